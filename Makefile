@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := compiler formats targets tools
+
+.PHONY: demo test lint bench toolchain clean
+
+demo: $(BIN)/halfword toolchain
+	$(BIN)/halfword level examples/cavern/alpha.png examples/cavern/beta.png --name cavern -o build/demo
+	$(BIN)/halfword preview build/demo/cavern.lnd -o build/demo/cavern.png
+	$(BIN)/halfword verify build/demo
+	$(BIN)/halfword rom build/demo -o build/demo/cavern.gba --start 48,288
+
+test: lint toolchain
+	$(BIN)/pytest -q -n auto
+
+# mypy and import-linter need the namespace as a real folder.
+lint: $(BIN)/halfword
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p build/types/halfword
+	for package in $(PACKAGES); do ln -sfn ../../../$$package build/types/halfword/$$package; done
+	MYPYPATH=build/types $(BIN)/mypy --strict -p halfword
+	$(BIN)/lint-imports --no-logo
+
+bench: $(BIN)/halfword toolchain
+	for script in benchmarks/bench_*.py; do PATH="$(CURDIR)/$(BIN):$$PATH" python $$script || exit; done
+
+$(BIN)/halfword: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+toolchain: $(BIN)/halfword
+	@sh .ci/toolchain $(BIN)/python
+
+clean:
+	rm -rf build .venv *.egg-info

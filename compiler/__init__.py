@@ -1,0 +1,1 @@
+"""The model and the pure stages: arrays in, arrays out."""

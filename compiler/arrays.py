@@ -1,0 +1,32 @@
+"""Array types, and the numpy idioms that several stages share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """Every pair (i, k) with k < counts[i], in order: a nested loop as two arrays."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - starts(counts)[owner]
+
+
+def starts(sizes: Ints) -> Ints:
+    """Where each piece begins when pieces of these sizes are laid end to end."""
+    return np.cumsum(sizes) - sizes
+
+
+def shifted(values: NDArray[Any], by: int) -> NDArray[Any]:
+    """`values[i + by]` for each i, and zero past either end."""
+    out = np.zeros_like(values)
+    if by > 0:
+        out[:-by] = values[by:]
+    else:
+        out[-by:] = values[:by]
+    return out

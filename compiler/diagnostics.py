@@ -1,0 +1,69 @@
+"""What Halfword tells the user about their files: where, what is wrong, and how to mend it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MOST_LISTED = 50  # faults of one kind in one file; more are counted, not listed
+
+
+class Diagnostic(NamedTuple):
+    message: str  # starts with the place (row, pixel or key) when there is one
+    help: str = ""
+    file: str = ""
+
+    def render(self, severity: str) -> str:
+        text = ": ".join(filter(None, (severity, self.file, self.message)))
+        return f"{text}\n  help: {self.help}" if self.help else text
+
+
+class HalfwordError(Exception):
+    """One or more faults that the user can mend."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(diagnostic.render("error") for diagnostic in self.diagnostics)
+
+
+def error(message: str, help: str = "", file: str = "") -> HalfwordError:
+    return HalfwordError(Diagnostic(message, help, file))
+
+
+def refuse(faults: list[Diagnostic]) -> None:
+    """Raise the faults, if there are any."""
+    if len(faults) > MOST_LISTED:
+        rest = Diagnostic(f"and {len(faults) - MOST_LISTED:,} more faults", file=faults[MOST_LISTED].file)
+        faults = [*faults[:MOST_LISTED], rest]
+    if faults:
+        raise HalfwordError(*faults)
+
+
+@contextmanager
+def blame(file: object) -> Iterator[None]:
+    """Name `file` in errors that name none, since the pure stages know no file names."""
+    try:
+        yield
+    except HalfwordError as caught:
+        raise HalfwordError(*(d._replace(file=d.file or str(file)) for d in caught.diagnostics)) from None
+    except OSError as caught:
+        raise error(caught.strerror or str(caught), file=str(file)) from None
+
+
+def try_each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """Map `work` over `items`, going on after a failure so that one run reports every error."""
+    results: list[R] = []
+    faults: list[Diagnostic] = []
+    for item in items:
+        try:
+            results.append(work(item))
+        except HalfwordError as caught:
+            faults += caught.diagnostics
+    if faults:
+        raise HalfwordError(*dict.fromkeys(faults))
+    return results

@@ -1,0 +1,1 @@
+"""Level collision: directed lines, and the indexes that find them."""

@@ -1,0 +1,37 @@
+"""`NAME.asset.json`, which says what an asset's raw files are."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from halfword.formats import json_text
+
+SUFFIX = ".asset.json"
+
+Fact = int | float | str | list[int | str]
+# No separators, so that a record can only ever speak of files beside it.
+FileName = Annotated[str, Meta(pattern=r"^[^/\\:.][^/\\:]*$")]
+
+
+class File(Struct, frozen=True):
+    name: FileName
+    role: str  # what it is to the asset, such as "bank" or "alpha tree"
+    size: int
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """What one compiled asset consists of."""
+
+    version: Literal[1] = 1
+    kind: str
+    name: FileName
+    files: list[File]
+    facts: dict[str, Fact]  # sizes, counts, depth, compression: each kind documents its own
+
+
+def write(record: Record) -> bytes:
+    return json_text.write(record, indent=2)
+
+
+def parse(data: bytes) -> Record:
+    return json_text.parse(data, Record, "an asset record that this Halfword reads")

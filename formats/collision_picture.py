@@ -1,0 +1,72 @@
+"""Collision pictures: strokes in palette indices 240 and up, or in colours that a legend names."""
+
+import numpy as np
+from PIL import Image
+
+from halfword.compiler.arrays import Bytes
+from halfword.compiler.diagnostics import Diagnostic, error, refuse
+from halfword.compiler.lines.strokes import FIRST_INDEX, INDEX_BY_NAME
+from halfword.formats import picture
+
+Legend = dict[tuple[int, ...], int]  # (red, green, blue) to a stroke's palette index
+
+_BAND = 1 << 18  # pixels converted at a time
+
+
+def parse_legend(entries: dict[str, str]) -> Legend:
+    """From entries like `{"#ff0000": "fatal"}`."""
+    legend: Legend = {}
+    faults = []
+    for colour, kind in entries.items():
+        digits = colour.strip().removeprefix("#").lower()
+        index = INDEX_BY_NAME.get(kind.strip().lower().replace("_", "-"))
+        if len(digits) != 6 or digits.strip("0123456789abcdef"):
+            faults.append(Diagnostic(f"legend: {colour!r} is not a colour", "write it like #ff8000"))
+        elif index is None:
+            names = ", ".join(name for name in INDEX_BY_NAME if not name.isdigit())
+            faults.append(Diagnostic(f"legend: {kind!r} is not a kind of stroke", f"use one of {names}"))
+        elif legend.setdefault(tuple(bytes.fromhex(digits)), index) != index:
+            faults.append(Diagnostic(f"legend: #{digits} is given two kinds"))
+    refuse(faults)
+    return legend
+
+
+def read(source: picture.Source, legend: Legend) -> Bytes:
+    """The picture as palette indices, (height, width). Only a blank picture may have no strokes."""
+    image = picture.load(source)
+    if legend:
+        indices = _by_legend(image, legend)
+        problem = "no pixel has a colour of the legend"
+        help = "colours must match exactly: draw with a hard pencil, and save without loss or colour profile"
+    elif picture.is_indexed(image):
+        indices = picture.indices(image)
+        problem = f"no pixel has a collision index ({FIRST_INDEX} to 255)"
+        help = (
+            "if an editor reordered or shortened the palette, save it again with the palette kept, "
+            "or give a legend; for a world with no lines, give an empty .lns file"
+        )
+    else:
+        raise error(
+            f"is a true-colour or greyscale picture ({image.mode}), not an indexed one, so it has no palette "
+            f"indices {FIRST_INDEX} to 255 to trace; an editor may have re-saved it that way",
+            "save it as 8-bit indexed with its original palette, "
+            "or name the strokes' colours, like --legend '#00d000=solid-right'",
+        )
+    # Band by band, since the first few nearly always settle it.
+    if not any(band.max() >= FIRST_INDEX for band in np.array_split(indices, min(len(indices), 16))):
+        colours = image.getcolors(1)
+        if colours is None:
+            raise error(problem, help)
+    return indices
+
+
+def _by_legend(image: Image.Image, legend: Legend) -> Bytes:
+    indices = np.zeros((image.height, image.width), np.uint8)
+    rows = max(1, _BAND // image.width)
+    for top in range(0, image.height, rows):
+        band = picture.rgba(image.crop((0, top, image.width, min(top + rows, image.height))))
+        # The top bit of alpha says whether the pixel is opaque.
+        colours = band.view("<u4")[..., 0] & 0x80FFFFFF
+        for colour, index in legend.items():
+            indices[top : top + rows][colours == int.from_bytes(bytes([*colour, 0x80]), "little")] = index
+    return indices

@@ -1,0 +1,50 @@
+"""`.lns`: one line per row of text, as `x1 y1 x2 y2 flags friction`."""
+
+import io
+import re
+
+import numpy as np
+
+from halfword.compiler.diagnostics import Diagnostic, error, refuse
+from halfword.compiler.lines.model import COLUMNS, Lines
+
+MAX_BYTES = 8 << 20
+
+# Spreadsheets separate with commas or semicolons and may quote; DOS editors end with Ctrl-Z.
+_FIELD = re.compile(r'[^\s,;"\x1a\ufeff]+')
+_EMPTY_CELL = re.compile(r'[0-9][\s"]*[,;][\s"]*[,;][\s",;]*[0-9]')
+_INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
+_HELP = f"a row is six whole numbers: {' '.join(COLUMNS)}"
+
+
+def parse(data: bytes) -> Lines:
+    if b"\0" in data:
+        raise error("is not UTF-8 text: it holds zero bytes, as UTF-16 and binary files do", "save it as UTF-8")
+    lines, faults = [], []
+    for number, row in enumerate(io.StringIO(data.decode("utf-8-sig", "replace"), newline=None), 1):
+        row = row.partition("#")[0]
+        fields = _FIELD.findall(row)
+        if not fields or [field.lower() for field in fields] == list(COLUMNS):
+            continue
+        problems = _problems(row, fields)
+        faults += [Diagnostic(f"row {number}: {problem}", _HELP) for problem in problems]
+        if not problems:
+            lines.append([int(field) for field in fields])
+    refuse(faults)
+    return np.array(lines, int).reshape(-1, 6)
+
+
+def write(lines: Lines) -> str:
+    return "".join("\t".join(map(str, line)) + "\n" for line in lines.tolist())
+
+
+def _problems(row: str, fields: list[str]) -> list[str]:
+    if len(fields) != len(COLUMNS):
+        return [f"has {len(fields)} values, not 6: {row.strip()[:60]!r}"]
+    if _EMPTY_CELL.search(row):
+        return [f"has an empty cell: {row.strip()[:60]!r}"]
+    return [
+        f"{name} is {field[:24]!r}; it must be a whole number from 0 to {most}"
+        for field, (name, most) in zip(fields, COLUMNS.items(), strict=True)
+        if not (_INTEGER.fullmatch(field) and 0 <= int(field) <= most)
+    ]
