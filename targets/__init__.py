@@ -1,0 +1,1 @@
+"""Back-ends, from the model to bytes."""

@@ -1,0 +1,133 @@
+/* The playable demo of `halfword rom`. Its levels follow it in ROM, as laid out by __init__.py. */
+#include "gba.h"
+#include "hud.h"
+#include "player.h"
+#include "wire.h"
+
+enum { HUD_OBJECT = 0, ACTOR_OBJECT = HUD_OBJECTS, WIRE_OBJECT = 128 - WIRE_OBJECTS };
+enum { HUD_TILE = WIRE_TILES, ACTOR_TILE = HUD_TILE + HUD_TILES };
+
+/* Places are bytes from the payload's start, and 0 for none. */
+typedef struct {
+    int32_t bank, grids[2], width, height;
+} stage;
+
+typedef struct {
+    int32_t has_start, start_x, start_y, stage_count;
+    stage stages[];
+} contents;
+
+/* At the top of EWRAM, where a test or a debugger can watch it. */
+#define STATUS ((volatile struct { int32_t x, y, touched, world, stage, deaths, cycles; } *)0x0203ff00)
+
+extern const char __rom_end[];
+#define AT(place) ((const void *)(__rom_end + (place)))
+
+static const contents *demo;
+static const stage *current;
+static hw_level level;
+static player hero;
+static int world, view_x, view_y, deaths;
+
+static int clamp(int value, int most)
+{
+    return value > most ? (most < 0 ? 0 : most) : value < 0 ? 0 : value;
+}
+
+static void follow_hero(void)
+{
+    view_x = clamp((hero.body.x >> HW_FRACTION) + (PLAYER_WIDTH - SCREEN_WIDTH) / 2, current->width - SCREEN_WIDTH);
+    view_y = clamp((hero.body.y >> HW_FRACTION) + (PLAYER_HEIGHT - SCREEN_HEIGHT) / 2, current->height - SCREEN_HEIGHT);
+}
+
+static void begin(int number)
+{
+    current = &demo->stages[number];
+    world = 0;
+    level.bank = AT(current->bank), level.grid = AT(current->grids[0]);
+    if (demo->has_start && !number)
+        player_place(&hero, demo->start_x, demo->start_y);
+    else
+        player_place_anywhere(&hero, &level, HW_LINE_ALPHA);
+    follow_hero();
+    wire_draw(&level, view_x, view_y);
+}
+
+/* A box with an eye, in colours 12 and 13 of the wire's bank. */
+static void load_actor(void)
+{
+    volatile uint32_t *tiles = (volatile uint32_t *)OBJ_VRAM + ACTOR_TILE * 8;
+    int y;
+    for (y = 0; y < PLAYER_HEIGHT; y++) {
+        const int edge = y == 0 || y == PLAYER_HEIGHT - 1, eye = y >= 6 && y < 10;
+        tiles[y / 8 * 16 + y % 8] = edge ? 0xdddddddd : 0xcccccccd;
+        tiles[y / 8 * 16 + y % 8 + 8] = edge ? 0xdddddddd : eye ? 0xdccddccc : 0xdccccccc;
+    }
+    OBJ_PALETTE[WIRE_BANK * 16 + 13] = RGB(31, 31, 31);
+}
+
+static void show_actor(void)
+{
+    const int x = (hero.body.x >> HW_FRACTION) - view_x, y = (hero.body.y >> HW_FRACTION) - view_y;
+    volatile uint16_t *object = OAM + 4 * ACTOR_OBJECT;
+    OBJ_PALETTE[WIRE_BANK * 16 + 12] = hero.body.touched & HW_PAINFUL ? RGB(31, 7, 7) : RGB(6, 14, 24);
+    object[0] = (uint16_t)((y & 255) | 2 << 14);
+    object[1] = (uint16_t)((x & 511) | hero.facing_left << 12 | 2 << 14);
+    object[2] = ACTOR_TILE | WIRE_BANK << 12;
+}
+
+static uint32_t play(unsigned held, unsigned pressed)
+{
+    const int number = (int)(current - demo->stages);
+    const unsigned how = player_control(&hero, held, pressed);
+    uint32_t cycles;
+
+    START_CLOCK();
+    hw_move(&level, &hero.body, how);
+    cycles = STOP_CLOCK();
+
+    if (pressed & (KEY_L | KEY_R | KEY_START)) {
+        begin((number + demo->stage_count + !!(pressed & KEY_R) - !!(pressed & KEY_L)) % demo->stage_count);
+    } else if (hero.body.touched & HW_FATAL || (hero.body.touched & HW_OUTSIDE && hero.body.vy > 0 && hero.body.y > 0)) {
+        deaths++;
+        begin(number);
+    } else if (pressed & KEY_B && current->grids[1] && hw_switch_world(&level, AT(current->grids[!world]), &hero.body)) {
+        world = !world;
+        wire_draw(&level, view_x, view_y);
+    }
+    return cycles;
+}
+
+int main(void)
+{
+    unsigned before = 0, frame, shown = 0, spent = 0;
+    int i;
+
+    demo = AT(*(const int32_t *)AT(0));
+    for (i = 0; i < 128; i++)
+        OAM[4 * i] = OBJ_HIDDEN;
+    BG_PALETTE[0] = RGB(2, 2, 4);
+    hud_load(HUD_TILE, WIRE_BANK);
+    load_actor();
+    begin(0);
+    DISPLAY_CONTROL = SHOW_SPRITES;
+
+    for (frame = 1;; frame++) {
+        const unsigned held = ~KEYS_UP & 0x3ff, cycles = play(held, held & ~before);
+        before = held;
+        /* The mean of 16 frames, which can be read. */
+        spent += cycles;
+        if (frame % 16 == 0)
+            shown = spent / 16, spent = 0;
+        STATUS->x = hero.body.x, STATUS->y = hero.body.y, STATUS->touched = (int32_t)hero.body.touched;
+        STATUS->world = world, STATUS->stage = current - demo->stages;
+        STATUS->deaths = deaths, STATUS->cycles = (int32_t)cycles;
+        follow_hero();
+
+        wait_for_vblank();
+        wire_scroll(&level, view_x, view_y);
+        wire_show(WIRE_OBJECT, 1);
+        show_actor();
+        hud_show(HUD_OBJECT, world ? "BETA " : "ALPHA", shown);
+    }
+}

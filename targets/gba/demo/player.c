@@ -1,0 +1,68 @@
+#include "player.h"
+
+#include "gba.h"
+
+#define RUN HW_PIXELS(2)
+#define CLIMB (HW_PIXELS(3) / 2)
+#define JUMP (HW_PIXELS(11) / 2)
+#define GRAVITY (HW_PIXELS(1) / 4)
+#define MAX_FALL HW_PIXELS(6)
+#define AIR_FRICTION 24
+
+void player_place(player *p, int x, int y)
+{
+    hw_body *body = &p->body;
+    body->width = HW_PIXELS(PLAYER_WIDTH), body->height = HW_PIXELS(PLAYER_HEIGHT), body->step = HW_PIXELS(2);
+    body->x = HW_PIXELS(x) - body->width / 2, body->y = HW_PIXELS(y) - body->height;
+    body->vx = body->vy = 0;
+    body->touched = 0, body->floor = 0;
+    p->climbing = 0;
+}
+
+void player_place_anywhere(player *p, const hw_level *level, unsigned world)
+{
+    const unsigned unfit = HW_LINE_STOPS_UP | HW_LINE_FATAL | HW_LINE_PAINFUL;
+    int i, longest = 0, x = PLAYER_WIDTH, y = PLAYER_HEIGHT;
+
+    for (i = 1; i <= hw_bank_count(level->bank); i++) {
+        const hw_line *line = hw_bank_line(level->bank, i);
+        const int length = line->x2 > line->x1 ? line->x2 - line->x1 : line->x1 - line->x2;
+        const int middle = (line->x1 + line->x2) / 2, top = line->y1 < line->y2 ? line->y1 : line->y2;
+        if ((line->flags & (world | unfit)) != world || length <= longest || top < PLAYER_HEIGHT)
+            continue;
+        player_place(p, middle, top);
+        if (hw_fits(level, &p->body) && !(hw_move(level, &p->body, 0) & HW_FATAL))
+            longest = length, x = middle, y = top;
+    }
+    player_place(p, x, y);
+}
+
+unsigned player_control(player *p, unsigned held, unsigned pressed)
+{
+    hw_body *body = &p->body;
+    const int across = !!(held & KEY_RIGHT) - !!(held & KEY_LEFT), down = !!(held & KEY_DOWN) - !!(held & KEY_UP);
+    const int standing = body->touched & HW_FLOOR;
+
+    if (across)
+        p->facing_left = across < 0;
+    /* Taking hold while still rising from a jump would cancel the jump. */
+    if (!(body->touched & HW_LADDER) || (standing && !down))
+        p->climbing = 0;
+    else if (down && body->vy >= 0)
+        p->climbing = 1;
+
+    hw_steer(body, across * RUN, p->climbing ? 255 : AIR_FRICTION);
+    if (pressed & KEY_A && down <= 0 && (standing || p->climbing)) {
+        p->climbing = 0;
+        body->vy = -JUMP;
+    } else if (p->climbing) {
+        body->vy = down * CLIMB;
+        return HW_CLIMB;
+    } else {
+        /* Letting go of A cuts a jump short. */
+        body->vy += body->vy < -CLIMB && !(held & KEY_A) ? 3 * GRAVITY : GRAVITY;
+        if (body->vy > MAX_FALL)
+            body->vy = MAX_FALL;
+    }
+    return down > 0 && held & KEY_A ? HW_DROP : 0;
+}

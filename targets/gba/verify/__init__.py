@@ -1,0 +1,1 @@
+"""Proof on an emulated console."""

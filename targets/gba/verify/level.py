@@ -1,0 +1,109 @@
+"""Prove a level's files: the console's answers against brute force, and its movement against the desktop's."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from halfword.compiler.arrays import Ints
+from halfword.compiler.diagnostics import error
+from halfword.compiler.lines.grid import boxes_near_lines
+from halfword.compiler.lines.model import Bank
+from halfword.formats.lnd import MAX_LINES
+from halfword.targets.gba.verify import probe
+from halfword.targets.gba.verify.rom import Payload
+
+ACTOR_BOX = (25, 41)  # pixels; the size at which queries are timed
+_WALK_WORDS = (
+    "cycles",
+    "start",
+    "x",
+    "y",
+    "touched",
+    "ray's hit",
+    "ray's line",
+    "floor's hit",
+    "floor's line",
+)
+_WILD_EVERY = 4
+
+
+class Cycles(NamedTuple):
+    checked: int  # calls whose results were compared
+    timed: Ints  # the cycles of those that are typical of a game
+
+
+def check_queries(
+    job: probe.Job,
+    bank_data: bytes,
+    index_data: bytes,
+    bank: Bank,
+    world: int,
+    timed: Ints,
+    flags: tuple[str, ...] = (),
+) -> Cycles:
+    """Run the `timed` boxes and thousands more through a tree or grid. Raises at the first wrong answer."""
+    boxes = np.concatenate([timed, _hard_boxes(bank, world)])
+    room = np.full(len(boxes), MAX_LINES)
+    room[len(timed) :: 7] = np.arange(len(room[len(timed) :: 7])) % 4  # too little, for many of them
+    payload = Payload()
+    places = (
+        payload.add(bank_data),
+        payload.add(index_data),
+        payload.add_words(np.column_stack([boxes, room])),
+    )
+    payload.add_words([job, *places, len(boxes)])
+    words = probe.on_console(payload, flags)
+
+    cycles, at = [], 0
+    for box, most, found in zip(boxes.tolist(), room.tolist(), bank.search(world, boxes.tolist()), strict=True):
+        spent, count, overran = words[at : at + 3].tolist()
+        written, expected = sorted(words[at + 3 : at + 3 + min(count, most)].tolist()), found.tolist()
+        if overran:
+            raise error(f"for box {tuple(box)} the console wrote more than the {most} indices allowed")
+        if count != len(expected) or (written != expected and len({*written} & {*expected}) != most):
+            raise error(
+                f"for box {tuple(box)} the console finds {count} lines, {written[:12]}, "
+                f"but the bank has {len(expected)} there, {expected[:12]}",
+                "the file does not belong with this bank: compile the level again",
+            )
+        cycles.append(spent)
+        at += 3 + len(written)
+    return Cycles(len(boxes), np.array(cycles[: len(timed)]))
+
+
+def check_walks(bank_data: bytes, grid_data: bytes, starts: Ints, frames: int, compiler: str) -> Cycles:
+    """Walk an actor from each start, on the console and on this machine. Raises if they ever differ."""
+    wild = np.arange(len(starts)) % _WILD_EVERY == _WILD_EVERY - 1
+    payload = Payload()
+    places = (
+        payload.add(bank_data),
+        payload.add(grid_data),
+        payload.add_words(np.column_stack([starts, wild])),
+    )
+    payload.add_words([probe.Job.WALKS, *places, len(starts), frames])
+    console = probe.on_console(payload).reshape(-1, len(_WALK_WORDS))
+    desktop = probe.on_desktop(payload, compiler).reshape(-1, len(_WALK_WORDS))
+    both = min(len(console), len(desktop))
+    for step, word in np.argwhere(console[:both, 1:] != desktop[:both, 1:])[:1] + np.array([0, 1]):
+        raise error(
+            f"walking from {tuple(starts[console[step, 1]].tolist())}, the console's {_WALK_WORDS[word]} "
+            f"is {console[step, word]} where this machine's is {desktop[step, word]}"
+        )
+    if len(console) != len(desktop):
+        raise error(f"the console walked {len(console):,} steps, and this machine {len(desktop):,}")
+    return Cycles(len(console), console[~wild[console[:, 1]], 0])
+
+
+def _hard_boxes(bank: Bank, world: int) -> Ints:
+    """Each line's ends and their neighbours, then boxes of every size, inside the level and out."""
+    ends = bank.lines[bank.indices(world) - 1, :4].reshape(-1, 1, 2)
+    points = np.unique((ends + np.mgrid[-1:2, -1:2].reshape(2, -1).T).reshape(-1, 2), axis=0)
+    random = np.random.default_rng(0)
+    near = boxes_near_lines(bank, world, (1, 1), 1000)[:, :2]
+    anywhere = random.integers(-64, bank.lines[:, :4].max(initial=0) + 64, (500, 2))
+    centres = np.concatenate([near, anywhere])
+    reach = (2 ** random.uniform(0, 8, (len(centres), 4))).astype(int) - 1
+    far = 2**31 - 1
+    extremes = [(-far - 1, -far - 1, far, far), (-9, -9, -1, -1), (65536, 0, far, far), (0, 65536, far, far)]
+    extremes += [(0, 0, 0, far), (0, 0, far, 0), (far, far, -far, -far), (99, 0, 98, far), (0, 99, far, 98)]
+    return np.concatenate([np.tile(points, 2), np.tile(centres, 2) + reach * [-1, -1, 1, 1], extremes])

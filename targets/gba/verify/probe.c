@@ -1,0 +1,68 @@
+#include "probe.h"
+
+static void (*const jobs[])(const int32_t *) = {run_tree_queries, run_grid_queries, run_walks};
+
+static void run_job(void)
+{
+    const int32_t *job = payload_at(*(const int32_t *)payload_at(0));
+    jobs[job[0]](job + 1);
+}
+
+#ifdef HW_GBA
+
+enum { RUNNING, FULL, DONE, CAPACITY = 32768 };
+
+#define MAILBOX ((volatile struct { int32_t state, count, words[CAPACITY]; } *)0x02010000)
+
+extern const char __rom_end[];
+
+const void *payload_at(int32_t place)
+{
+    return __rom_end + place;
+}
+
+IN_IWRAM void emit(int32_t word)
+{
+    const int32_t count = MAILBOX->count;
+    MAILBOX->words[count] = word;
+    MAILBOX->count = count + 1;
+    if (count + 1 == CAPACITY)
+        for (MAILBOX->state = FULL; MAILBOX->state == FULL;) {}
+}
+
+int main(void)
+{
+    MAILBOX->count = MAILBOX->state = RUNNING;
+    DISPLAY_CONTROL = 0x80; /* a blank screen is quicker to emulate */
+    run_job();
+    MAILBOX->state = DONE;
+    return 0;
+}
+
+#else
+
+#include <stdio.h>
+
+static int32_t payload[8 << 20];
+
+const void *payload_at(int32_t place)
+{
+    return (const char *)payload + place;
+}
+
+void emit(int32_t word)
+{
+    printf("%ld\n", (long)word);
+}
+
+int main(int count, char **arguments)
+{
+    FILE *file = count == 2 ? fopen(arguments[1], "rb") : NULL;
+    if (!file || !fread(payload, 1, sizeof payload, file))
+        return 1;
+    fclose(file);
+    run_job();
+    return 0;
+}
+
+#endif

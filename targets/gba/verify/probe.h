@@ -1,0 +1,27 @@
+/* The test program's plumbing. It runs one job from its payload and streams words back, on the console
+ * through EWRAM and on a desktop through standard output. probe.py is the other end.
+ */
+#ifndef PROBE_H
+#define PROBE_H
+
+#include "halfword.h"
+
+#ifdef HW_GBA
+#include "gba.h"
+#else
+#define IN_IWRAM
+#define IN_EWRAM
+#define START_CLOCK() ((void)0)
+#define STOP_CLOCK() 0u
+#endif
+
+/* The data at a place in the payload. */
+const void *payload_at(int32_t place);
+IN_IWRAM void emit(int32_t word);
+
+/* Jobs, in the order of `Job` in probe.py. */
+void run_tree_queries(const int32_t *arguments);
+void run_grid_queries(const int32_t *arguments);
+void run_walks(const int32_t *arguments);
+
+#endif

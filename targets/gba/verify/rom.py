@@ -1,0 +1,71 @@
+"""Build ROMs from C and the runtime.
+
+A program is compiled once. Its assets are then linked by laying them after its last byte, where it finds
+them through `__rom_end`, so a ROM for each of many assets costs no further run of the compiler.
+"""
+
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from halfword.compiler.diagnostics import error
+from halfword.targets.gba import runtime, startup
+from halfword.targets.gba.verify import needs
+
+MAX_ROM_BYTES = 32 << 20
+ARM_FLAGS = ("-mcpu=arm7tdmi", "-mthumb", "-O2", "-std=c99", "-ffreestanding")
+
+
+class Payload:
+    """Data to follow a program: its first word is the place of whatever was added last."""
+
+    def __init__(self) -> None:
+        self._data = bytearray(4)
+
+    def add(self, data: bytes) -> int:
+        """Returns where the data is, in bytes from the payload's start. That is never 0."""
+        at = len(self._data)
+        self._data[:4] = at.to_bytes(4, "little")
+        self._data += data + bytes(-len(data) % 4)
+        return at
+
+    def add_words(self, words: ArrayLike) -> int:
+        return self.add(np.asarray(words, np.int64).astype("<u4").tobytes())
+
+    def __bytes__(self) -> bytes:
+        return bytes(self._data)
+
+
+def link(program: bytes, payload: Payload) -> bytes:
+    rom = program + bytes(payload)
+    if len(rom) > MAX_ROM_BYTES:
+        raise error(f"the ROM would take {len(rom):,} bytes; a cartridge holds {MAX_ROM_BYTES:,}")
+    return rom
+
+
+@cache
+def compile_program(*sources: Path, flags: tuple[str, ...] = ()) -> bytes:
+    """A bootable image of `sources`, the runtime and start-up code."""
+    with tempfile.TemporaryDirectory() as folder:
+        elf, image = Path(folder, "program.elf"), Path(folder, "program.gba")
+        script = ("-nostdlib", "-T", startup.FOLDER / "gba.ld", "-Wl,--gc-sections")
+        inputs = (startup.FOLDER / "crt0.s", *with_runtime(sources), "-I", startup.FOLDER, "-lgcc")
+        run_tool(needs.arm_tool("gcc"), *ARM_FLAGS, *flags, *script, *inputs, "-o", elf)
+        run_tool(needs.arm_tool("objcopy"), "-O", "binary", elf, image)
+        return image.read_bytes()
+
+
+def with_runtime(sources: Sequence[Path]) -> list[str | Path]:
+    """Compiler arguments for `sources` together with the runtime."""
+    return [*sources, *(path for path in runtime.sources() if path.suffix == ".c"), "-I", runtime.FOLDER]
+
+
+def run_tool(*command: str | Path) -> None:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise error(f"{Path(command[0]).name} failed:\n{done.stderr.strip()}")
