@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from halfword.targets.gba.verify.emulator import EWRAM, running
+from support import halfword
+from support.runtime import FLOOR, LADDER, PAINFUL, WALL_RIGHT
+
+FLOOR_COLOUR, LADDER_COLOUR = (8, 28, 12), (28, 13, 31)
+
+
+def status(console):
+    x, y, touched, world, stage, deaths, _ = console.words(EWRAM)[0x3FF00 // 4 :][:7].tolist()
+    return {"at": (x / 256 + 8, y / 256 + 32), "touched": touched, "world": world, "stage": stage, "deaths": deaths}
+
+
+def played(folder, *options):
+    halfword("rom", folder, "-o", "game.gba", *options)
+    return running((folder.parent / "game.gba").read_bytes())
+
+
+def test_playing_through_the_example(cavern):
+    with played(cavern, "--start", "48,288") as console:
+        console.run(10)
+        assert status(console)["at"] == (48, 288)
+        assert (console.screen()[128, 60:170] == FLOOR_COLOUR).all()
+        console.run(118, "right")
+        assert status(console)["touched"] == FLOOR | PAINFUL
+        console.run(112, "right")
+        console.run(50, "right a")
+        console.run(40, "right")
+        assert (status(console)["at"], status(console)["touched"]) == ((632, 288), FLOOR | WALL_RIGHT | LADDER)
+        assert (console.screen()[10:120, 160] == LADDER_COLOUR).all()
+        console.run(140, "up right")
+        console.run(5, "b")
+        assert status(console) == {"at": (696, 160), "touched": FLOOR, "world": 1, "stage": 0, "deaths": 0}
+
+
+def test_spikes_kill(cavern):
+    with played(cavern, "--start", "490,288") as console:
+        console.run(40, "right")
+        assert status(console)["deaths"] == 1
+
+
+def test_a_switch_into_rock_is_refused(cavern):
+    with played(cavern, "--start", "500,288") as console:
+        console.run(10)
+        console.run(5, "b")
+        assert status(console)["world"] == 0
+
+
+def test_dropping_through_a_platform(cavern):
+    with played(cavern, "--start", "80,248") as console:
+        console.run(20, "down")
+        assert status(console)["at"] == (80, 248)
+        console.run(30, "down a")
+        assert status(console)["at"] == (80, 288)
+
+
+def test_scrolling_draws_what_a_fresh_view_does(cavern):
+    with played(cavern, "--start", "330,144") as console:
+        console.run(90, "left")
+        console.run(200, "right down a")
+        console.run(300)
+        scrolled = console.screen()
+        for _ in range(2):
+            console.run(9, "b")
+            console.run(9)
+        assert status(console)["world"] == 0
+        assert np.array_equal(scrolled[10:], console.screen()[10:])
+
+
+def test_several_levels_and_one_without_a_grid(cavern):
+    halfword("level", "-", "-o", cavern, "--name", "plain", "--emit", "lnd,tree", stdin="10 90 50 90 0 64")
+    with played(cavern) as console:
+        console.run(10)
+        console.run(10, "r")
+        assert status(console) == {"at": (30, 90), "touched": FLOOR, "world": 0, "stage": 1, "deaths": 0}
+
+
+@pytest.mark.parametrize("start", ["999,5", "nowhere"])
+def test_a_bad_start(cavern, start):
+    assert "start" in halfword("rom", cavern, "-o", "game.gba", "--start", start, fails=True).stderr
+
+
+def test_the_header_has_its_checksum(cavern):
+    halfword("rom", cavern, "-o", "game.gba")
+    rom = (cavern.parent / "game.gba").read_bytes()
+    assert (rom[3], rom[0xB2], (sum(rom[0xA0:0xBE]) + 0x19) % 256) == (0xEA, 0x96, 0)

@@ -1,0 +1,111 @@
+"""Halfword's public Python API. docs/api.md describes it; everything else in the package is private.
+
+A fault in the user's files raises HalfwordError. Nothing here prints. Each function imports what it
+needs when it is called, so that the command line starts quickly.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error
+from halfword.tools import VERSION, kinds
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from halfword.compiler.lines.model import Lines
+    from halfword.tools.project.compile import Asset
+    from halfword.tools.project.verify import Verdict
+
+__all__ = [
+    "VERSION",
+    "Diagnostic",
+    "HalfwordError",
+    "inspect",
+    "level",
+    "preview",
+    "rom",
+    "runtime",
+    "trace",
+    "verify",
+]
+
+StrPath = str | os.PathLike[str]
+
+
+def level(
+    *sources: StrPath,
+    name: str | None = None,
+    emit: Sequence[str] | None = None,
+    legend: Mapping[str, str] | None = None,
+    query_box: tuple[int, int] | None = None,
+) -> Asset:
+    """Compile one or two worlds, each a collision picture or a `.lns` file. Call `.write(folder)` to save it."""
+    return _compile("level", sources, {"name": name, "emit": emit, "legend": legend, "query_box": query_box})
+
+
+def trace(picture: StrPath, legend: Mapping[str, str] | None = None) -> Lines:
+    """A collision picture's lines: an array of rows `x1 y1 x2 y2 flags friction`."""
+    from halfword.tools.kinds.level.sources import read_picture
+    from halfword.tools.project.reader import Reader
+
+    return read_picture(os.fspath(picture), Reader(), dict(legend or {})).lines
+
+
+def inspect(file: StrPath, style: str = "text", *, world: str | None = None) -> str:
+    """Any output as `text` or `json`; a `.tree` also as `dot`, and a `.lnd` as `lns`."""
+    from halfword.tools.kinds.contract import Options
+    from halfword.tools.project.describe import describe
+
+    with blame(file):
+        return describe(Path(file), style, Options(world=world))
+
+
+def preview(
+    file: StrPath, *, world: str | None = None, art: StrPath | None = None, scale: float | None = None
+) -> Image:
+    """A picture of the asset that `file` belongs to, drawn from its compiled bytes."""
+    from halfword.tools.kinds.contract import Options
+    from halfword.tools.project.stored import asset_of
+
+    if scale is not None and not 0 < scale <= 64:
+        raise error(f"the scale is {scale}; it must be above 0 and at most 64")
+    asset = asset_of(Path(file))
+    options = Options(world, Path(art) if art else None, scale)
+    image: Image = kinds.module(asset.record.kind, "preview").preview(asset, Path(file), options)
+    return image
+
+
+def verify(folder: StrPath, progress: Callable[[int, int], None] | None = None) -> Verdict:
+    """Run every asset in and below `folder` on the emulator. `progress` gets assets done, and their total."""
+    from halfword.tools.project.verify import verify_folder
+
+    return verify_folder(Path(folder), progress)
+
+
+def rom(folder: StrPath, *, start: tuple[int, int] | None = None) -> bytes:
+    """A playable ROM of the assets in and below `folder`. The actor's feet begin at `start`."""
+    from halfword.targets.gba.demo import Demo
+    from halfword.tools.project.stored import find_assets
+
+    demo = Demo(start)
+    for asset in find_assets(Path(folder)):
+        kinds.module(asset.record.kind, "demo").add_to_demo(asset, demo)
+    return demo.rom()
+
+
+def runtime() -> dict[str, bytes]:
+    """`halfword.h` and the C sources that read the outputs, by file name."""
+    from halfword.targets.gba.runtime import sources
+
+    return {path.name: path.read_bytes() for path in sources()}
+
+
+def _compile(kind: str, sources: Sequence[StrPath], options: Mapping[str, Any]) -> Asset:
+    from halfword.tools.project.compile import compile_asset, settings_for
+
+    return compile_asset(kind, settings_for(kind, sources, options))

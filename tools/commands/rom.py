@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from halfword.compiler.diagnostics import error
+from halfword.tools import api
+from halfword.tools.commands import shared
+from halfword.tools.project.writer import write_files
+
+
+@click.command("rom")
+@click.argument("folder", type=shared.PATH, metavar="DIR")
+@click.option("-o", "--out", type=shared.PATH, required=True, metavar="GAME.gba", help="The ROM to write.")
+@click.option(
+    "--start",
+    callback=shared.pair,
+    metavar="X,Y",
+    help="Where the actor's feet begin.  [default: a long floor]",
+)
+def command(folder: Path, out: Path, start: tuple[int, int] | None) -> None:
+    """Link the outputs below DIR into a playable demo.
+
+    Left and right run, A jumps, up and down climb, down with A drops through a platform, B switches
+    worlds, L and R change level, and Start begins again.
+    """
+    if out.suffix.lower() != ".gba":
+        raise error("a ROM's name must end in .gba", file=str(out))
+    data = api.rom(folder, start=start)
+    write_files({out: data})
+    click.echo(f"{out}: {len(data):,} bytes. It runs in emulators; for hardware, add the logo with gbafix.")

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import click
+
+from halfword.tools import api
+from halfword.tools.commands import shared
+from halfword.tools.project.writer import write_files
+
+
+@click.command("runtime")
+@click.argument("folder", type=shared.PATH, metavar="DIR")
+def command(folder: Path) -> None:
+    """Write halfword.h and the C sources that read the outputs."""
+    files = {folder / name: data for name, data in api.runtime().items()}
+    write_files(files)
+    click.echo("\n".join(map(str, files)))

@@ -1,0 +1,102 @@
+"""Options and output that several commands have in common."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from halfword.compiler.diagnostics import Diagnostic, error
+
+if TYPE_CHECKING:
+    from halfword.tools.project.compile import Asset
+
+PATH = click.Path(path_type=Path, readable=False)  # Halfword's own errors say more than click's
+
+
+def _legend(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    legend: dict[str, str] = {}
+    for entry in (entry for value in given for entry in value.split(",")):
+        colour, equals, kind = entry.partition("=")
+        if not equals or legend.setdefault(colour, kind) != kind:
+            raise error(f"legend: {entry!r} is not COLOUR=KIND for a new colour", "write it like '#ff0000=fatal'")
+    return legend
+
+
+def pair(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, int] | None:
+    """Two numbers, as 32x48 or 32,48."""
+    if given is None:
+        return None
+    if not (match := re.fullmatch(r"\s*(-?[0-9]{1,9})\s*[xX,]\s*(-?[0-9]{1,9})\s*", given)):
+        raise error(f"{option.opts[-1]}: {given!r} is not two whole numbers", f"write it as {option.metavar}")
+    return int(match[1]), int(match[2])
+
+
+def words(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+    """A list from an option that may be repeated, or have commas."""
+    return [word.strip() for value in given for word in value.split(",")] or None
+
+
+out_option = click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="The folder to write to.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+world_option = click.option("--world", metavar="alpha|beta", help="Which of a level's worlds.")
+legend_option = click.option(
+    "--legend",
+    multiple=True,
+    callback=_legend,
+    metavar="COLOUR=KIND",
+    help="A stroke's colour in a true-colour picture, like '#00d000=floor'. Repeat it for each.",
+)
+
+
+def warn(warnings: Iterable[Diagnostic]) -> None:
+    for warning in warnings:
+        click.echo(warning.render("warning"), err=True)
+
+
+def echo_json(report: object) -> None:
+    from halfword.formats import json_text
+
+    click.echo(json_text.write(report, indent=2), nl=False)
+
+
+def as_objects(diagnostics: Iterable[Diagnostic]) -> list[dict[str, str]]:
+    return [{k: v.encode(errors="replace").decode() for k, v in d._asdict().items()} for d in diagnostics]
+
+
+def save(assets: list[Asset], folder: Path, as_json: bool) -> None:
+    """Write compiled assets, and say what was written."""
+    for asset in assets:
+        asset.write(folder)
+        warn(asset.warnings)
+    if as_json:
+        warnings = as_objects(warning for asset in assets for warning in asset.warnings)
+        echo_json({"assets": [asset.record for asset in assets], "warnings": warnings})
+        return
+    for record in (asset.record for asset in assets):
+        facts = ", ".join(f"{key.replace('_', ' ')} {v}" for key, v in record.facts.items() if not isinstance(v, list))
+        click.echo(f"{record.name}: {facts}")
+        for file in record.files:
+            click.echo(f"  {file.size:>9,}  {folder / file.name}")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to call with the work done and its total. It shows a bar only on a terminal."""
+    bars: list[Any] = []
+
+    def show(done: int, total: int) -> None:
+        if not bars:
+            bar: Any = click.progressbar(length=total, label=label, file=sys.stderr, hidden=not sys.stderr.isatty())
+            bars.append(stack.enter_context(bar))
+        bars[0].update(done - bars[0].pos)
+
+    with ExitStack() as stack:
+        yield show
+        for bar in bars:
+            show(bar.length, bar.length)

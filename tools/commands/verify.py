@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from halfword.compiler.diagnostics import HalfwordError
+from halfword.tools import api
+from halfword.tools.commands import shared
+
+
+@click.command("verify")
+@click.argument("folder", type=shared.PATH, metavar="DIR")
+@shared.json_option
+def command(folder: Path, as_json: bool) -> None:
+    """Run the outputs below DIR on an emulated GBA, and fail on any difference."""
+    with shared.progress_bar("verifying") as progress:
+        verdict = api.verify(folder, progress)
+    if as_json:
+        shared.echo_json({"ok": verdict.ok, "checks": verdict.checks, "errors": shared.as_objects(verdict.errors)})
+    else:
+        width = max((len(check.file) for check in verdict.checks), default=0)
+        for check in verdict.checks:
+            result = f"{check.count:>7,} {check.what} agree" if check.count else check.what
+            if check.mean_cycles is not None:
+                result += f"; cycles: mean {check.mean_cycles:,.0f}, worst {check.worst_cycles:,}"
+            click.echo(f"{check.file:<{width}}  {result}")
+    if not verdict.ok:
+        raise HalfwordError(*verdict.errors)
+    if not as_json:
+        click.echo("ok: the emulator agrees")

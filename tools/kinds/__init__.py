@@ -1,0 +1,27 @@
+"""Asset kinds. Each is a folder here with a line in KINDS, and its modules are imported when needed.
+
+settings.py   `Settings`, a msgspec Struct based on `AssetSettings`
+build.py      `build(settings, read) -> Built`
+describe.py   `describe(path, style, options)`, for `inspect`
+preview.py    `preview(asset, path, options) -> Image`
+verify.py     `verify(asset) -> Iterator[Check]`
+demo.py       `add_to_demo(asset, demo)`, for `rom`
+"""
+
+import importlib
+from types import ModuleType
+from typing import NamedTuple
+
+
+class Kind(NamedTuple):
+    table: str  # its name in the manifest, and its folder in the build
+    suffixes: tuple[str, ...]  # of the binaries that it makes
+
+
+KINDS = {
+    "level": Kind("levels", (".lnd", ".tree", ".grid")),
+}
+
+
+def module(kind: str, name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{kind}.{name}")

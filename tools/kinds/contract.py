@@ -1,0 +1,45 @@
+"""What passes between an asset kind and the rest of the tools."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from halfword.compiler.diagnostics import Diagnostic
+from halfword.formats.asset import Fact
+
+
+class AssetSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    name: str
+    sources: list[str]
+
+
+class Output(NamedTuple):
+    name: str
+    role: str
+    data: bytes
+
+
+class Built(NamedTuple):
+    outputs: list[Output]
+    facts: dict[str, Fact]
+    warnings: Sequence[Diagnostic] = ()
+
+
+class Options(NamedTuple):
+    """For `inspect` and `preview`. A kind ignores those that mean nothing to it."""
+
+    world: str | None = None
+    art: Path | None = None
+    scale: float | None = None
+
+
+class Check(Struct, omit_defaults=True):
+    """One thing that `verify` found to be right."""
+
+    file: str
+    what: str
+    count: int  # cases run on the console; 0 when `what` says why there were none
+    mean_cycles: float | None = None
+    worst_cycles: int | None = None

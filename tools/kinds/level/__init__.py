@@ -1,0 +1,1 @@
+"""Levels: collision lines, from pictures or lists of lines."""

@@ -1,0 +1,105 @@
+"""Draw a compiled bank over the level's art: a colour for each kind of line, and a tick on its open side."""
+
+import glob
+import math
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from halfword.compiler.diagnostics import blame
+from halfword.compiler.lines.model import Flag, blocked_direction
+from halfword.formats import picture
+from halfword.tools.kinds.contract import Options
+from halfword.tools.kinds.level.stored import bank_of, world_number
+from halfword.tools.project.reader import Reader
+from halfword.tools.project.stored import Stored
+
+COLOURS = {
+    "floor": "#46e664",
+    "ceiling": "#5a8cff",
+    "wall": "#f0f0f0",
+    "ice": "#78f0ff",
+    "one-way": "#ffe146",
+    "ladder": "#e66eff",
+    "painful": "#ff9628",
+    "fatal": "#ff3c3c",
+}
+_BACKGROUND = "#14161e"
+_MOST_PIXELS = 64_000_000
+_TICK, _TICK_SPACING = 4, 48  # pixels
+_KEY_CELL = (72, 18)
+_SEARCH_DEPTH = 4
+
+
+def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
+    bank, world = bank_of(asset), world_number(options.world, asset, path)
+    lines = bank.lines[bank.indices(world) - 1]
+    art_path = options.art or _find_art(asset, world)
+    size = lines[:, :4].reshape(-1, 2).max(axis=0, initial=0) + 1
+    if art_path:
+        with blame(art_path):
+            art = Image.fromarray(picture.rgba(picture.load(Reader().source(str(art_path)))))
+        size = np.maximum(size, art.size)
+    scale = min(options.scale or 1, math.sqrt(_MOST_PIXELS / size.prod()))
+    width, height = (math.ceil(side * scale) for side in size)
+
+    per_row = max(width // _KEY_CELL[0], 2)
+    key_height = math.ceil(len(COLOURS) / per_row) * _KEY_CELL[1] + _TICK
+    image = Image.new("RGB", (max(width, 2 * _KEY_CELL[0]), height + key_height), _BACKGROUND)
+    if art_path:
+        art = art.resize((math.ceil(art.width * scale), math.ceil(art.height * scale)), Image.Resampling.NEAREST)
+        image.paste(art, mask=art.getchannel("A").point(lambda alpha: alpha // 2))
+    draw = ImageDraw.Draw(image)
+    for line in lines.tolist():
+        _draw_line(draw, line, scale)
+    font = ImageFont.load_default()
+    for number, (kind, colour) in enumerate(COLOURS.items()):
+        row, column = divmod(number, per_row)
+        x, y = column * _KEY_CELL[0] + 4, height + _TICK + row * _KEY_CELL[1] + _KEY_CELL[1] // 2
+        draw.line((x, y, x + 12, y), colour, 3)
+        draw.text((x + 17, y - 6), kind, "#c8c8c8", font)
+    image.info["art"] = art_path
+    return image
+
+
+def kind_of(line: list[int]) -> str:
+    x1, y1, x2, y2, flags, friction = line
+    for flag in (Flag.FATAL, Flag.PAINFUL, Flag.LADDER, Flag.ONE_WAY):
+        if flags & flag:
+            return str(flag.name).lower().replace("_", "-")
+    if abs(y2 - y1) > abs(x2 - x1):
+        return "wall"
+    return "ceiling" if flags & Flag.STOPS_UP else "ice" if friction < 16 else "floor"
+
+
+def _draw_line(draw: ImageDraw.ImageDraw, line: list[int], scale: float) -> None:
+    kind = kind_of(line)
+    x1, y1, x2, y2 = (int((value + 0.5) * scale) for value in line[:4])
+    draw.line((x1, y1, x2, y2), COLOURS[kind], max(1, round(scale / 2)))
+    stop_x, stop_y = blocked_direction(line)
+    if kind in ("fatal", "painful") or not (stop_x or stop_y):
+        return  # it has no closed side
+    length = math.hypot(x2 - x1, y2 - y1)
+    out_x, out_y = (abs(y2 - y1) / length, abs(x2 - x1) / length) if length else (0.7, 0.7)
+    count = int(length / _TICK_SPACING) + 1
+    tick = _TICK * max(1, scale**0.5)
+    for along in ((n + 0.5) / count for n in range(count)):
+        x, y = round(x1 + (x2 - x1) * along), round(y1 + (y2 - y1) * along)
+        draw.line((x, y, round(x - stop_x * out_x * tick), round(y - stop_y * out_y * tick)), COLOURS[kind])
+
+
+def _find_art(asset: Stored, world: int) -> Path | None:
+    """Outputs hold no paths, so look for a file of the recorded name and length, here and near them."""
+    arts = asset.record.facts.get("art")
+    if not isinstance(arts, list) or world >= len(arts) or not arts[world]:
+        return None
+    name, _, length = str(arts[world]).rpartition(":")
+    projects = (folder for folder in asset.folder.resolve().parents if (folder / "halfword.toml").exists())
+    roots = [Path(), asset.folder, *projects]
+    patterns = ["*/" * depth + glob.escape(Path(name).name) for depth in range(_SEARCH_DEPTH + 1)]
+    near = (sorted(root.glob(pattern)) for pattern in patterns for root in roots)
+    beside = (sorted(asset.folder.resolve().parent.glob(pattern)) for pattern in patterns[:2])
+    found = chain.from_iterable(chain(near, beside))
+    return next((path for path in found if path.is_file() and str(path.stat().st_size) == length), None)

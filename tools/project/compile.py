@@ -1,0 +1,74 @@
+"""From a kind's settings to files. The commands, the manifest build and the API all come through here."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error
+from halfword.formats import asset as asset_format
+from halfword.tools import kinds
+from halfword.tools.kinds.contract import AssetSettings, Built
+from halfword.tools.project.reader import STDIN, Reader
+from halfword.tools.project.settings import convert
+from halfword.tools.project.writer import remove_files, write_files
+
+_BAD_NAME = re.compile(r'^$|^\.|[/\\:*?"<>|\x00-\x1f\ud800-\udfff]|.{129}')
+
+
+@dataclass(frozen=True)
+class Asset:
+    """A compiled asset, in memory."""
+
+    record: asset_format.Record
+    files: dict[str, bytes]  # by name; the record is last
+    warnings: Sequence[Diagnostic]
+    inputs: dict[str, os.stat_result]
+
+    def write(self, folder: str | os.PathLike[str]) -> None:
+        """Put the files in `folder`, and remove those that an earlier version of the asset left there."""
+        folder = Path(folder)
+        stale = []
+        with suppress(OSError, HalfwordError):
+            before = asset_format.parse((folder / f"{self.record.name}{asset_format.SUFFIX}").read_bytes())
+            stale = [folder / file.name for file in before.files if file.name not in self.files]
+        if stale and before.kind != self.record.kind:
+            raise error(
+                f"already holds a {before.kind} asset called {before.name!r}",
+                "give this one another --name, or another folder",
+                str(folder),
+            )
+        write_files({folder / name: data for name, data in self.files.items()}, self.inputs.values())
+        read = {Path(path).resolve() for path in self.inputs} if stale else ()
+        remove_files(path for path in stale if path.resolve() not in read)
+
+
+def settings_for(kind: str, sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]) -> AssetSettings:
+    """Settings from a command's or the API's arguments, where None asks for the default."""
+    paths = [os.fspath(source) for source in sources]
+    name = Path(paths[0]).stem if paths and paths[0] != STDIN else kind
+    given = {key: value for key, value in options.items() if value is not None}
+    shape: type[AssetSettings] = kinds.module(kind, "settings").Settings
+    return convert({"name": name, "sources": paths, **given}, shape)
+
+
+def compile_asset(kind: str, settings: AssetSettings, root: str = "") -> Asset:
+    check_name(settings.name)
+    read = Reader(root)
+    built: Built = kinds.module(kind, "build").build(settings, read)
+    listed = [asset_format.File(output.name, output.role, len(output.data)) for output in built.outputs]
+    record = asset_format.Record(kind=kind, name=settings.name, files=listed, facts=built.facts)
+    files = {output.name: output.data for output in built.outputs}
+    files[settings.name + asset_format.SUFFIX] = asset_format.write(record)
+    return Asset(record, files, built.warnings, read.opened)
+
+
+def check_name(name: str) -> None:
+    if _BAD_NAME.search(name) or name.endswith(".asset"):
+        raise error(
+            f"{name!r} cannot name an asset, because it cannot name its files on every system",
+            'use 1 to 128 characters, none of / \\ : * ? " < > |, with no dot first and no .asset last',
+        )

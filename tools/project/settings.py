@@ -1,0 +1,58 @@
+"""Check plain values against a settings type, and say what is wrong with every one that does not fit."""
+
+import typing
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from halfword.compiler.diagnostics import Diagnostic, refuse
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+def convert(values: Mapping[str, Any], shape: type[S], where: str = "") -> S:
+    """`where` is the dotted key of the table that the values came from."""
+    try:
+        return msgspec.convert(values, shape)
+    except msgspec.ValidationError as caught:
+        refuse(_faults(values, shape, where) or [Diagnostic(f"{where}: {caught}".removeprefix(": "))])
+        raise
+
+
+def unknown_key(where: str, key: str, known: Iterable[str]) -> Diagnostic:
+    return Diagnostic(f"{where}.{key}: no such key".removeprefix("."), _suggest(key, known))
+
+
+def _faults(values: Mapping[str, Any], shape: type[msgspec.Struct], where: str) -> list[Diagnostic]:
+    """msgspec stops at the first fault, so go through the fields one at a time."""
+    fields = {field.encode_name: field for field in msgspec.structs.fields(shape)}
+    faults = [unknown_key(where, key, fields) for key in values if key not in fields]
+    misspelt = " ".join(fault.help for fault in faults if fault.help.startswith("did"))
+    for name, field in fields.items():
+        place = f"{where}.{name}".removeprefix(".")
+        if name in values:
+            try:
+                msgspec.convert(values[name], field.type)
+            except msgspec.ValidationError as caught:
+                choices = ", ".join(map(str, _choices(field.type)))
+                problem = str(caught).partition(" - at ")[0]
+                help = f"use one of {choices}" if choices else ""
+                faults.append(Diagnostic(f"{place}: {values[name]!r} does not fit: {problem}", help))
+        elif field.required and repr(name) not in misspelt:
+            faults.append(Diagnostic(f"{place}: is missing"))
+    return faults
+
+
+def _choices(annotation: Any) -> list[object]:
+    if typing.get_origin(annotation) is typing.Literal:
+        return list(typing.get_args(annotation))
+    return [choice for inner in typing.get_args(annotation) for choice in _choices(inner)]
+
+
+def _suggest(word: str, known: Iterable[str]) -> str:
+    import difflib
+
+    known = list(known)
+    close = difflib.get_close_matches(word.lower(), known, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"the keys here are {', '.join(known)}"

@@ -1,0 +1,47 @@
+"""`verify`: have each asset's kind prove it, and go on after one fails."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error
+from halfword.formats.records import REBUILD
+from halfword.targets.gba.verify import needs
+from halfword.tools import kinds
+from halfword.tools.kinds.contract import Check
+from halfword.tools.project.stored import Stored, find_assets
+
+
+class Verdict(NamedTuple):
+    checks: list[Check]
+    errors: list[Diagnostic]
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors
+
+
+def verify_folder(folder: Path, progress: Callable[[int, int], None] | None) -> Verdict:
+    assets = find_assets(folder)
+    needs.arm_tool("gcc"), needs.core()
+    verdict = Verdict([], [])
+    for done, asset in enumerate(assets):
+        if progress:
+            progress(done, len(assets))
+        try:
+            _check_sizes(asset)
+            for check in kinds.module(asset.record.kind, "verify").verify(asset):
+                verdict.checks.append(check)
+        except HalfwordError as caught:
+            verdict.errors.extend(caught.diagnostics)
+    if verdict.ok and not any(check.count for check in verdict.checks):
+        verdict.errors.append(Diagnostic("holds nothing that the console can run", file=str(folder)))
+    return verdict
+
+
+def _check_sizes(asset: Stored) -> None:
+    for file, path in zip(asset.record.files, asset.paths(), strict=True):
+        with blame(path):
+            # Git may have changed a text file's line ends; its kind reads it anyway.
+            if (size := path.stat().st_size) != file.size and path.suffix != ".json":
+                raise error(f"is {size:,} bytes long, but was compiled as {file.size:,}", REBUILD)
