@@ -15,8 +15,12 @@ FileName = Annotated[str, Meta(pattern=r"^[^/\\:.][^/\\:]*$")]
 
 class File(Struct, frozen=True):
     name: FileName
-    role: str  # what it is to the asset, such as "bank" or "alpha tree"
+    role: str  # what it is to the asset, such as "bank" or "alpha tree"; the desktop's start with "desktop"
     size: int
+
+    @property
+    def for_console(self) -> bool:
+        return not self.role.startswith("desktop")
 
 
 class Record(Struct, frozen=True, kw_only=True):

@@ -25,6 +25,8 @@ __all__ = [
     "VERSION",
     "Diagnostic",
     "HalfwordError",
+    "build",
+    "init",
     "inspect",
     "level",
     "preview",
@@ -98,11 +100,50 @@ def rom(folder: StrPath, *, start: tuple[int, int] | None = None) -> bytes:
     return demo.rom()
 
 
-def runtime() -> dict[str, bytes]:
-    """`halfword.h` and the C sources that read the outputs, by file name."""
+def runtime(extras: Sequence[str] = ()) -> dict[str, bytes]:
+    """`halfword.h` and the C sources that read the outputs, by file name. `extras` may add "make" and "cmake"."""
+    from halfword.targets.gba.integration import FRAGMENTS
     from halfword.targets.gba.runtime import sources
 
-    return {path.name: path.read_bytes() for path in sources()}
+    if unknown := [extra for extra in extras if extra not in FRAGMENTS]:
+        raise error(f"there is no fragment for {unknown[0]!r}", f"use {' or '.join(FRAGMENTS)}")
+    return {path.name: path.read_bytes() for path in [*sources(), *map(FRAGMENTS.__getitem__, extras)]}
+
+
+def init(folder: StrPath) -> None:
+    """Write a small working game into `folder`."""
+    from halfword.tools.project.starter import write_game
+
+    write_game(Path(folder))
+
+
+def build(
+    project: StrPath = ".",
+    *,
+    jobs: int | None = None,
+    out: StrPath | None = None,
+    target: str | None = None,
+    link: str | None = None,
+    check: bool = False,
+    report: StrPath | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Any]:
+    """Build a manifest, and return a summary. A bad manifest raises; assets' errors are in its "errors"."""
+    from halfword.tools.project.snapshot import Project
+
+    if report and not os.fspath(report).lower().endswith((".html", ".htm")):
+        raise error("a report's name must end in .html", file=os.fspath(report))
+    found = Project.find(os.fspath(project), out=None if out is None else os.fspath(out), target=target, link=link)
+    summary = found.unchanged_summary()
+    if summary is None:
+        from halfword.tools.project.build import build
+
+        summary = build(found, jobs, check, progress)
+    if report:
+        from halfword.tools.project.report import write_report
+
+        write_report(Path(report), found, summary, jobs)
+    return summary
 
 
 def _compile(kind: str, sources: Sequence[StrPath], options: Mapping[str, Any]) -> Asset:

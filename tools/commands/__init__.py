@@ -10,7 +10,7 @@ import click
 from halfword.compiler.diagnostics import HalfwordError
 from halfword.tools import VERSION
 
-COMMANDS = ("level", "trace", "nancy", "inspect", "preview", "verify", "rom", "runtime", "schema")
+COMMANDS = ("init", "build", "level", "trace", "nancy", "inspect", "preview", "verify", "rom", "runtime", "schema")
 
 
 class _Commands(click.Group):

@@ -3,7 +3,7 @@
 settings.py   `Settings`, a msgspec Struct based on `AssetSettings`
 build.py      `build(settings, read) -> Built`
 describe.py   `describe(path, style, options)`, for `inspect`
-preview.py    `preview(asset, path, options) -> Image`
+preview.py    `preview(asset, path, options) -> Image`, and `views(asset, inputs)` for the report
 verify.py     `verify(asset) -> Iterator[Check]`
 demo.py       `add_to_demo(asset, demo)`, for `rom`
 """

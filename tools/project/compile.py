@@ -14,9 +14,9 @@ from halfword.tools import kinds
 from halfword.tools.kinds.contract import AssetSettings, Built
 from halfword.tools.project.reader import STDIN, Reader
 from halfword.tools.project.settings import convert
-from halfword.tools.project.writer import remove_files, write_files
+from halfword.tools.project.writer import write_files
 
-_BAD_NAME = re.compile(r'^$|^\.|[/\\:*?"<>|\x00-\x1f\ud800-\udfff]|.{129}')
+_BAD_NAME = re.compile(r'^$|^\.|[. ]$|[/\\:*?"<>|\x00-\x1f\ud800-\udfff]|.{129}')
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,29 @@ class Asset:
 
     def write(self, folder: str | os.PathLike[str]) -> None:
         """Put the files in `folder`, and remove those that an earlier version of the asset left there."""
-        folder = Path(folder)
-        stale = []
-        with suppress(OSError, HalfwordError):
-            before = asset_format.parse((folder / f"{self.record.name}{asset_format.SUFFIX}").read_bytes())
-            stale = [folder / file.name for file in before.files if file.name not in self.files]
-        if stale and before.kind != self.record.kind:
-            raise error(
-                f"already holds a {before.kind} asset called {before.name!r}",
-                "give this one another --name, or another folder",
-                str(folder),
-            )
-        write_files({folder / name: data for name, data in self.files.items()}, self.inputs.values())
-        read = {Path(path).resolve() for path in self.inputs} if stale else ()
-        remove_files(path for path in stale if path.resolve() not in read)
+        files = {Path(folder, name): data for name, data in self.files.items()}
+        write_files(files, self.inputs.values(), self.leftovers(Path(folder)))
+
+    def leftovers(self, folder: Path) -> list[Path]:
+        path = folder / f"{self.record.name}{asset_format.SUFFIX}"
+        if (before := _record_at(path)) and before.kind != self.record.kind:
+            message = f"already holds a {before.kind} asset called {before.name!r}"
+            raise error(message, "give this one another --name, or another folder", str(folder))
+        return [old for old in recorded_files(path) if old.name not in self.files]
+
+
+def recorded_files(record_path: Path) -> list[Path]:
+    """The files that a record lists and that are still as it says, and last the record itself."""
+    if not (record := _record_at(record_path)):
+        return []
+    sizes = {record_path.with_name(file.name): file.size for file in record.files}
+    return [*(path for path, size in sizes.items() if path.is_file() and path.stat().st_size == size), record_path]
+
+
+def _record_at(path: Path) -> asset_format.Record | None:
+    with suppress(OSError, HalfwordError):
+        return asset_format.parse(path.read_bytes())
+    return None
 
 
 def settings_for(kind: str, sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]) -> AssetSettings:
@@ -55,13 +64,15 @@ def settings_for(kind: str, sources: Sequence[str | os.PathLike[str]], options: 
     return convert({"name": name, "sources": paths, **given}, shape)
 
 
-def compile_asset(kind: str, settings: AssetSettings, root: str = "") -> Asset:
+def compile_asset(kind: str, settings: AssetSettings, root: str | None = None, target: str = "both") -> Asset:
     check_name(settings.name)
     read = Reader(root)
     built: Built = kinds.module(kind, "build").build(settings, read)
     listed = [asset_format.File(output.name, output.role, len(output.data)) for output in built.outputs]
+    listed = [file for file in listed if target in ("both", "gba" if file.for_console else "desktop")]
     record = asset_format.Record(kind=kind, name=settings.name, files=listed, facts=built.facts)
-    files = {output.name: output.data for output in built.outputs}
+    made = {output.name: output.data for output in built.outputs}
+    files = {file.name: made[file.name] for file in listed}
     files[settings.name + asset_format.SUFFIX] = asset_format.write(record)
     return Asset(record, files, built.warnings, read.opened)
 
@@ -70,5 +81,5 @@ def check_name(name: str) -> None:
     if _BAD_NAME.search(name) or name.endswith(".asset"):
         raise error(
             f"{name!r} cannot name an asset, because it cannot name its files on every system",
-            'use 1 to 128 characters, none of / \\ : * ? " < > |, with no dot first and no .asset last',
+            'use 1 to 128 characters, none of / \\ : * ? " < > |, with no dot first, and no dot, space or .asset last',
         )

@@ -6,20 +6,22 @@ import sys
 from typing import BinaryIO
 
 from halfword.compiler.diagnostics import blame, error
+from halfword.tools.project.stamps import settled_stat
 
 STDIN = "-"
 MAX_BYTES = 256 << 20
 
 
 class Reader:
-    def __init__(self, root: str = "") -> None:
+    def __init__(self, root: str | None = None) -> None:
+        """A manifest's build gives its `root`, and then the stats are good for telling later changes."""
         self.root = root
-        self.opened: dict[str, os.stat_result] = {}  # as each was just before it was read
+        self.opened: dict[str, os.stat_result] = {}  # by the path asked for, as it was just before it was read
 
     def __call__(self, path: str, limit: int = MAX_BYTES) -> bytes:
         """A file's bytes, if there are at most `limit`."""
         source = self.source(path)
-        size = self.opened[source].st_size if isinstance(source, str) else 0  # a pipe has none
+        size = self.size(path)  # a pipe has none
         with blame(label(path)), open(source, "rb") if isinstance(source, str) else source as file:
             data = b"" if size > limit else file.read(-1 if size else limit + 1)
         if max(size, len(data)) > limit:
@@ -30,10 +32,13 @@ class Reader:
         """Something for a library to open by itself."""
         if path == STDIN:
             return io.BytesIO(sys.stdin.buffer.read(MAX_BYTES + 1))
-        full = os.path.join(self.root, path)
+        full = os.path.join(self.root or "", path)
         with blame(path):
-            self.opened.setdefault(full, os.stat(full))
+            self.opened.setdefault(path, settled_stat(full) if self.root is not None else os.stat(full))
         return full
+
+    def size(self, path: str) -> int:
+        return self.opened[path].st_size if path in self.opened else 0
 
 
 def label(path: str) -> str:

@@ -11,12 +11,12 @@ from halfword.compiler.diagnostics import Diagnostic, refuse
 S = TypeVar("S", bound=msgspec.Struct)
 
 
-def convert(values: Mapping[str, Any], shape: type[S], where: str = "") -> S:
-    """`where` is the dotted key of the table that the values came from."""
+def convert(values: Mapping[str, Any], shape: type[S], where: str = "", also: Iterable[str] = ()) -> S:
+    """`where` is the dotted key of the table that the values came from, and `also` its other keys."""
     try:
         return msgspec.convert(values, shape)
     except msgspec.ValidationError as caught:
-        refuse(_faults(values, shape, where) or [Diagnostic(f"{where}: {caught}".removeprefix(": "))])
+        refuse(_faults(values, shape, where, also) or [Diagnostic(f"{where}: {caught}".removeprefix(": "))])
         raise
 
 
@@ -24,10 +24,12 @@ def unknown_key(where: str, key: str, known: Iterable[str]) -> Diagnostic:
     return Diagnostic(f"{where}.{key}: no such key".removeprefix("."), _suggest(key, known))
 
 
-def _faults(values: Mapping[str, Any], shape: type[msgspec.Struct], where: str) -> list[Diagnostic]:
+def _faults(
+    values: Mapping[str, Any], shape: type[msgspec.Struct], where: str, also: Iterable[str]
+) -> list[Diagnostic]:
     """msgspec stops at the first fault, so go through the fields one at a time."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(shape)}
-    faults = [unknown_key(where, key, fields) for key in values if key not in fields]
+    faults = [unknown_key(where, key, [*fields, *also]) for key in values if key not in fields]
     misspelt = " ".join(fault.help for fault in faults if fault.help.startswith("did"))
     for name, field in fields.items():
         place = f"{where}.{name}".removeprefix(".")

@@ -30,6 +30,9 @@ def verify_folder(folder: Path, progress: Callable[[int, int], None] | None) -> 
             progress(done, len(assets))
         try:
             _check_sizes(asset)
+            if not any(file.for_console for file in asset.record.files):
+                verdict.checks.append(Check(str(asset), "nothing for the console to run", 0))
+                continue
             for check in kinds.module(asset.record.kind, "verify").verify(asset):
                 verdict.checks.append(check)
         except HalfwordError as caught:
@@ -43,5 +46,5 @@ def _check_sizes(asset: Stored) -> None:
     for file, path in zip(asset.record.files, asset.paths(), strict=True):
         with blame(path):
             # Git may have changed a text file's line ends; its kind reads it anyway.
-            if (size := path.stat().st_size) != file.size and path.suffix != ".json":
+            if (size := path.stat().st_size) != file.size and file.for_console:
                 raise error(f"is {size:,} bytes long, but was compiled as {file.size:,}", REBUILD)

@@ -10,13 +10,14 @@ from halfword.compiler.diagnostics import blame, error
 STAGED = ".halfword-part"
 
 
-def write_files(files: Mapping[Path, bytes], inputs: Iterable[os.stat_result] = ()) -> None:
-    """Stage every file, then rename each into place, in order. If staging fails, nothing has changed."""
-    protected = {(stat.st_dev, stat.st_ino) for stat in inputs}
+def write_files(
+    files: Mapping[Path, bytes], inputs: Iterable[os.stat_result] = (), remove: Iterable[Path] = ()
+) -> None:
+    """Stage every file, `remove` some, then rename each into place in order. If staging fails, nothing has changed."""
+    protected = set(map(_identity, inputs))
     for path in files:
         with blame(path), suppress(FileNotFoundError):
-            stat = path.stat()
-            if (stat.st_dev, stat.st_ino) in protected:
+            if _identity(path.stat()) in protected:
                 raise error("is an input, and would be overwritten", "choose another output folder or name")
             if not path.is_file():
                 raise error("is in the way of an output, and is not a plain file", "choose another name")
@@ -29,6 +30,10 @@ def write_files(files: Mapping[Path, bytes], inputs: Iterable[os.stat_result] = 
         for path, data in files.items():
             with blame(path):
                 staged[path].write_bytes(data)
+        for path in remove:
+            with blame(path), suppress(FileNotFoundError):
+                if _identity(path.stat()) not in protected:
+                    path.unlink()
         for path in files:
             with blame(path):
                 staged[path].replace(path)
@@ -39,7 +44,11 @@ def write_files(files: Mapping[Path, bytes], inputs: Iterable[os.stat_result] = 
                 leftover.unlink()
 
 
-def remove_files(paths: Iterable[Path]) -> None:
-    for path in paths:
-        with blame(path):
-            path.unlink(missing_ok=True)
+def holds(path: Path, data: bytes) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size == len(data) and path.read_bytes() == data
+    return False
+
+
+def _identity(stat: os.stat_result) -> tuple[int, int]:
+    return stat.st_dev, stat.st_ino

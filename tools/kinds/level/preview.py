@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from halfword.compiler.diagnostics import blame
-from halfword.compiler.lines.model import Flag, blocked_direction
+from halfword.compiler.lines.model import WORLDS, Flag, blocked_direction
 from halfword.formats import picture
 from halfword.tools.kinds.contract import Options
 from halfword.tools.kinds.level.stored import bank_of, world_number
@@ -60,8 +60,17 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
         x, y = column * _KEY_CELL[0] + 4, height + _TICK + row * _KEY_CELL[1] + _KEY_CELL[1] // 2
         draw.line((x, y, x + 12, y), colour, 3)
         draw.text((x + 17, y - 6), kind, "#c8c8c8", font)
-    image.info["art"] = art_path
+    image.info["art"] = art_path if art_path or any(_arts(asset)) else ""
     return image
+
+
+def views(asset: Stored, inputs: list[Path]) -> list[tuple[str, Options]]:
+    """For the build's report."""
+    arts = _arts(asset)
+    return [
+        (world, Options(world, next((path for path in inputs if _is_art(path, art)), None)))
+        for world, art in zip(WORLDS, arts, strict=False)
+    ]
 
 
 def kind_of(line: list[int]) -> str:
@@ -92,14 +101,22 @@ def _draw_line(draw: ImageDraw.ImageDraw, line: list[int], scale: float) -> None
 
 def _find_art(asset: Stored, world: int) -> Path | None:
     """Outputs hold no paths, so look for a file of the recorded name and length, here and near them."""
-    arts = asset.record.facts.get("art")
-    if not isinstance(arts, list) or world >= len(arts) or not arts[world]:
+    art = [*_arts(asset), "", ""][world]
+    if not (name := art.rpartition(":")[0]):
         return None
-    name, _, length = str(arts[world]).rpartition(":")
     projects = (folder for folder in asset.folder.resolve().parents if (folder / "halfword.toml").exists())
     roots = [Path(), asset.folder, *projects]
     patterns = ["*/" * depth + glob.escape(Path(name).name) for depth in range(_SEARCH_DEPTH + 1)]
     near = (sorted(root.glob(pattern)) for pattern in patterns for root in roots)
     beside = (sorted(asset.folder.resolve().parent.glob(pattern)) for pattern in patterns[:2])
     found = chain.from_iterable(chain(near, beside))
-    return next((path for path in found if path.is_file() and str(path.stat().st_size) == length), None)
+    return next((path for path in found if _is_art(path, art)), None)
+
+
+def _arts(asset: Stored) -> list[str]:
+    arts = asset.record.facts.get("art")
+    return list(map(str, arts)) if isinstance(arts, list) else []
+
+
+def _is_art(path: Path, art: str) -> bool:
+    return path.is_file() and f"{path.name}:{path.stat().st_size}" == art

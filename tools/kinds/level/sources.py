@@ -51,7 +51,7 @@ def read_picture(path: str, read: Reader, legend: dict[str, str]) -> World:
     source = read.source(path)
     with blame(label(path)):
         indices = collision_picture.read(source, colours)
-        art = f"{os.path.basename(path)}:{read.opened[source].st_size}" if isinstance(source, str) else ""
+        art = f"{os.path.basename(path)}:{read.size(path)}" if isinstance(source, str) else ""
         return World(trace(indices), (indices.shape[1], indices.shape[0]), art.encode(errors="replace").decode())
 
 

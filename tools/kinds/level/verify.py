@@ -22,9 +22,6 @@ _WALKS, _WALK_FRAMES = 120, 60
 
 
 def verify(asset: Stored) -> Iterator[Check]:
-    if [file.role for file in asset.record.files] == ["desktop"]:
-        yield Check(str(asset.path("desktop")), "nothing for the console to run", 0)
-        return
     bank = bank_of(asset)
     if not any(file.role.endswith(("tree", "grid")) for file in asset.record.files):
         yield Check(str(asset.path("bank")), "well formed, with no tree or grid to run", 0)

@@ -1,0 +1,63 @@
+"""`halfword build`: clean, and with nothing to do."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from timing import DECODE, levels, python, race
+
+BUILD = ["halfword", "build"]
+IDLE = python("import click, tomllib")
+
+
+def built(folder, *options):
+    shutil.rmtree(f"{folder}/build", ignore_errors=True)
+    subprocess.run([*BUILD, folder, "-q", *options], check=True)
+    files = (path for path in Path(folder, "build").rglob("*") if path.is_file() and ".halfword" not in path.parts)
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+with tempfile.TemporaryDirectory() as temporary:
+    os.chdir(temporary)
+    for number, level in enumerate(levels() * 3):
+        shutil.copytree(level, f"real/levels/{level.name}{number}", copy_function=shutil.copyfile)
+    Path("real/halfword.toml").write_text(
+        '[levels.all]\neach = "levels/*"\nsources = ["{path}/*.pcx"]\nemit = ["lnd", "tree"]\n'
+    )
+    race(
+        "A clean build of 24 levels from pictures",
+        {
+            "decode only": python(DECODE, *Path("real").rglob("*.pcx")),
+            "halfword build (target: 1.5x)": [*BUILD, "real"],
+            "halfword build -j1": [*BUILD, "real", "-j1"],
+        },
+        before=lambda: shutil.rmtree("real/build", ignore_errors=True),
+    )
+
+    Path("many/levels").mkdir(parents=True)
+    for number in range(1000):
+        Path(f"many/levels/l{number}.lns").write_text(f"0 {number} 99 {number} 0 64\n")
+    Path("many/halfword.toml").write_text(
+        "".join(f'[levels.l{n}]\nsources = ["levels/l{n}.lns"]\n' for n in range(1000))
+    )
+    race(
+        "A build with nothing to do",
+        {
+            "import click, tomllib": IDLE,
+            "24 assets (target: 1.5x)": [*BUILD, "real"],
+            "1,000 assets (target: 2x)": [*BUILD, "many"],
+        },
+    )
+    race(
+        "1,000 small assets",
+        {"one changed": [*BUILD, "many"]},
+        before=lambda: Path("many/levels/l5.lns").write_text(f"0 0 {os.urandom(1)[0]} 0 0 64"),
+        rounds=3,
+    )
+    race("", {"clean": [*BUILD, "many"]}, before=lambda: shutil.rmtree("many/build"), rounds=3)
+
+    one = built("real", "-j1")
+    os.rename("real", "else where")
+    print(f"\nThe same {len(one)} files with -j1, and with -j2 from another folder:", one == built("else where", "-j2"))

@@ -1,0 +1,73 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error
+from halfword.tools import api
+from halfword.tools.commands import shared
+from halfword.tools.project.snapshot import Project, Summary
+
+
+@click.command("build")
+@click.argument("project", default=".")
+@click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Assets at once.  [default: one a core]")
+@click.option("--out", metavar="DIR", help="The output folder.  [default: the manifest's]")
+@click.option("--target", type=click.Choice(["gba", "desktop", "both"]), help="[default: the manifest's]")
+@click.option("--link", type=click.Choice(["binary", "asm", "c", "butano"]), help="[default: the manifest's]")
+@click.option("--check", is_flag=True, help="Write nothing, and fail if any output is out of date.")
+@click.option("--watch", is_flag=True, help="Build again whenever a file is saved.")
+@click.option("--report", type=shared.PATH, metavar="FILE.html", help="Also write a page with a preview of each asset.")
+@click.option("-q", "--quiet", is_flag=True, help="Print only errors, and new warnings.")
+@shared.json_option
+def command(
+    project: str, check: bool, watch: bool, report: Path | None, quiet: bool, as_json: bool, **options: Any
+) -> None:
+    """Build everything in halfword.toml. PROJECT is that file or its folder."""
+    if check and (watch or report):
+        raise error("--check writes nothing and runs once, so it cannot go with --watch or --report")
+
+    def build() -> Summary:
+        with shared.progress_bar("building") as progress:
+            return api.build(project, check=check, report=report, progress=progress, **options)
+
+    def show(summary: Summary) -> None:
+        if as_json:
+            shared.echo_json(summary)
+        else:
+            _show(summary, check, quiet)
+        if summary["errors"]:
+            raise HalfwordError(*(Diagnostic(**fault) for fault in summary["errors"]))
+
+    if not watch:
+        return show(build())
+
+    from halfword.tools.project.watch import watch as builds
+
+    for outcome in builds(Project.find(project).root or os.curdir, build):
+        try:
+            if isinstance(outcome, HalfwordError):
+                raise outcome
+            show(outcome)
+        except HalfwordError as caught:
+            click.echo(caught, err=True)
+        click.echo("watching for changes; Ctrl-C stops", err=True)
+
+
+def _show(summary: Summary, check: bool, quiet: bool) -> None:
+    assets, built = summary["assets"], set(summary["built"])
+    shown = [asset for asset in assets if not quiet or asset["folder"] in built]
+    shared.warn(Diagnostic(**warning) for asset in shown for warning in asset["warnings"])
+    if quiet or (check and summary["errors"]):
+        return
+    width = max([5, *(len(asset["folder"]) for asset in assets)])
+    rows = [f"{'asset':<{width}}  {'ROM bytes':>11}"]
+    for asset in assets:
+        state = "  built" if asset["folder"] in built and not check else ""
+        rows.append(f"{asset['folder']:<{width}}  {asset['rom_bytes']:>11,}{state}")
+    budget = "" if summary["rom_budget"] is None else f"  of {summary['rom_budget']:,}"
+    rows.append(f"{'total':<{width}}  {summary['rom_bytes']:>11,}{budget}")
+    if not summary["errors"]:
+        rows.append("up to date" if check or not built else f"{len(built):,} of {len(assets):,} built")
+    click.echo("\n".join(rows))

@@ -1,0 +1,43 @@
+"""Patterns in a manifest, and the folders whose contents decide what they match."""
+
+import glob
+import os
+import re
+from contextlib import suppress
+
+from halfword.tools.project import stamps
+
+_MAGIC = re.compile(r"[*?\[]")
+
+
+class Globber:
+    def __init__(self, root: str, out: str) -> None:
+        self.root = root
+        self._out = os.path.abspath(os.path.join(root, out)) + os.sep
+        self.folders: dict[str, stamps.Stamp] = {}
+
+    def is_pattern(self, path: str) -> bool:
+        return bool(_MAGIC.search(path)) and not os.path.exists(os.path.join(self.root, path))
+
+    def matches(self, pattern: str) -> list[str]:
+        """In natural order, so that `run2` comes before `run10`. Nothing in the output folder matches."""
+        parts = pattern.rstrip("/").split("/")
+        first = next((n for n, part in enumerate(parts) if _MAGIC.search(part)), len(parts) - 1)
+        # Each folder is stamped before it is listed, so a file that appears in between is seen next time.
+        for depth in range(first, len(parts) + (parts[-1] == "**")):
+            for folder in [*(self._glob("/".join([*parts[:depth], ""])) if depth else []), "/".join(parts[:first])]:
+                folder = os.path.normpath(folder)
+                if folder not in self.folders:
+                    self.folders[folder] = stamps.MISSING
+                    with suppress(OSError, ValueError):
+                        self.folders[folder] = stamps.stamp_of(stamps.settled_stat(os.path.join(self.root, folder)))
+        return sorted((path.rstrip("/") for path in self._glob(pattern)), key=_natural)
+
+    def _glob(self, pattern: str) -> list[str]:
+        found = glob.glob(pattern, root_dir=self.root or None, recursive=True)
+        inside = (os.path.abspath(os.path.join(self.root, path)) + os.sep for path in found)
+        return [p.replace(os.sep, "/") for p, full in zip(found, inside, strict=True) if not full.startswith(self._out)]
+
+
+def _natural(path: str) -> tuple[list[str], str]:
+    return [part.zfill(20) if part.isdigit() else part.casefold() for part in re.split(r"([0-9]+)", path)], path
