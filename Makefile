@@ -10,7 +10,8 @@ demo: $(BIN)/halfword toolchain
 	$(BIN)/halfword verify build/demo
 	$(BIN)/halfword rom build/demo -o build/demo/cavern.gba --start 48,288
 
-test: lint toolchain
+test: lint
+	@sh .ci/toolchain $(BIN)/python test
 	$(BIN)/pytest -q -n auto
 
 # mypy and import-linter need the namespace as a real folder.

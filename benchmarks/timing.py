@@ -1,5 +1,6 @@
 """Time whole processes against each other, taking turns so that a busy machine slows all alike."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -10,6 +11,10 @@ from typing import NamedTuple
 
 DATA = Path(os.environ.get("HALFWORD_DATA", Path(__file__).parents[2] / "shared" / "data")).resolve()
 ROUNDS = int(os.environ.get("ROUNDS", "11"))
+
+# pip does this when it installs a wheel, and a checkout may be set not to.
+for package in ("compiler", "formats", "targets", "tools"):
+    compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
 
 DECODE = "import sys; from PIL import Image\nfor path in sys.argv[1:]: Image.open(path).load()"
 

@@ -33,13 +33,12 @@ def parse_legend(entries: dict[str, str]) -> Legend:
 
 def read(source: picture.Source, legend: Legend) -> Bytes:
     """The picture as palette indices, (height, width). Only a blank picture may have no strokes."""
-    image = picture.load(source)
+    image, indices = picture.load(source)
     if legend:
         indices = _by_legend(image, legend)
         problem = "no pixel has a colour of the legend"
         help = "colours must match exactly: draw with a hard pencil, and save without loss or colour profile"
-    elif picture.is_indexed(image):
-        indices = picture.indices(image)
+    elif indices is not None:
         problem = f"no pixel has a collision index ({FIRST_INDEX} to 255)"
         help = (
             "if an editor reordered or shortened the palette, save it again with the palette kept, "
@@ -53,10 +52,9 @@ def read(source: picture.Source, legend: Legend) -> Bytes:
             "or name the strokes' colours, like --legend '#00d000=solid-right'",
         )
     # Band by band, since the first few nearly always settle it.
-    if not any(band.max() >= FIRST_INDEX for band in np.array_split(indices, min(len(indices), 16))):
-        colours = image.getcolors(1)
-        if colours is None:
-            raise error(problem, help)
+    bands = (indices[top : top + 64] for top in range(0, len(indices), 64))
+    if not any(band.max() >= FIRST_INDEX for band in bands) and image.getcolors(1) is None:
+        raise error(problem, help)
     return indices
 
 

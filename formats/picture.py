@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFile, UnidentifiedImageError
@@ -17,14 +17,32 @@ MAX_PIXELS = 256_000_000
 Source = str | BinaryIO  # a path lets Pillow load only the plug-in for its suffix
 
 
-def load(source: Source) -> Image.Image:
+class Picture(NamedTuple):
+    image: Image.Image
+    indices: Bytes | None  # (height, width), if it has a palette
+
+
+def load(source: Source) -> Picture:
     """Decode a still picture."""
     with opened(source) as image:
         # A Photoshop file's frames are its layers, and it opens on their composite.
         if image.format != "PSD" and getattr(image, "is_animated", False):
             raise error("has several frames or pages; one still picture is needed", "export one frame")
+        return decode(image)
+
+
+def decode(image: Image.Image) -> Picture:
+    """The current frame of an open picture."""
+    # Pillow drops a palette that is a ramp of greys, but these formats always have one.
+    indexed = image.mode in ("P", "PA") or (image.mode == "L" and image.format in ("PCX", "GIF", "BMP"))
+    if image.mode == "P" and image.format in ("PCX", "PNG") and not getattr(image, "is_animated", False):
+        # These decoders fill whatever memory the image already has, which saves copying it to numpy.
+        pixels = np.zeros((image.height, image.width), np.uint8)
+        image.im = Image.frombuffer("P", image.size, pixels, "raw", "P", 0, 1).im
         image.load()
-        return image
+        return Picture(image, pixels)
+    image.load()
+    return Picture(image, np.asarray(image.getchannel(0)) if indexed else None)
 
 
 @contextmanager
@@ -51,16 +69,6 @@ def opened(source: Source) -> Iterator[ImageFile.ImageFile]:
         Image.MAX_IMAGE_PIXELS = limit
 
 
-def is_indexed(image: Image.Image) -> bool:
-    # Pillow drops a palette that is a ramp of greys, but these formats always have one.
-    return image.mode in ("P", "PA") or (image.mode == "L" and image.format in ("PCX", "GIF", "BMP"))
-
-
-def indices(image: Image.Image) -> Bytes:
-    """An indexed picture's pixels, (height, width)."""
-    return _pixels(image.getchannel(0) if image.mode == "PA" else image)
-
-
 def rgba(image: Image.Image) -> Bytes:
     """Any picture's colours, (height, width, 4)."""
     if image.mode.startswith("I"):
@@ -68,19 +76,10 @@ def rgba(image: Image.Image) -> Bytes:
         deep = np.asarray(image)
         grey = (deep >> 8).astype(np.uint8)
         return np.dstack([grey, grey, grey, np.uint8(255) * (deep != image.info.get("transparency", -1))])
-    return _pixels(image if image.mode == "RGBA" else image.convert("RGBA"))
+    return np.asarray(image.convert("RGBA"))
 
 
 def png(image: Image.Image) -> bytes:
     out = io.BytesIO()
     image.save(out, "PNG")
     return out.getvalue()
-
-
-def _pixels(image: Image.Image) -> Bytes:
-    """Like `np.asarray`, but with one copy of the pixels where that makes three."""
-    shape = (image.height, image.width, 4) if image.mode == "RGBA" else (image.height, image.width)
-    pixels = np.empty(shape, np.uint8)
-    view = Image.frombuffer(image.mode, image.size, pixels, "raw", image.mode, 0, 1)
-    view.im.paste(image.im, (0, 0, *image.size))
-    return pixels

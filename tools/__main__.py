@@ -1,7 +1,10 @@
 """The `halfword` program."""
 
+import atexit
 import gc
 import os
+import sys
+from contextlib import suppress
 
 
 def main() -> None:
@@ -12,7 +15,15 @@ def main() -> None:
 
     from halfword.tools.commands import cli
 
-    cli(prog_name="halfword")
+    try:
+        cli(prog_name="halfword")
+    except SystemExit as leaving:
+        # Taking the interpreter down object by object would add a twentieth to a small build.
+        atexit._run_exitfuncs()
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(leaving.code if isinstance(leaving.code, int) else 1)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,9 @@ class Runs:
 def neighbours(picture: Bytes, at: Ints) -> Bytes:
     """The values around each flat position, (8, n) in the order of STEPS, and 0 outside the picture."""
     height, width = picture.shape
-    around = np.stack([picture.take(at + (dy * width + dx), mode="clip") for dx, dy in STEPS.tolist()])
+    around = np.empty((8, len(at)), np.uint8)
+    for row, (dx, dy) in zip(around, STEPS.tolist(), strict=True):
+        picture.take(at + (dy * width + dx), mode="clip", out=row)
     x = at - at // width * width
     border = np.flatnonzero((x == 0) | (x == width - 1) | (at < width) | (at >= (height - 1) * width))
     x, y = x[border] + STEPS[:, :1], at[border] // width + STEPS[:, 1:]

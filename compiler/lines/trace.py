@@ -14,7 +14,7 @@ from halfword.compiler.lines.strokes import FIRST_INDEX, IS_KNOWN, IS_SOLID, TAB
 MAX_SIDE = 65536  # coordinates are halfwords
 MAX_STROKE_PIXELS = 8_000_000
 MAX_LINES = 32_768  # far past a bank's capacity, so that `trace` can still show what is too much
-_BAND = 1 << 18  # pixels scanned at a time, to stay in the cache
+_BAND = 1 << 19  # pixels scanned at a time, to stay in the cache
 _ART_HELP = f"keep art in palette indices 0 to {FIRST_INDEX - 1}: those above are collision strokes"
 _AROUND = np.vstack([STEPS, (0, 0)])
 

@@ -37,8 +37,6 @@ def includes(names: Iterable[str]) -> list[str]:
     return [f'#include "{name}"' for name in names]
 
 
-
-
 def _declare(array: str, size: int, form: str) -> list[str]:
     # C cannot put a label after an array.
     end = f"extern const uint8_t {array}_end[];" if form == "asm" else f"#define {array}_end ({array} + {size})"

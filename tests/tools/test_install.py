@@ -20,7 +20,9 @@ def test_a_wheel_works_outside_the_checkout(here):
         ["level", CAVERN[0], "-o", "out"],
         ["verify", "out"],
         ["rom", "out", "-o", "a.gba"],
-        ["runtime", "c"],
+        ["runtime", "c", "--with", "cmake"],
+        ["init", "game"],
+        ["build", "game", "--report", "a.html"],
     ):
         subprocess.run(
             [sys.executable, "-S", "site/bin/halfword", *command], check=True, env=os.environ | {"PYTHONPATH": path}

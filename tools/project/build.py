@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -90,17 +90,19 @@ def _compile_all(
     # Largest first, so that no core is left with a long job at the end.
     queue = sorted(due, key=lambda job: -sum(stamps.stamp(out.project.full(p))[0] for p in job.settings.sources))
     errors: dict[str, tuple[Diagnostic, ...]] = {}
-    results = run_all(partial(_compile, options=options, root=root), queue, workers)
-    for done, job in enumerate(queue):
-        if progress:
-            progress(done, len(queue))
-        asset, linked, errors[job.folder] = next(results)
-        try:
-            if asset:
-                entries[job.folder] = _write(job, asset, linked, options, out)
-        except HalfwordError as caught:
-            errors[job.folder] = caught.diagnostics
-    results.close()
+    if progress and queue:
+        progress(0, len(queue))
+    with closing(run_all(partial(_compile, options=options, root=root), queue, workers)) as results:
+        for position, (asset, linked, faults) in results:
+            job = queue[position]
+            errors[job.folder] = faults
+            try:
+                if asset:
+                    entries[job.folder] = _write(job, asset, linked, options, out)
+            except HalfwordError as caught:
+                errors[job.folder] = caught.diagnostics
+            if progress:
+                progress(len(errors), len(queue))
     return [fault for job in due for fault in errors[job.folder]]
 
 

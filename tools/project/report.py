@@ -13,13 +13,13 @@ from halfword.formats.asset import SUFFIX
 from halfword.tools import kinds
 from halfword.tools.project.snapshot import Project, Summary
 from halfword.tools.project.stored import asset_of
-from halfword.tools.project.workers import run_all
+from halfword.tools.project.workers import map_all
 from halfword.tools.project.writer import holds, write_files
 
 
 def write_report(path: Path, project: Project, summary: Summary, workers: int | None) -> None:
     describe = partial(_describe, root=project.root, out=summary["out"])
-    assets = list(run_all(describe, summary["assets"], workers))
+    assets = map_all(describe, summary["assets"], workers)
     template = Path(__file__).with_name("report.html").read_text("utf-8")
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     data = page.render(summary | {"assets": assets}).encode(errors="replace")

@@ -40,7 +40,7 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     size = lines[:, :4].reshape(-1, 2).max(axis=0, initial=0) + 1
     if art_path:
         with blame(art_path):
-            art = Image.fromarray(picture.rgba(picture.load(Reader().source(str(art_path)))))
+            art = Image.fromarray(picture.rgba(picture.load(Reader().source(str(art_path))).image))
         size = np.maximum(size, art.size)
     scale = min(options.scale or 1, math.sqrt(_MOST_PIXELS / size.prod()))
     width, height = (math.ceil(side * scale) for side in size)

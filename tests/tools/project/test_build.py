@@ -1,0 +1,254 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from halfword.compiler.diagnostics import HalfwordError
+from halfword.tools import api
+from halfword.tools.project import stamps, workers
+from support import contents, halfword
+
+PROGRAM = [sys.executable, "-m", "halfword.tools"]
+
+
+def built(*options):
+    return json.loads(halfword("build", "-j1", "--json", *options).stdout)["built"]
+
+
+def outputs(folder="build"):
+    return {name: data for name, data in contents(Path(folder)).items() if not name.startswith(".halfword")}
+
+
+def times():
+    return {name: Path("build", name).stat().st_mtime_ns for name in outputs()}
+
+
+def add(text, before=False):
+    old = Path("halfword.toml").read_text()
+    Path("halfword.toml").write_text(f"{text}\n{old}" if before else f"{old}\n{text}\n")
+
+
+def many(count):
+    for n in range(count):
+        Path(f"maps/m{n}.lns").write_text(f"0 {n} 9 {n} 0 64")
+
+
+def test_a_build_ends_with_a_table(project):
+    assert halfword("build").stdout.split("\n") == [
+        "asset       ROM bytes",
+        "levels/a          124  built",
+        "levels/b          124  built",
+        "total             248",
+        "2 of 2 built",
+        "",
+    ]
+    assert outputs("build/levels/a") == api.level("maps/a.lns").files
+
+
+def test_an_idle_build_reads_no_toml_and_imports_no_kind(project):
+    built()
+    script = "import sys; from halfword.tools import api; print(api.build()['built'], *sys.modules)"
+    words = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert words[0] == "[]"
+    assert not {"tomllib", "numpy", "msgspec"} & set(words)
+
+
+def test_a_rewrite_with_the_same_size_and_time_is_noticed(project):
+    built()
+    for y in range(11, 15):
+        stat = os.stat("maps/a.lns")
+        Path("maps/a.lns").write_text(f"0 {y} 20 {y} 0 64\n")
+        os.utime("maps/a.lns", ns=(stat.st_atime_ns, stat.st_mtime_ns))
+        assert built() == ["levels/a"]
+        assert Path("build/levels/a/a.lnd").read_bytes()[14] == y
+
+
+def test_a_coarse_clock_is_waited_out(monkeypatch):
+    class Coarse:
+        st_mtime_ns = st_ctime_ns = 1000 * 10**9
+
+    waits = []
+    with monkeypatch.context() as patch:
+        patch.setattr(stamps.os, "stat", lambda path: Coarse)
+        patch.setattr(stamps.time, "time", lambda: 1000.5)
+        patch.setattr(stamps.time, "sleep", waits.append)
+        stamps.settled_stat("file")
+    assert waits == [1.5]
+
+
+def test_only_what_changed_is_touched(project):
+    built()
+    before = times()
+    Path("maps/a.lns").write_text("# the same\n0 10 20 10 0 64\n")
+    assert (built(), times()) == (["levels/a"], before)
+    Path("maps/a.lns").write_text("0 10 20 10 0 3\n")
+    built()
+    changed = {name for name, when in times().items() if when != before[name]}
+    assert changed == {"levels/a/a.lnd", "levels/a/a.json", "levels/a/a.asset.json", "src/level_a.s"}
+
+
+@pytest.mark.parametrize(
+    ("change", "rebuilt"),
+    [
+        (lambda patch: add("# a comment"), []),
+        (lambda patch: add('emit = ["lnd"]'), ["levels/a", "levels/b"]),
+        (lambda patch: patch.setattr(stamps, "VERSION", "next"), ["levels/a", "levels/b"]),
+        (lambda patch: os.remove("build/levels/b/b.lnd"), ["levels/b"]),
+        (lambda patch: os.remove("build/src/a_lnd.h"), ["levels/a"]),
+        (lambda patch: os.remove("build/src/assets.h"), []),
+        (lambda patch: Path("build/levels/b/b.lnd").write_bytes(bytes(24)), ["levels/b"]),
+        (lambda patch: shutil.copy("maps/a.lns", "maps/c.lns"), ["levels/c"]),
+        (lambda patch: os.remove("maps/a.lns"), []),
+    ],
+)
+def test_after_any_change_a_build_equals_a_clean_one(project, monkeypatch, change, rebuilt):
+    built()
+    change(monkeypatch)
+    assert (built(), built()) == (rebuilt, [])
+    incremental = outputs()
+    shutil.rmtree("build")
+    built()
+    assert incremental == outputs()
+
+
+def test_a_new_file_deep_in_a_glob_is_seen(project):
+    Path("halfword.toml").write_text('[levels.all]\neach = "maps/**/*.lns"')
+    Path("maps/x/y").mkdir(parents=True)
+    built()
+    shutil.copy("maps/a.lns", "maps/x/y/c.lns")
+    assert built() == ["levels/c"]
+
+
+@pytest.mark.parametrize("damage", [b"", b"\xff" * 99, None])
+def test_only_halfword_s_files_are_removed_even_with_a_damaged_cache(project, damage):
+    built()
+    for name in ("levels/a/notes.txt", "src/mine.c", "game.gba"):
+        Path("build", name).write_text("mine")
+    for state in Path("build/.halfword").iterdir():
+        state.write_bytes(state.read_bytes()[:-3] if damage is None else damage)
+    os.remove("maps/a.lns")
+    assert built("--link", "binary", "--target", "desktop") == ["levels/b"]
+    assert {name for name in outputs() if not name.startswith("assets.")} == {
+        *("levels/a/notes.txt", "src/mine.c", "game.gba"),
+        *("levels/b/b.json", "levels/b/b.asset.json"),
+    }
+
+
+def test_a_file_of_the_user_s_is_not_overwritten(project):
+    Path("build/src").mkdir(parents=True)
+    Path("build/src/assets.h").write_text("mine")
+    assert "Halfword did not write it" in halfword("build", fails=True).stderr
+    assert Path("build/src/assets.h").read_text() == "mine"
+
+
+def test_bad_assets_are_all_reported_and_keep_their_outputs(project):
+    built()
+    before = outputs()
+    many(1)
+    Path("maps/a.lns").write_text("1 2 3")
+    Path("maps/b.lns").write_text("1 2 3 4 5 999")
+    for _ in range(2):
+        message = subprocess.run([*PROGRAM, "build", "-j2"], capture_output=True, text=True).stderr
+        assert [row.split(": ")[1] for row in message.splitlines() if row.startswith("error")] == [
+            "maps/a.lns",
+            "maps/b.lns",
+        ]
+    assert before.items() < outputs().items()
+
+
+def test_symbols_that_meet_only_with_their_suffixes(project):
+    add('[levels.level]\nsources = "maps/a.lns"\n[levels.lnd]\nsources = "maps/a.lns"')
+    assert "would both make level_lnd.h" in halfword("build", fails=True).stderr
+
+
+def test_check_goes_by_content_and_writes_nothing(project):
+    assert "out of date" in halfword("build", "--check", fails=True).stderr
+    assert not Path("build").exists()
+    built()
+    shutil.rmtree("build/.halfword")
+    halfword("build", "--check")
+    Path("maps/b.lns").write_text("0 20 20 20 0 99\n")
+    before = contents(project)
+    assert "levels/b/b.lnd" in halfword("build", "--check", fails=True).stderr
+    os.rename("maps/b.lns", "maps/b.old")
+    assert "out of date" in halfword("build", "--check", fails=True).stderr
+    os.rename("maps/b.old", "maps/b.lns")
+    assert contents(project) == before
+
+
+def test_the_budget_fails_every_time(project):
+    add("rom_budget = 248", before=True)
+    built()
+    many(1)
+    for _ in range(2):
+        assert "372 bytes, 124 more than the budget" in halfword("build", fails=True).stderr
+
+
+def test_the_same_bytes_with_any_workers_and_from_any_folder(project, monkeypatch):
+    many(12)
+    built()
+    for number, command in enumerate(([*PROGRAM, "build", "-j2"], [*PROGRAM, "build", "-j5"], None)):
+        copy = project.parent / f"{project.name} copy é{number}"
+        shutil.copytree(project, copy, ignore=shutil.ignore_patterns("build"))
+        if command:
+            subprocess.run([*command, copy], cwd="/", check=True)
+        else:
+            monkeypatch.setattr(workers, "CAN_FORK", False)  # as on macOS and Windows
+            api.build(copy, jobs=2)
+        assert outputs(copy / "build") == outputs()
+
+
+@pytest.mark.parametrize("can_fork", [True, False])
+def test_a_worker_s_death_is_an_error_and_no_hang(can_fork):
+    script = f"import os; from {workers.__name__} import *; import {workers.__name__} as w; w.CAN_FORK = {can_fork}\n"
+    done = subprocess.run(
+        [sys.executable, "-c", script + "map_all(os._exit, [1, 1], 2)"], capture_output=True, timeout=60
+    )
+    assert HalfwordError.__name__.encode() in done.stderr
+    assert b"a worker process died" in done.stderr
+
+
+def test_builds_at_once_and_killed_builds_leave_nothing_half_written(project):
+    many(150)
+    built()
+    expected = outputs()
+    for reached in ("m140", "m70", "m9"):
+        shutil.rmtree("build")
+        with subprocess.Popen([*PROGRAM, "build", "-j2"]) as process:
+            while not Path("build/levels", reached).exists() and process.poll() is None:
+                time.sleep(0.001)
+            process.send_signal(signal.SIGKILL)
+        assert {n: d for n, d in outputs().items() if not n.endswith(".halfword-part")}.items() <= expected.items()
+        rivals = [subprocess.Popen([*PROGRAM, "build", "-q"]) for _ in range(2)]
+        assert [rival.wait(60) for rival in rivals] == [0, 0]
+        assert outputs() == expected
+
+
+def test_watch_rebuilds_on_save_and_outlives_errors(project):
+    outside = project.parent / f"{project.name}-outside"
+    outside.mkdir()
+    (outside / "c.lns").write_text("")
+    add(f'[levels.c]\nsources = "../{outside.name}/c.lns"')
+    command = ["timeout", "60", *PROGRAM, "build", "--watch"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+
+        def until(words):
+            assert any(words in row for row in process.stdout)
+
+        try:
+            until("3 of 3 built")
+            Path("maps/a.lns").write_text("oops")
+            until("maps/a.lns: row 1")
+            Path("maps/a.lns").write_text("0 77 9 77 0 64")
+            until("1 of 3 built")
+            (outside / "c.lns").write_text("0 88 9 88 0 64")
+            until("1 of 3 built")
+        finally:
+            process.terminate()
+    assert [Path(f"build/levels/{n}/{n}.lnd").read_bytes()[14] for n in "ac"] == [77, 88]

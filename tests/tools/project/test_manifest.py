@@ -1,0 +1,61 @@
+import json
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from halfword.tools.project.manifest import read_manifest
+from halfword.tools.project.snapshot import Project
+from support import halfword
+
+
+def jobs(text, *files):
+    for name in files:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).touch()
+    Path("halfword.toml").write_bytes(text.encode())
+    jsonschema.validate(tomllib.loads(text.lstrip("\ufeff")), json.loads(halfword("schema", "manifest").stdout))
+    return [job.settings for job in read_manifest(Project.find(".")).jobs]
+
+
+def test_defaults_apply_and_an_asset_overrides_them(here):
+    text = '\ufeff[defaults.levels]\r\nemit = ["lnd"]\r\n[levels.a]\r\nsources = "a.lns"\r\n'
+    a, b = jobs(text + "[levels.b]\r\nsources = ['x\\b.lns']\r\nemit = ['json']\r\n")
+    assert (a.name, a.sources, a.emit, b.sources, b.emit) == ("a", ["a.lns"], ("lnd",), ["x/b.lns"], ("json",))
+
+
+def test_globs(here):
+    files = ["l/w[1]/10.png", "l/w[1]/2.png", "l/two/deep/1.png", "l/two/.hidden.png", "build/l/1.png"]
+    found = jobs('[levels.x]\neach = "l/*"\nname = "my_{stem}"\nsources = ["{path}/**/*.png"]', *files)
+    assert [(s.name, s.sources) for s in found] == [("my_two", [files[2]]), ("my_w[1]", [files[1], files[0]])]
+    assert jobs('[levels.x]\nsources = ["l/w[1]/2.png", "**/1.png"]')[0].sources == [files[1], files[2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ('[levels.a]\nsorces = ["a"]', ["levels.a.sorces: no such key", "did you mean 'sources'?"]),
+        ('[level.a]\nsources = ["a"]\n[defaults.levls]', ["level: no such key", "defaults.levls", "'levels'?"]),
+        ("[defaults.levels]\nemitt = []", ["defaults.levels.emitt", "'emit'?"]),
+        (
+            'taget = "gba"\nlink = "s"\n[levels.a]\n[levels.b]\nsources = 3',
+            ["'target'?", "asm", "a.sources: is", "b.sour"],
+        ),
+        ('[levels.a]\nsources = ["a"]\nemit = ["tre"]', ["levels.a.emit: ['tre']", "lnd, tree, grid, json"]),
+        ('[levels]\nsources = ["a"]', ["levels.sources: ['a'] is not a table"]),
+        ('[levels.a]\neach = "*.png"', ["levels.a.each: nothing matches '*.png'"]),
+        ('[levels.Zoo]\nsources = "a"\n[levels.zoo]\nsources = "a"', ["'levels/Zoo' and 'levels/zoo' would collide"]),
+        ('[levels.a-b]\nsources = "a"\n[levels.A_b]\nsources = "a"', ["would collide"]),
+        ('[levels."../x"]\nsources = "a"', ["cannot name an asset"]),
+        ('rom_budget = "lots"', ["rom_budget: 'lots' is not a size"]),
+        ('out = ".."', ["holds the project itself"]),
+        ('\n\n[levels.a]\nsources = ["a\\q"]', ["line 4", "write / and not"]),
+    ],
+)
+def test_faults_are_named_and_nothing_is_built(here, text, says):
+    Path("halfword.toml").write_text(text)
+    message = halfword("build", fails=True).stderr
+    assert message.startswith("error: halfword.toml: ")
+    assert all(part in message for part in says), message
+    assert not Path("build").exists()
