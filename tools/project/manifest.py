@@ -60,7 +60,7 @@ def read_manifest(project: Project) -> Manifest:
         try:
             document = tomllib.loads(project.text.decode("utf-8-sig"))
         except tomllib.TOMLDecodeError as caught:
-            raise error(str(caught), "in a path, write / and not \\" if "scape" in str(caught) else "") from None
+            raise _syntax_error(str(caught), project.text) from None
         except (UnicodeDecodeError, RecursionError):
             raise error("is not TOML in UTF-8", "save it as UTF-8") from None
 
@@ -83,6 +83,13 @@ def read_manifest(project: Project) -> Manifest:
             faults += caught.diagnostics
         refuse([*faults, *_collisions(jobs)])
     return Manifest(options, budget, jobs, globber.folders)
+
+
+def _syntax_error(message: str, text: bytes) -> HalfwordError:
+    """With the row spelt out, which shows up a stray carriage return or a no-break space."""
+    if place := re.search(r"at line (\d+)", message):
+        message += ": " + ascii(text.decode("utf-8-sig").split("\n")[int(place[1]) - 1].strip("\r")[:100])
+    return error(message, "in a path, write / and not \\" if "scape" in message or "hex" in message else "")
 
 
 def _bytes(size: int | str | None) -> int | None:
