@@ -5,8 +5,7 @@ PACKAGES := compiler formats targets tools
 .PHONY: demo test lint bench toolchain clean
 
 demo: $(BIN)/halfword toolchain
-	$(BIN)/halfword level examples/cavern/alpha.png examples/cavern/beta.png --name cavern -o build/demo
-	$(BIN)/halfword preview build/demo/cavern.lnd -o build/demo/cavern.png
+	$(BIN)/halfword build examples/cavern --out build/demo --report build/demo/report.html
 	$(BIN)/halfword verify build/demo
 	$(BIN)/halfword rom build/demo -o build/demo/cavern.gba --start 48,288
 

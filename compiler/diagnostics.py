@@ -8,12 +8,18 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MOST_LISTED = 50  # faults of one kind in one file; more are counted, not listed
+REBUILD = "the file is damaged or out of date: compile it again"
 
 
 class Diagnostic(NamedTuple):
     message: str  # starts with the place (row, pixel or key) when there is one
     help: str = ""
     file: str = ""
+    picture: tuple[str, bytes] | None = None  # a PNG that marks the place, and a name for it
+
+    def as_dict(self) -> dict[str, str]:
+        fields = {"message": self.message, "help": self.help, "file": self.file}
+        return {key: text.encode(errors="replace").decode() for key, text in fields.items()}
 
     def render(self, severity: str) -> str:
         text = ": ".join(filter(None, (severity, self.file, self.message)))

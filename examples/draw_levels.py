@@ -119,6 +119,12 @@ def add_strokes(art, level):
 
 
 if __name__ == "__main__":
-    for name in THEMES:
-        add_strokes(paint(cavern(name), name), cavern(name)).save(ROOT / "examples" / "cavern" / f"{name}.png")
-    add_strokes(paint(start(), "alpha"), start()).save(STARTER / "start.png")
+    folder = ROOT / "examples" / "cavern"
+    jobs = [(cavern(world), world, folder / f"cavern_{world}.png", folder / f"{world}.png") for world in THEMES]
+    for level, theme, art_path, collision_path in [
+        *jobs,
+        (start(), "alpha", STARTER / "cave.png", STARTER / "start.png"),
+    ]:
+        art = paint(level, theme)
+        art.save(art_path)
+        add_strokes(art, level).save(collision_path)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from halfword.formats import json_text
 
@@ -13,10 +13,11 @@ Fact = int | float | str | list[int | str]
 FileName = Annotated[str, Meta(pattern=r"^[^/\\:.][^/\\:]*$")]
 
 
-class File(Struct, frozen=True):
+class File(Struct, frozen=True, omit_defaults=True):
     name: FileName
     role: str  # what it is to the asset, such as "bank" or "alpha tree"; the desktop's start with "desktop"
     size: int
+    facts: dict[str, Fact] = field(default_factory=dict)
 
     @property
     def for_console(self) -> bool:

@@ -18,24 +18,24 @@ def parse_legend(entries: dict[str, str]) -> Legend:
     legend: Legend = {}
     faults = []
     for colour, kind in entries.items():
-        digits = colour.strip().removeprefix("#").lower()
         index = INDEX_BY_NAME.get(kind.strip().lower().replace("_", "-"))
-        if len(digits) != 6 or digits.strip("0123456789abcdef"):
+        if not (rgb := picture.parse_colour(colour)):
             faults.append(Diagnostic(f"legend: {colour!r} is not a colour", "write it like #ff8000"))
         elif index is None:
             names = ", ".join(name for name in INDEX_BY_NAME if not name.isdigit())
             faults.append(Diagnostic(f"legend: {kind!r} is not a kind of stroke", f"use one of {names}"))
-        elif legend.setdefault(tuple(bytes.fromhex(digits)), index) != index:
-            faults.append(Diagnostic(f"legend: #{digits} is given two kinds"))
+        elif legend.setdefault(rgb, index) != index:
+            faults.append(Diagnostic(f"legend: #{bytes(rgb).hex()} is given two kinds"))
     refuse(faults)
     return legend
 
 
-def read(source: picture.Source, legend: Legend) -> Bytes:
-    """The picture as palette indices, (height, width). Only a blank picture may have no strokes."""
+def read(source: picture.Source, legend: Legend) -> tuple[Bytes, list[Diagnostic]]:
+    """The picture as palette indices, (height, width), and warnings. Only a blank picture may have no strokes."""
     image, indices = picture.load(source)
+    warnings: list[Diagnostic] = []
     if legend:
-        indices = _by_legend(image, legend)
+        indices, warnings = _by_legend(image, legend)
         problem = "no pixel has a colour of the legend"
         help = "colours must match exactly: draw with a hard pencil, and save without loss or colour profile"
     elif indices is not None:
@@ -55,10 +55,11 @@ def read(source: picture.Source, legend: Legend) -> Bytes:
     bands = (indices[top : top + 64] for top in range(0, len(indices), 64))
     if not any(band.max() >= FIRST_INDEX for band in bands) and image.getcolors(1) is None:
         raise error(problem, help)
-    return indices
+    return indices, warnings
 
 
-def _by_legend(image: Image.Image, legend: Legend) -> Bytes:
+def _by_legend(image: Image.Image, legend: Legend) -> tuple[Bytes, list[Diagnostic]]:
+    unused = dict(legend)
     indices = np.zeros((image.height, image.width), np.uint8)
     rows = max(1, _BAND // image.width)
     for top in range(0, image.height, rows):
@@ -66,5 +67,11 @@ def _by_legend(image: Image.Image, legend: Legend) -> Bytes:
         # The top bit of alpha says whether the pixel is opaque.
         colours = band.view("<u4")[..., 0] & 0x80FFFFFF
         for colour, index in legend.items():
-            indices[top : top + rows][colours == int.from_bytes(bytes([*colour, 0x80]), "little")] = index
-    return indices
+            if (found := colours == int.from_bytes(bytes([*colour, 0x80]), "little")).any():
+                indices[top : top + rows][found] = index
+                unused.pop(colour, None)
+    warnings = [Diagnostic(f"no pixel has the legend's colour #{bytes(colour).hex()}") for colour in unused]
+    if image.mode == "P" and ((np.asarray(image) >= FIRST_INDEX) & (indices == 0)).any():
+        message = f"with a legend only colours count, so pixels of index {FIRST_INDEX} and up were taken as art"
+        warnings.append(Diagnostic(message, "add their colours to the legend, or drop it"))
+    return indices, warnings

@@ -4,9 +4,9 @@ import construct as c
 import numpy as np
 
 from halfword.compiler.arrays import Ints, spread, starts
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.lines.grid import MAX_CELL_SHIFT, MAX_WINDOW, Grid, Shape
-from halfword.formats.records import REBUILD, dtype_of, parse_header
+from halfword.formats.records import dtype_of, parse_header
 
 TAG, VERSION = b"HWGR", 1
 MAX_BYTES = 4 << 16  # a cell is a halfword that counts words

@@ -3,9 +3,9 @@
 import construct as c
 import numpy as np
 
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.lines.model import COLUMNS, FLAGS, Bank
-from halfword.formats.records import REBUILD, dtype_of
+from halfword.formats.records import dtype_of
 
 HEADER = c.Struct("size" / c.Int16ul, c.Const(bytes(10)))
 LINE = c.Struct(

@@ -79,6 +79,12 @@ def rgba(image: Image.Image) -> Bytes:
     return np.asarray(image.convert("RGBA"))
 
 
+def parse_colour(text: str) -> tuple[int, ...] | None:
+    """Red, green and blue from `#rrggbb`."""
+    digits = text.strip().removeprefix("#").lower()
+    return tuple(bytes.fromhex(digits)) if len(digits) == 6 and not digits.strip("0123456789abcdef") else None
+
+
 def png(image: Image.Image) -> bytes:
     out = io.BytesIO()
     image.save(out, "PNG")

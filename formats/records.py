@@ -4,12 +4,13 @@ construct is slow per field, so arrays of records go through a numpy dtype that 
 schema. Each layout is still declared once.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import construct as c
 import numpy as np
 
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import REBUILD, error
 
 
 def dtype_of(schema: c.Struct) -> np.dtype[np.void]:
@@ -25,6 +26,17 @@ def dtype_of(schema: c.Struct) -> np.dtype[np.void]:
     return np.dtype([(field.name, field_type(field)) for field in schema.subcons])
 
 
+def write_records(schema: c.Struct, rows: Sequence[Sequence[int]], what: str) -> bytes:
+    """Flat records from rows of integers. One that does not fit its field is an error about `what`."""
+    dtype = dtype_of(schema)
+    for name, column in zip(dtype.names or (), zip(*rows, strict=True), strict=False):
+        limits = np.iinfo(dtype[name])
+        if not limits.min <= (value := min(column)) or (value := max(column)) > limits.max:
+            allowed = f"the format holds {limits.min:,} to {limits.max:,}"
+            raise error(f"{what} has {name.replace('_', ' ')} {value:,}; {allowed}")
+    return np.array([tuple(row) for row in rows], dtype).tobytes()
+
+
 def parse_header(schema: c.Struct, data: bytes, tag: bytes, version: int) -> Any:
     """Parse the header of one of Halfword's own formats, which has `tag`, `version` and `size` fields."""
     if data[: len(tag)] != tag:
@@ -37,6 +49,3 @@ def parse_header(schema: c.Struct, data: bytes, tag: bytes, version: int) -> Any
     if header.size != len(data):
         raise error(f"is {len(data):,} bytes long, but its header says {header.size:,}", REBUILD)
     return header
-
-
-REBUILD = "the file is damaged or out of date: compile it again"

@@ -4,9 +4,9 @@ import construct as c
 import numpy as np
 
 from halfword.compiler.arrays import spread, starts
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.lines.tree import Tree
-from halfword.formats.records import REBUILD, dtype_of
+from halfword.formats.records import dtype_of
 
 # Then u16 indices, a zero, and another zero if needed to end on a word.
 HEAD = c.Struct(

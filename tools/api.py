@@ -32,6 +32,8 @@ __all__ = [
     "preview",
     "rom",
     "runtime",
+    "sprite",
+    "tiles",
     "trace",
     "verify",
 ]
@@ -48,6 +50,16 @@ def level(
 ) -> Asset:
     """Compile one or two worlds, each a collision picture or a `.lns` file. Call `.write(folder)` to save it."""
     return _compile("level", sources, {"name": name, "emit": emit, "legend": legend, "query_box": query_box})
+
+
+def tiles(*pictures: StrPath, **settings: Any) -> Asset:
+    """Compile pictures that share one tileset and palette. `settings` are the manifest's keys."""
+    return _compile("tiles", pictures, settings)
+
+
+def sprite(*sources: StrPath, **settings: Any) -> Asset:
+    """Compile one sprite from the frames of all the sources. `settings` are the manifest's keys."""
+    return _compile("sprite", sources, settings)
 
 
 def trace(picture: StrPath, legend: Mapping[str, str] | None = None) -> Lines:
@@ -89,25 +101,28 @@ def verify(folder: StrPath, progress: Callable[[int, int], None] | None = None) 
     return verify_folder(Path(folder), progress)
 
 
-def rom(folder: StrPath, *, start: tuple[int, int] | None = None) -> bytes:
-    """A playable ROM of the assets in and below `folder`. The actor's feet begin at `start`."""
+def rom(
+    folder: StrPath, *, start: tuple[int, int] | None = None, warn: Callable[[Diagnostic], None] | None = None
+) -> bytes:
+    """A playable ROM of the assets below `folder`. The actor begins at `start`; `warn` hears what was left out."""
     from halfword.targets.gba.demo import Demo
     from halfword.tools.project.stored import find_assets
 
     demo = Demo(start)
     for asset in find_assets(Path(folder)):
         kinds.module(asset.record.kind, "demo").add_to_demo(asset, demo)
-    return demo.rom()
+    return demo.rom(warn or (lambda diagnostic: None))
 
 
 def runtime(extras: Sequence[str] = ()) -> dict[str, bytes]:
     """`halfword.h` and the C sources that read the outputs, by file name. `extras` may add "make" and "cmake"."""
     from halfword.targets.gba.integration import FRAGMENTS
     from halfword.targets.gba.runtime import sources
+    from halfword.targets.gba.symbols import marked
 
     if unknown := [extra for extra in extras if extra not in FRAGMENTS]:
         raise error(f"there is no fragment for {unknown[0]!r}", f"use {' or '.join(FRAGMENTS)}")
-    return {path.name: path.read_bytes() for path in [*sources(), *map(FRAGMENTS.__getitem__, extras)]}
+    return {path.name: marked(path).encode() for path in [*sources(), *map(FRAGMENTS.__getitem__, extras)]}
 
 
 def init(folder: StrPath) -> None:

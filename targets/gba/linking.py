@@ -7,20 +7,19 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from halfword.formats.asset import Record
 from halfword.targets.gba.symbols import BANNER, symbol
 
 
-def link_files(
-    kind: str, name: str, binaries: Mapping[str, bytes], facts: Mapping[str, object], form: str
-) -> dict[str, str]:
-    """One asset's source file, a header for each binary, and a header for them all with its constants."""
-    stem = symbol(f"{kind}_{name}")
+def link_files(record: Record, binaries: Mapping[str, bytes], declarations: Iterable[str], form: str) -> dict[str, str]:
+    """One asset's source file, a header for each binary, and a header for them all. Whole numbers are constants."""
+    stem = symbol(f"{record.kind}_{record.name}")
     arrays = {symbol(file): data for file, data in binaries.items()}
-    files = {f"{array}.h": header(array, _declare(array, len(data), form)) for array, data in arrays.items()}
-    constants = [
-        f"#define {stem.upper()}_{key.upper()} {value:d}" for key, value in facts.items() if isinstance(value, int)
-    ]
-    files[f"{stem}.h"] = header(stem, [*includes(files), "", *constants])
+    facts = {symbol(file.name): file.facts for file in record.files}
+    files = {
+        f"{a}.h": header(a, [*_declare(a, len(data), form), *_constants(a, facts[a])]) for a, data in arrays.items()
+    }
+    files[f"{stem}.h"] = header(stem, [*includes(files), "", *_constants(stem, record.facts), *declarations])
     if form == "asm":
         files[f"{stem}.s"] = "\n".join([BANNER, *(_assembly(*item) for item in arrays.items())])
     else:
@@ -35,6 +34,10 @@ def header(stem: str, rows: Iterable[str]) -> str:
 
 def includes(names: Iterable[str]) -> list[str]:
     return [f'#include "{name}"' for name in names]
+
+
+def _constants(stem: str, facts: Mapping[str, object]) -> list[str]:
+    return [f"#define {stem.upper()}_{key.upper()} {value:d}" for key, value in facts.items() if isinstance(value, int)]
 
 
 def _declare(array: str, size: int, form: str) -> list[str]:

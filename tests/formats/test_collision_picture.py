@@ -22,7 +22,7 @@ def saved(image, kind="PNG", **options):
 
 
 def read(data, legend=None):
-    return collision_picture.read(io.BytesIO(data), legend or {})
+    return collision_picture.read(io.BytesIO(data), legend or {})[0]
 
 
 @pytest.mark.parametrize("kind", ["PNG", "PCX", "BMP", "GIF", "TIFF", "TGA"])

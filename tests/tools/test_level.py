@@ -50,6 +50,23 @@ def test_a_legend(here):
     assert traced.split() == "0 9 20 9 0 64 3 3 9 3 16 64".split()  # noqa: SIM905
 
 
+def test_a_legend_that_misses_says_so(here):
+    drawn((254, (0, 9), (20, 9)), (249, (3, 3), (9, 3))).save("a.png")
+    warnings = halfword("level", "a.png", "-o", ".", "--legend", "#fef201=floor,#123456=fatal").stderr
+    assert "colour #123456" in warnings
+    assert "taken as art" in warnings
+
+
+def test_the_user_s_own_files_are_not_replaced(here):
+    for name in ("alpha.json", "halfword.h"):
+        Path(name).write_text('{"mine": 1}')
+    assert "did not write it" in halfword("level", CAVERN[0], "-o", ".", fails=True).stderr
+    assert "did not write it" in halfword("runtime", ".", fails=True).stderr
+    assert set(contents(here).values()) == {b'{"mine": 1}'}
+    for _ in range(2):
+        halfword("runtime", "c", "--with", "make,cmake")
+
+
 def test_json_follows_its_schema(cavern):
     for name, schema in (("cavern.json", "level"), ("cavern.asset.json", "asset")):
         jsonschema.validate(json.loads((cavern / name).read_text()), json.loads(halfword("schema", schema).stdout))

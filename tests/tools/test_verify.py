@@ -31,6 +31,16 @@ def test_real_levels(level, here):
     assert halfword("verify", "out").stdout.count("queries agree") == 6
 
 
+def test_every_tree_that_nancy_wrote_is_found(here):
+    Path("lv").mkdir()
+    for name, source, y in (("one", "a.lns", 10), ("two", "lv/b.lns", 20)):
+        Path(source).write_text(f"0 {y} {y * 9} {y} 0 64")
+        halfword("nancy", name, source)
+    assert halfword("verify", ".").stdout.count("queries agree") == 2
+    Path("lv/b.tree").write_text("junk")
+    assert "b.tree" in halfword("verify", ".", fails=True).stderr
+
+
 def test_an_empty_world(here):
     Path("a.lns").write_text("0 9 9 9 0 64")
     Path("b.lns").write_text("# nothing\n")

@@ -10,7 +10,21 @@ import click
 from halfword.compiler.diagnostics import HalfwordError
 from halfword.tools import VERSION
 
-COMMANDS = ("init", "build", "level", "trace", "nancy", "inspect", "preview", "verify", "rom", "runtime", "schema")
+COMMANDS = (
+    "init",
+    "build",
+    "level",
+    "tiles",
+    "sprite",
+    "trace",
+    "nancy",
+    "inspect",
+    "preview",
+    "verify",
+    "rom",
+    "runtime",
+    "schema",
+)
 
 
 class _Commands(click.Group):

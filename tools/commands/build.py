@@ -12,7 +12,7 @@ from halfword.tools.project.snapshot import Project, Summary
 
 @click.command("build")
 @click.argument("project", default=".")
-@click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Assets at once.  [default: one a core]")
+@shared.jobs_option
 @click.option("--out", metavar="DIR", help="The output folder.  [default: the manifest's]")
 @click.option("--target", type=click.Choice(["gba", "desktop", "both"]), help="[default: the manifest's]")
 @click.option("--link", type=click.Choice(["binary", "asm", "c", "butano"]), help="[default: the manifest's]")
@@ -68,6 +68,7 @@ def _show(summary: Summary, check: bool, quiet: bool) -> None:
         rows.append(f"{asset['folder']:<{width}}  {asset['rom_bytes']:>11,}{state}")
     budget = "" if summary["rom_budget"] is None else f"  of {summary['rom_budget']:,}"
     rows.append(f"{'total':<{width}}  {summary['rom_bytes']:>11,}{budget}")
+    rows += [f"removed {folder}" for folder in summary["removed"]]
     if not summary["errors"]:
         rows.append("up to date" if check or not built else f"{len(built):,} of {len(assets):,} built")
     click.echo("\n".join(rows))

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from halfword.tools import api
 from halfword.tools.commands import shared
+from halfword.tools.commands.compiling import compile_and_save
 
 
 @click.command("level")
@@ -25,4 +25,4 @@ def command(sources: tuple[str, ...], out: Path, as_json: bool, **options: Any) 
 
     Each SOURCE is one world: a collision picture, a .lns file, or - for lines on standard input.
     """
-    shared.save([api.level(*sources, **options)], out, as_json)
+    compile_and_save("level", [sources], options, out, as_json)

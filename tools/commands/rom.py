@@ -21,10 +21,10 @@ def command(folder: Path, out: Path, start: tuple[int, int] | None) -> None:
     """Link the outputs below DIR into a playable demo.
 
     Left and right run, A jumps, up and down climb, down with A drops through a platform, B switches
-    worlds, L and R change level, and Start begins again.
+    worlds, L and R change level, Select shows or hides the lines, and Start begins again.
     """
     if out.suffix.lower() != ".gba":
         raise error("a ROM's name must end in .gba", file=str(out))
-    data = api.rom(folder, start=start)
+    data = api.rom(folder, start=start, warn=lambda warning: shared.warn([warning]))
     write_files({out: data})
     click.echo(f"{out}: {len(data):,} bytes. It runs in emulators; for hardware, add the logo with gbafix.")

@@ -7,14 +7,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from halfword.compiler.diagnostics import Diagnostic, error
-
-if TYPE_CHECKING:
-    from halfword.tools.project.compile import Asset
 
 PATH = click.Path(path_type=Path, readable=False)  # Halfword's own errors say more than click's
 
@@ -43,6 +40,9 @@ def words(context: click.Context, option: click.Parameter, given: tuple[str, ...
 
 
 out_option = click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="The folder to write to.")
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Assets at once.  [default: one a core]"
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 world_option = click.option("--world", metavar="alpha|beta", help="Which of a level's worlds.")
 legend_option = click.option(
@@ -66,23 +66,7 @@ def echo_json(report: object) -> None:
 
 
 def as_objects(diagnostics: Iterable[Diagnostic]) -> list[dict[str, str]]:
-    return [{k: v.encode(errors="replace").decode() for k, v in d._asdict().items()} for d in diagnostics]
-
-
-def save(assets: list[Asset], folder: Path, as_json: bool) -> None:
-    """Write compiled assets, and say what was written."""
-    for asset in assets:
-        asset.write(folder)
-        warn(asset.warnings)
-    if as_json:
-        warnings = as_objects(warning for asset in assets for warning in asset.warnings)
-        echo_json({"assets": [asset.record for asset in assets], "warnings": warnings})
-        return
-    for record in (asset.record for asset in assets):
-        facts = ", ".join(f"{key.replace('_', ' ')} {v}" for key, v in record.facts.items() if not isinstance(v, list))
-        click.echo(f"{record.name}: {facts}")
-        for file in record.files:
-            click.echo(f"  {file.size:>9,}  {folder / file.name}")
+    return [diagnostic.as_dict() for diagnostic in diagnostics]
 
 
 @contextmanager

@@ -20,6 +20,8 @@ class Kind(NamedTuple):
 
 KINDS = {
     "level": Kind("levels", (".lnd", ".tree", ".grid")),
+    "tiles": Kind("tiles", (".tiles", ".map", ".pal", ".bitmap")),
+    "sprite": Kind("sprites", (".sprite", ".tiles", ".pal")),
 }
 
 

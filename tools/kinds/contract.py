@@ -1,30 +1,38 @@
 """What passes between an asset kind and the rest of the tools."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from halfword.compiler.diagnostics import Diagnostic
 from halfword.formats.asset import Fact
 
+Target = Literal["gba", "desktop", "both"]
+Link = Literal["binary", "asm", "c", "butano"]
+
 
 class AssetSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: str
     sources: list[str]
+    target: Target = "both"
+    link: Link = "binary"
 
 
 class Output(NamedTuple):
     name: str
     role: str
     data: bytes
+    facts: Mapping[str, Fact] = MappingProxyType({})
 
 
 class Built(NamedTuple):
     outputs: list[Output]
     facts: dict[str, Fact]
     warnings: Sequence[Diagnostic] = ()
+    declarations: Sequence[str] = ()  # rows of C or C++ for the asset's header, when it is linked
 
 
 class Options(NamedTuple):

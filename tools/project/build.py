@@ -10,10 +10,10 @@ import msgspec
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame
 from halfword.tools.project import stamps
-from halfword.tools.project.compile import Asset, compile_asset
+from halfword.tools.project.compile import Asset, compile_asset, show_pictures
 from halfword.tools.project.lock import locked
 from halfword.tools.project.manifest import Job, Manifest, Options, read_manifest
-from halfword.tools.project.out_folder import OutFolder
+from halfword.tools.project.out_folder import INDEX, OutFolder
 from halfword.tools.project.snapshot import Project, Summary
 from halfword.tools.project.sources import LINKED, asset_sources, project_files
 from halfword.tools.project.workers import run_all
@@ -42,13 +42,14 @@ def build(project: Project, workers: int | None, check: bool, progress: Progress
     out = OutFolder(project, manifest.options.out, dry=check)
     with nullcontext() if check else locked(out.state("lock")):
         (cached,) = stamps.unpack(out.state("cache")) or ({},)
+        out.claim({job.folder for job in manifest.jobs})
         entries = {}
         for job in manifest.jobs:
             entry = Entry(*cached[job.folder]) if job.folder in cached else None
             if entry and entry.recipe == _recipe(job, manifest.options) and _is_fresh(entry, project):
                 entries[job.folder] = entry
         due = [job for job in manifest.jobs if job.folder not in entries]
-        errors = _compile_all(due, manifest.options, out, entries, workers, progress)
+        errors = manifest.unmatched + _compile_all(due, manifest.options, out, entries, workers, progress)
 
         entries = {job.folder: entries[job.folder] for job in manifest.jobs if job.folder in entries}
         errors += _shared_outputs(entries)
@@ -57,20 +58,21 @@ def build(project: Project, workers: int | None, check: bool, progress: Progress
             "out": manifest.options.out,
             "assets": [entry.row for entry in entries.values()],
             "built": [job.folder for job in due if job.folder in entries],
-            "changed": out.changed,
+            "changed": list(dict.fromkeys(out.changed)),
+            "removed": out.removed,
             "rom_bytes": sum(entry.row["rom_bytes"] for entry in entries.values()),
             "rom_budget": manifest.budget,
             "globbed": list(manifest.globbed),
         }
         errors += _over_budget(summary, project) + (_stale(out) if check else [])
-        summary["errors"] = [fault._asdict() for fault in dict.fromkeys(errors)]
+        summary["errors"] = [fault.as_dict() for fault in dict.fromkeys(errors)]
         state = {"cache": stamps.pack({folder: tuple(entry) for folder, entry in entries.items()})}
         out.save_state(state | {"snapshot": b"" if errors else project.snapshot(watched, summary)})
     return summary
 
 
 def _recipe(job: Job, options: Options) -> bytes:
-    return repr((msgspec.to_builtins(job.settings), options.out, options.target, options.link)).encode()
+    return repr((msgspec.to_builtins(job.settings), options.out)).encode()
 
 
 def _is_fresh(entry: Entry, project: Project) -> bool:
@@ -92,11 +94,11 @@ def _compile_all(
     errors: dict[str, tuple[Diagnostic, ...]] = {}
     if progress and queue:
         progress(0, len(queue))
-    with closing(run_all(partial(_compile, options=options, root=root), queue, workers)) as results:
+    with closing(run_all(partial(_compile, root=root), queue, workers)) as results:
         for position, (asset, linked, faults) in results:
             job = queue[position]
-            errors[job.folder] = faults
             try:
+                errors[job.folder] = faults if out.dry else show_pictures(faults, out.folder(job.folder))
                 if asset:
                     entries[job.folder] = _write(job, asset, linked, options, out)
             except HalfwordError as caught:
@@ -106,11 +108,11 @@ def _compile_all(
     return [fault for job in due for fault in errors[job.folder]]
 
 
-def _compile(job: Job, options: Options, root: str) -> _Compiled:
+def _compile(job: Job, root: str) -> _Compiled:
     try:
         with blame(job.folder):
-            asset = compile_asset(job.kind, job.settings, root, options.target)
-            return _Compiled(asset, asset_sources(asset, options))
+            asset = compile_asset(job.kind, job.settings, root)
+            return _Compiled(asset, asset_sources(asset, job.settings.link))
     except HalfwordError as caught:
         return _Compiled(None, {}, caught.diagnostics)
 
@@ -122,8 +124,8 @@ def _write(job: Job, asset: Asset, linked: dict[str, bytes], options: Options, o
         "name": job.settings.name,
         "folder": job.folder,
         "rom_bytes": sum(file.size for file in asset.record.files if file.for_console),
-        "inputs": list(asset.inputs),
-        "warnings": [warning._asdict() for warning in asset.warnings],
+        "inputs": [path for path, stat in asset.inputs.items() if stat],
+        "warnings": [warning.as_dict() for warning in asset.warnings],
     }
     inputs = {path: stamps.stamp_of(stat) for path, stat in asset.inputs.items()}
     return Entry(_recipe(job, options), inputs, outputs, row)
@@ -146,10 +148,10 @@ def _finish(manifest: Manifest, out: OutFolder, entries: dict[str, Entry]) -> di
     watched = dict(manifest.globbed)
     for entry in entries.values():
         watched |= entry.inputs | entry.outputs
-    rules = [(list(entry.outputs), list(entry.inputs)) for entry in entries.values()]
+    rules = [(list(entry.outputs), entry.row["inputs"]) for entry in entries.values()]
     watched |= out.put_generated(project_files(manifest, os.path.basename(out.project.path), rules))
     out.sweep(set(entries), set(watched))
-    return watched
+    return watched | out.stamps([INDEX])
 
 
 def _stale(out: OutFolder) -> list[Diagnostic]:

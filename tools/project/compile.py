@@ -2,19 +2,21 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error
 from halfword.formats import asset as asset_format
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import AssetSettings, Built
 from halfword.tools.project.reader import STDIN, Reader
 from halfword.tools.project.settings import convert
-from halfword.tools.project.writer import write_files
+from halfword.tools.project.writer import NOT_OURS, write_files
+
+ERROR_PICTURE = ".errors.png"
 
 _BAD_NAME = re.compile(r'^$|^\.|[. ]$|[/\\:*?"<>|\x00-\x1f\ud800-\udfff]|.{129}')
 
@@ -26,19 +28,26 @@ class Asset:
     record: asset_format.Record
     files: dict[str, bytes]  # by name; the record is last
     warnings: Sequence[Diagnostic]
-    inputs: dict[str, os.stat_result]
+    inputs: dict[str, os.stat_result | None]  # None for a file that was looked for and is not there
+    declarations: Sequence[str]
 
-    def write(self, folder: str | os.PathLike[str]) -> None:
+    def write(self, folder: str | os.PathLike[str], protect: Iterable[os.stat_result] = ()) -> None:
         """Put the files in `folder`, and remove those that an earlier version of the asset left there."""
         files = {Path(folder, name): data for name, data in self.files.items()}
-        write_files(files, self.inputs.values(), self.leftovers(Path(folder)))
+        write_files(files, [*self.inputs.values(), *protect], self.leftovers(Path(folder)))
 
     def leftovers(self, folder: Path) -> list[Path]:
         path = folder / f"{self.record.name}{asset_format.SUFFIX}"
         if (before := _record_at(path)) and before.kind != self.record.kind:
             message = f"already holds a {before.kind} asset called {before.name!r}"
             raise error(message, "give this one another --name, or another folder", str(folder))
-        return [old for old in recorded_files(path) if old.name not in self.files]
+        # Makefiles and older tools leave binaries with no record, but a document could be the user's own work.
+        listed = {file.name for file in before.files} if before else ()
+        for name in (file.name for file in self.record.files if not file.for_console and file.name not in listed):
+            if name.endswith(".json") and (folder / name).is_file() and not _is_ours(folder / name):
+                raise error(NOT_OURS, "move it, or choose another name", str(folder / name))
+        marks = path.with_name(f"{self.record.name}{ERROR_PICTURE}")
+        return [old for old in [*recorded_files(path), *[marks] * marks.is_file()] if old.name not in self.files]
 
 
 def recorded_files(record_path: Path) -> list[Path]:
@@ -47,6 +56,11 @@ def recorded_files(record_path: Path) -> list[Path]:
         return []
     sizes = {record_path.with_name(file.name): file.size for file in record.files}
     return [*(path for path, size in sizes.items() if path.is_file() and path.stat().st_size == size), record_path]
+
+
+def _is_ours(document: Path) -> bool:
+    with blame(document), document.open("rb") as file:
+        return b'{"version":'.startswith(file.read(11))
 
 
 def _record_at(path: Path) -> asset_format.Record | None:
@@ -64,17 +78,30 @@ def settings_for(kind: str, sources: Sequence[str | os.PathLike[str]], options: 
     return convert({"name": name, "sources": paths, **given}, shape)
 
 
-def compile_asset(kind: str, settings: AssetSettings, root: str | None = None, target: str = "both") -> Asset:
+def compile_asset(kind: str, settings: AssetSettings, root: str | None = None) -> Asset:
     check_name(settings.name)
     read = Reader(root)
     built: Built = kinds.module(kind, "build").build(settings, read)
-    listed = [asset_format.File(output.name, output.role, len(output.data)) for output in built.outputs]
-    listed = [file for file in listed if target in ("both", "gba" if file.for_console else "desktop")]
+    listed = [
+        asset_format.File(output.name, output.role, len(output.data), dict(output.facts)) for output in built.outputs
+    ]
+    listed = [file for file in listed if settings.target in ("both", "gba" if file.for_console else "desktop")]
     record = asset_format.Record(kind=kind, name=settings.name, files=listed, facts=built.facts)
     made = {output.name: output.data for output in built.outputs}
     files = {file.name: made[file.name] for file in listed}
     files[settings.name + asset_format.SUFFIX] = asset_format.write(record)
-    return Asset(record, files, built.warnings, read.opened)
+    return Asset(record, files, built.warnings, read.opened, built.declarations)
+
+
+def show_pictures(faults: Iterable[Diagnostic], folder: Path) -> tuple[Diagnostic, ...]:
+    """Write the pictures that some faults come with, and have their help say where."""
+    shown = []
+    for fault in faults:
+        if fault.picture:
+            write_files({(path := folder / fault.picture[0]): fault.picture[1]})
+            fault = fault._replace(help=f"{fault.help} (see {path})", picture=None)
+        shown.append(fault)
+    return tuple(shown)
 
 
 def check_name(name: str) -> None:

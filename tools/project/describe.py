@@ -8,6 +8,7 @@ from halfword.formats import json_text
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import Options
 from halfword.tools.project.reader import Reader
+from halfword.tools.project.stored import asset_of
 
 
 def describe(path: Path, style: str, options: Options) -> str:
@@ -22,10 +23,10 @@ def describe(path: Path, style: str, options: Options) -> str:
 
 
 def _kind_of(path: Path) -> str:
-    for name, kind in kinds.KINDS.items():
-        if path.suffix in kind.suffixes:
-            return name
-    suffixes = ", ".join(suffix for kind in kinds.KINDS.values() for suffix in kind.suffixes)
+    makers = [name for name, kind in kinds.KINDS.items() if path.suffix in kind.suffixes]
+    if makers:
+        return makers[0] if len(makers) == 1 else asset_of(path).record.kind
+    suffixes = ", ".join(dict.fromkeys(suffix for kind in kinds.KINDS.values() for suffix in kind.suffixes))
     raise error("is not one of Halfword's outputs", f"their names end in {suffixes} or .json")
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from contextlib import suppress
 
+from halfword.compiler.diagnostics import Diagnostic
 from halfword.tools.project import stamps
 
 _MAGIC = re.compile(r"[*?\[]")
@@ -15,6 +16,7 @@ class Globber:
         self.root = root
         self._out = os.path.abspath(os.path.join(root, out)) + os.sep
         self.folders: dict[str, stamps.Stamp] = {}
+        self.unmatched: list[Diagnostic] = []
 
     def is_pattern(self, path: str) -> bool:
         return bool(_MAGIC.search(path)) and not os.path.exists(os.path.join(self.root, path))

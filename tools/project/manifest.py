@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error, refuse, try_each
 from halfword.targets.gba.symbols import symbol
 from halfword.tools import kinds
-from halfword.tools.kinds.contract import AssetSettings
+from halfword.tools.kinds.contract import AssetSettings, Link, Target
 from halfword.tools.project import stamps
 from halfword.tools.project.compile import check_name
 from halfword.tools.project.globs import Globber
@@ -32,8 +32,8 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The manifest's top-level keys."""
 
     out: Annotated[str, Meta(pattern=r"^[^\x00\n]+$")] = DEFAULT_OUT
-    target: Literal["gba", "desktop", "both"] = "both"
-    link: Literal["binary", "asm", "c", "butano"] = "binary"
+    target: Target = "both"
+    link: Link = "binary"
     runtime: bool = False  # also write the C runtime beside the linked sources
     rom_budget: Annotated[int, Meta(ge=0)] | str | None = None
 
@@ -53,6 +53,7 @@ class Manifest(NamedTuple):
     budget: int | None  # bytes
     jobs: list[Job]
     globbed: dict[str, stamps.Stamp]
+    unmatched: list[Diagnostic]  # patterns that cost an asset; the others can still be built
 
 
 def read_manifest(project: Project) -> Manifest:
@@ -78,11 +79,13 @@ def read_manifest(project: Project) -> Manifest:
 
         globber, jobs = Globber(project.root, options.out), []
         try:
-            jobs = [job for found in try_each(lambda e: _jobs(*e, globber), _entries(document)) for job in found]
+            jobs = [
+                job for found in try_each(lambda e: _jobs(*e, globber), _entries(document, options)) for job in found
+            ]
         except HalfwordError as caught:
             faults += caught.diagnostics
         refuse([*faults, *_collisions(jobs)])
-    return Manifest(options, budget, jobs, globber.folders)
+    return Manifest(options, budget, jobs, globber.folders, [d._replace(file=project.path) for d in globber.unmatched])
 
 
 def _syntax_error(message: str, text: bytes) -> HalfwordError:
@@ -112,7 +115,7 @@ def _table(value: object, where: str) -> Table:
     return value
 
 
-def _entries(document: Table) -> Iterator[tuple[str, str, object, Table]]:
+def _entries(document: Table, options: Options) -> Iterator[tuple[str, str, object, Table]]:
     """Each asset's table name, key, settings and defaults."""
     defaults = _table(document.get("defaults", {}), "defaults")
     refuse([unknown_key("defaults", key, _KIND_OF_TABLE) for key in defaults if key not in _KIND_OF_TABLE])
@@ -121,7 +124,7 @@ def _entries(document: Table) -> Iterator[tuple[str, str, object, Table]]:
         if shared:
             convert({"name": "", "sources": []} | shared, _settings_type(kind), f"defaults.{table}")
         for key, values in _table(document.get(table, {}), table).items():
-            yield table, key, values, shared
+            yield table, key, values, {"target": options.target, "link": options.link} | shared
 
 
 def _settings_type(kind: str) -> type[AssetSettings]:
@@ -142,10 +145,13 @@ def _jobs(table: str, key: str, given: object, defaults: Table, globber: Globber
 
     def expand(pattern: str, field: str) -> list[str]:
         if not (found := globber.matches(pattern)):
-            raise error(f"{where}.{field}: nothing matches {pattern!r}", "paths are relative to the manifest")
+            globber.unmatched.append(
+                Diagnostic(f"{where}.{field}: nothing matches {pattern!r}", "paths are relative to the manifest")
+            )
         return found
 
-    def job(match: str | None) -> Job:
+    def job(match: str | None) -> Job | None:
+        before = len(globber.unmatched)
         words = {} if match is None else {"{path}": match, "{stem}": PurePosixPath(match).stem}
         sources = []
         for source in template.sources:
@@ -156,9 +162,10 @@ def _jobs(table: str, key: str, given: object, defaults: Table, globber: Globber
         if "-" in sources or any("\0" in source for source in sources):
             raise error(f"{where}.sources: {template.sources!r} must name files")
         check_name(name := _fill(template.name, words))
-        return Job(kind, msgspec.structs.replace(template, name=name, sources=sources))
+        settings = msgspec.structs.replace(template, name=name, sources=sources)
+        return Job(kind, settings) if len(globber.unmatched) == before else None
 
-    return try_each(job, [None] if each is None else expand(each.replace("\\", "/"), "each"))
+    return list(filter(None, try_each(job, [None] if each is None else expand(each.replace("\\", "/"), "each"))))
 
 
 def _fill(text: str, words: dict[str, str]) -> str:

@@ -1,7 +1,7 @@
 """A build's output folder: change only what differs, and delete only what Halfword wrote.
 
-What Halfword wrote is known from the files, not from the cache: an asset's record lists its files, and a
-generated source starts with a mark.
+What Halfword wrote is known from the files, not from the cache: an index lists the assets, an asset's
+record lists its files, and a generated source starts with a mark.
 """
 
 import os
@@ -10,15 +10,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from halfword.compiler.diagnostics import error
+from msgspec import Struct
+
+from halfword.compiler.diagnostics import HalfwordError, error
+from halfword.formats import json_text
 from halfword.formats.asset import SUFFIX
-from halfword.targets.gba.symbols import MARK
 from halfword.tools import kinds
-from halfword.tools.project import stamps
 from halfword.tools.project.compile import Asset, recorded_files
 from halfword.tools.project.snapshot import Project
 from halfword.tools.project.sources import LINKED
-from halfword.tools.project.writer import STAGED, holds, write_files
+from halfword.tools.project.stamps import STATE, Stamp, stamp
+from halfword.tools.project.writer import STAGED, check_generated, holds, is_generated, write_files
+
+INDEX = "assets.json"
+
+
+class _Index(Struct):
+    version: int
+    manifest: str
+    assets: list[str]
 
 
 class OutFolder:
@@ -26,64 +36,84 @@ class OutFolder:
         self.project, self.dry = project, dry
         self._out, self._path = out, Path(project.full(out))
         self.changed: list[str] = []  # written or removed, below the output folder
+        self.removed: list[str] = []  # assets
+        self._owned: set[str] = set()
+
+    def claim(self, assets: set[str]) -> None:
+        """List assets as this manifest's before writing them. Only listed ones are ever removed."""
+        with suppress(OSError, HalfwordError):
+            index = json_text.parse(self.folder(INDEX).read_bytes(), _Index, "a list of assets")
+            self._owned = set(index.assets)
+            other = self.folder(index.manifest)
+        if self._owned and other.is_file() and not _same(other, Path(self.project.path)):
+            raise error(f"holds the outputs of another manifest, {other}", "give each its own out", str(self._path))
+        self._write_index(self._owned | assets)
+
+    def _write_index(self, assets: set[str]) -> None:
+        manifest = os.path.abspath(self.project.path)
+        with suppress(ValueError):  # another drive
+            manifest = os.path.relpath(manifest, self._path).replace(os.sep, "/")
+        self._put({INDEX: json_text.write(_Index(1, manifest, sorted(assets)), indent=2)}, [], [])
+
+    def folder(self, name: str) -> Path:
+        return self._path / name
 
     def state(self, name: str) -> str:
-        return str(self._path / stamps.STATE / name)
+        return str(self._path / STATE / name)
 
     def save_state(self, files: Mapping[str, bytes]) -> None:
         if not self.dry:
             write_files({Path(self.state(name)): data for name, data in files.items()})
 
-    def put_asset(self, folder: str, asset: Asset, generated: Mapping[str, bytes]) -> dict[str, stamps.Stamp]:
+    def put_asset(self, folder: str, asset: Asset, generated: Mapping[str, bytes]) -> dict[str, Stamp]:
         """Returns the files' stamps, by their paths from the manifest."""
-        self._check_ours(generated)
+        check_generated(map(self.folder, generated))
         files = {**generated, **{f"{folder}/{name}": data for name, data in asset.files.items()}}
         return self._put(files, asset.leftovers(self._path / folder), asset.inputs.values())
 
-    def put_generated(self, files: Mapping[str, bytes]) -> dict[str, stamps.Stamp]:
-        self._check_ours(files)
+    def put_generated(self, files: Mapping[str, bytes]) -> dict[str, Stamp]:
+        check_generated(map(self.folder, files))
         return self._put(files, [], [])
 
     def sweep(self, assets: set[str], wanted: set[str]) -> None:
-        """Remove other assets than these, generated files that are not `wanted`, and what a killed build staged."""
+        """Remove our other assets, generated files that are not `wanted`, and what a killed build staged."""
         folders = [folder for kind in kinds.KINDS.values() for folder in _children(self._path / kind.table)]
-        gone = [folder for folder in folders if f"{folder.parent.name}/{folder.name}" not in assets]
+        unlisted = self._owned - assets
+        gone = [folder for folder in folders if f"{folder.parent.name}/{folder.name}" in unlisted]
         # Where case does not count, a renamed asset's old folder is its new one.
         kept = {folder.casefold(): self._path / folder for folder in assets}
         gone = [f for f in gone if not _same(f, kept.get(f"{f.parent.name}/{f.name}".casefold()))]
         unwanted = [path for folder in gone for path in recorded_files(folder / f"{folder.name}{SUFFIX}")]
         wanted = (
-            {path.casefold() for path in wanted}
-            if _same(self._path / stamps.STATE, self._path / stamps.STATE.upper())
-            else wanted
+            {path.casefold() for path in wanted} if _same(self._path / STATE, self._path / STATE.upper()) else wanted
         )
         for path in (*_children(self._path), *_children(self._path / LINKED)):
             name = self._from_manifest(path.relative_to(self._path).as_posix())
-            if name not in wanted and name.casefold() not in wanted and _is_generated(path):
+            if name not in wanted and name.casefold() not in wanted and is_generated(path):
                 unwanted.append(path)
-        for folder in (*folders, self._path, self._path / LINKED, self._path / stamps.STATE):
+        for folder in (*folders, self._path, self._path / LINKED, self._path / STATE):
             unwanted += [path for path in _children(folder) if path.name.endswith(STAGED) and not self.dry]
         self._put({}, unwanted, [])
+        self.removed = [f"{folder.parent.name}/{folder.name}" for folder in gone]
+        self._write_index(assets)
         for folder in [] if self.dry else [*gone, *{folder.parent for folder in gone}, self._path / LINKED]:
             with suppress(OSError):
                 folder.rmdir()
 
     def _put(
-        self, files: Mapping[str, bytes], remove: list[Path], inputs: Iterable[os.stat_result]
-    ) -> dict[str, stamps.Stamp]:
+        self, files: Mapping[str, bytes], remove: list[Path], inputs: Iterable[os.stat_result | None]
+    ) -> dict[str, Stamp]:
         different = {name: data for name, data in files.items() if not holds(self._path / name, data)}
         if not self.dry:
             write_files({self._path / name: data for name, data in different.items()}, inputs, remove)
         self.changed += [*different, *(path.relative_to(self._path).as_posix() for path in remove)]
-        return {self._from_manifest(name): stamps.stamp(str(self._path / name)) for name in files}
+        return self.stamps(files)
+
+    def stamps(self, names: Iterable[str]) -> dict[str, Stamp]:
+        return {self._from_manifest(name): stamp(str(self._path / name)) for name in names}
 
     def _from_manifest(self, name: str) -> str:
         return posixpath.join(self._out, name)
-
-    def _check_ours(self, names: Iterable[str]) -> None:
-        for path in (self._path / name for name in names):
-            if path.is_file() and path.stat().st_size and not _is_generated(path):
-                raise error("is in the way of an output, and Halfword did not write it", "move or delete it", str(path))
 
 
 def _children(folder: Path) -> Iterator[Path]:
@@ -94,12 +124,4 @@ def _children(folder: Path) -> Iterator[Path]:
 def _same(one: Path, other: Path | None) -> bool:
     with suppress(OSError):
         return other is not None and one.samefile(other)
-    return False
-
-
-def _is_generated(path: Path) -> bool:
-    with suppress(OSError):
-        if path.suffix in (".c", ".h", ".s", ".d", ".mk", ".cmake") and path.is_file():
-            with path.open("rb") as file:
-                return MARK.encode() in file.readline(100)
     return False

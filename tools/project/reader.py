@@ -16,7 +16,7 @@ class Reader:
     def __init__(self, root: str | None = None) -> None:
         """A manifest's build gives its `root`, and then the stats are good for telling later changes."""
         self.root = root
-        self.opened: dict[str, os.stat_result] = {}  # by the path asked for, as it was just before it was read
+        self.opened: dict[str, os.stat_result | None] = {}  # by the path asked for, as it was just before it was read
 
     def __call__(self, path: str, limit: int = MAX_BYTES) -> bytes:
         """A file's bytes, if there are at most `limit`."""
@@ -38,7 +38,18 @@ class Reader:
         return full
 
     def size(self, path: str) -> int:
-        return self.opened[path].st_size if path in self.opened else 0
+        return stat.st_size if (stat := self.opened.get(path)) else 0
+
+    def exists(self, path: str) -> bool:
+        """Whether there is such a file. The asset then depends on its not appearing, too."""
+        if not (found := os.path.isfile(os.path.join(self.root or "", path))):
+            self.opened[path] = None
+        return found
+
+
+def beside(path: str, relative: str) -> str:
+    """A file that the one at `path` refers to."""
+    return os.path.normpath(os.path.join(os.path.dirname(path), relative.replace("\\", "/"))).replace(os.sep, "/")
 
 
 def label(path: str) -> str:

@@ -32,8 +32,8 @@ def _describe(row: dict[str, Any], root: str, out: str) -> dict[str, Any]:
     asset, module = asset_of(path), kinds.module(row["kind"], "preview")
     views = []
     try:
-        for title, options in module.views(asset, [Path(root, source) for source in row["inputs"]]):
-            image = module.preview(asset, path, options)
+        for title, file, options in module.views(asset, [Path(root, source) for source in row["inputs"]]):
+            image = module.preview(asset, file, options)
             views.append({"title": title, "size": image.size, "png": base64.b64encode(picture.png(image)).decode()})
     except HalfwordError as caught:
         row = row | {"no_preview": caught.diagnostics[0].message}

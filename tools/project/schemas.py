@@ -11,6 +11,8 @@ from halfword.tools import kinds
 TYPES = {
     "asset": "halfword.formats.asset:Record",
     "level": "halfword.targets.desktop.level:Level",
+    "tiles": "halfword.targets.desktop.tiles:Tiles",
+    "sprite": "halfword.targets.desktop.sprite:Sheet",
 }
 NAMES = [*TYPES, "manifest"]
 

@@ -40,6 +40,8 @@ def _faults(
                 choices = ", ".join(map(str, _choices(field.type)))
                 problem = str(caught).partition(" - at ")[0]
                 help = f"use one of {choices}" if choices else ""
+                if "Expected `array" in problem and not choices:
+                    help = "write a list, like [32, 48]" if "int" in str(field.type) else 'write a list, like ["a"]'
                 faults.append(Diagnostic(f"{place}: {values[name]!r} does not fit: {problem}", help))
         elif field.required and repr(name) not in misspelt:
             faults.append(Diagnostic(f"{place}: is missing"))

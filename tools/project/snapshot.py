@@ -48,7 +48,9 @@ class Project(NamedTuple):
             return os.path.abspath(path)
 
     def snapshot(self, watched: dict[str, stamps.Stamp], summary: Summary) -> bytes:
-        return stamps.pack(self._identity(), list(watched.items()), summary | {"built": [], "changed": []})
+        return stamps.pack(
+            self._identity(), list(watched.items()), summary | {"built": [], "changed": [], "removed": []}
+        )
 
     def unchanged_summary(self) -> Summary | None:
         """The last build's summary, if there is nothing to do."""

@@ -5,22 +5,20 @@ from collections.abc import Sequence
 
 from halfword.targets.gba import integration, runtime
 from halfword.targets.gba.linking import header, includes, link_files
-from halfword.targets.gba.symbols import BANNER, symbol
+from halfword.targets.gba.symbols import marked, symbol
 from halfword.tools.project.compile import Asset
-from halfword.tools.project.manifest import Manifest, Options
+from halfword.tools.project.manifest import Manifest
 
 LINKED = "src"  # one flat folder, since Butano and devkitPro's makefiles do not search below one
 
 
-def asset_sources(asset: Asset, options: Options) -> dict[str, bytes]:
+def asset_sources(asset: Asset, link: str) -> dict[str, bytes]:
     """An asset's assembly or C, and its headers."""
     binaries = {file.name: asset.files[file.name] for file in asset.record.files if file.for_console}
-    if options.link == "binary" or not binaries:
+    if link == "binary" or not binaries:
         return {}
-    record, form = asset.record, "c" if options.link == "c" else "asm"
-    return {
-        name: text.encode() for name, text in link_files(record.kind, record.name, binaries, record.facts, form).items()
-    }
+    record, form = asset.record, "c" if link == "c" else "asm"
+    return {name: text.encode() for name, text in link_files(record, binaries, asset.declarations, form).items()}
 
 
 def project_files(
@@ -31,11 +29,11 @@ def project_files(
     folder = posixpath.join(options.out, LINKED)
     linked = [posixpath.basename(p) for outputs, _ in rules for p in outputs if posixpath.dirname(p) == folder]
     files = {}
-    if options.link != "binary":
+    if options.link != "binary" or linked:
         headers = (symbol(f"{job.kind}_{job.settings.name}") + ".h" for job in manifest.jobs)
         files["assets.h"] = header("assets", includes(filter(set(linked).__contains__, headers)))
     if options.runtime or options.link == "butano":
-        files |= {path.name: f"{BANNER}\n{path.read_text('utf-8')}" for path in runtime.sources()}
+        files |= {path.name: marked(path) for path in runtime.sources()}
     linked += files
 
     texts = {f"{LINKED}/{name}": text for name, text in files.items()}

@@ -19,7 +19,9 @@ Stamp = tuple[int, int, int, int]
 MISSING: Stamp = (0, 0, 0, 0)
 
 
-def stamp_of(stat: os.stat_result) -> Stamp:
+def stamp_of(stat: os.stat_result | None) -> Stamp:
+    if stat is None:
+        return MISSING
     # A program can set a file's modification time back, but not its change time.
     return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino & (1 << 63) - 1
 

@@ -1,13 +1,18 @@
 """Compiled assets on disk, found by their records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from halfword.compiler.diagnostics import blame, error, try_each
+import msgspec
+
+from halfword.compiler.diagnostics import REBUILD, blame, error, try_each
 from halfword.formats import asset as asset_format
 from halfword.tools import kinds
 from halfword.tools.project.reader import Reader
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -18,10 +23,28 @@ class Stored:
     def path(self, role: str) -> Path | None:
         return next((self.folder / file.name for file in self.record.files if file.role == role), None)
 
+    def file(self, role: str) -> asset_format.File:
+        for file in self.record.files:
+            if file.role == role:
+                return file
+        raise error(f"was compiled without its {role}, which this needs", file=str(self))
+
     def read(self, role: str) -> bytes:
-        if not (path := self.path(role)):
-            raise error(f"was compiled without its {role}, which this needs", file=str(self))
-        return Reader()(str(path))
+        return Reader()(str(self.folder / self.file(role).name))
+
+    def unpacked(self, file: asset_format.File) -> bytes:
+        from halfword.formats.compression import TYPES, decompress
+
+        method = file.facts.get("compression", "none")
+        with blame(self.folder / file.name):
+            return decompress(Reader()(str(self.folder / file.name)), str(method) if method in list(TYPES) else "none")
+
+    def facts(self, shape: type[T], file: asset_format.File | None = None) -> T:
+        """The record's facts, or one file's, as a type that checks them."""
+        try:
+            return msgspec.convert((file or self.record).facts, shape)
+        except msgspec.ValidationError as caught:
+            raise error(f"its record is wrong: {caught}", REBUILD, str(self)) from None
 
     def paths(self) -> list[Path]:
         return [self.folder / file.name for file in self.record.files]
@@ -35,7 +58,7 @@ def find_assets(folder: Path) -> list[Stored]:
     if not folder.is_dir():
         raise error("is not a folder", file=str(folder))
     found = try_each(_load, sorted(folder.rglob(f"*{asset_format.SUFFIX}")))
-    found += _classic(sorted(folder.rglob("*.lnd")), found)
+    found += _classic(folder.rglob("*"), found)
     if not found:
         raise error("holds no compiled assets", "compile some into it first", str(folder))
     return found
@@ -50,7 +73,7 @@ def asset_of(path: Path) -> Stored:
     # An asset's files start with its name, so only those records can list this one.
     records = sorted(path.parent.glob(f"*{asset_format.SUFFIX}"))
     found = [_load(r) for r in records if path.name.startswith(r.name.removesuffix(asset_format.SUFFIX))]
-    for asset in [*found, *_classic(sorted(path.parent.glob("*.lnd")), found)]:
+    for asset in [*found, *_classic(path.parent.iterdir(), found)]:
         if path in asset.paths():
             return asset
     raise error(
@@ -68,9 +91,8 @@ def _load(path: Path) -> Stored:
     return Stored(path.parent, record)
 
 
-def _classic(banks: list[Path], recorded: list[Stored]) -> Iterator[Stored]:
+def _classic(paths: Iterable[Path], recorded: list[Stored]) -> list[Stored]:
     """Banks and trees as `nancy` leaves them, with no record."""
-    known = {path for asset in recorded for path in asset.paths()}
-    for bank in banks:
-        if bank not in known:
-            yield Stored(bank.parent, kinds.module("level", "classic").record_for(bank, known))
+    loose = sorted(set(paths) - {path for asset in recorded for path in asset.paths()})
+    banks, indexes = ([path for path in loose if path.suffix in wanted] for wanted in ([".lnd"], [".tree", ".grid"]))
+    return [Stored(*found) for found in kinds.module("level", "classic").records_for(banks, indexes)] if banks else []

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error
-from halfword.formats.records import REBUILD
+from halfword.compiler.diagnostics import REBUILD, Diagnostic, HalfwordError, blame, error
 from halfword.targets.gba.verify import needs
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import Check
@@ -37,6 +36,11 @@ def verify_folder(folder: Path, progress: Callable[[int, int], None] | None) -> 
                 verdict.checks.append(check)
         except HalfwordError as caught:
             verdict.errors.extend(caught.diagnostics)
+    known = {path.resolve() for asset in assets for path in asset.paths()}
+    suffixes = {suffix for kind in kinds.KINDS.values() for suffix in kind.suffixes}
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in suffixes and path.resolve() not in known:
+            verdict.checks.append(Check(str(path), "not checked: it belongs to no asset here", 0))
     if verdict.ok and not any(check.count for check in verdict.checks):
         verdict.errors.append(Diagnostic("holds nothing that the console can run", file=str(folder)))
     return verdict

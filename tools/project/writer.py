@@ -6,15 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from halfword.compiler.diagnostics import blame, error
+from halfword.targets.gba.symbols import MARK
 
 STAGED = ".halfword-part"
+NOT_OURS = "is in the way of an output, and Halfword did not write it"
 
 
 def write_files(
-    files: Mapping[Path, bytes], inputs: Iterable[os.stat_result] = (), remove: Iterable[Path] = ()
+    files: Mapping[Path, bytes], inputs: Iterable[os.stat_result | None] = (), remove: Iterable[Path] = ()
 ) -> None:
     """Stage every file, `remove` some, then rename each into place in order. If staging fails, nothing has changed."""
-    protected = set(map(_identity, inputs))
+    protected = {_identity(stat) for stat in inputs if stat}
     for path in files:
         with blame(path), suppress(FileNotFoundError):
             if _identity(path.stat()) in protected:
@@ -42,6 +44,21 @@ def write_files(
         for leftover in staged.values():
             with suppress(OSError):
                 leftover.unlink()
+
+
+def check_generated(paths: Iterable[Path]) -> None:
+    """Refuse to put generated sources over the user's own."""
+    for path in paths:
+        if path.is_file() and path.stat().st_size and not is_generated(path):
+            raise error(NOT_OURS, "move or delete it", str(path))
+
+
+def is_generated(path: Path) -> bool:
+    with suppress(OSError):
+        if path.suffix in (".c", ".h", ".s", ".d", ".mk", ".cmake") and path.is_file():
+            with path.open("rb") as file:
+                return MARK.encode() in file.readline(100)
+    return False
 
 
 def holds(path: Path, data: bytes) -> bool:

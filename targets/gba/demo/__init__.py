@@ -1,32 +1,124 @@
 """The playable demo: asset kinds add what they have, and it is laid out for main.c."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from halfword.compiler.diagnostics import error
-from halfword.targets.gba.verify import rom
+import numpy as np
+
+from halfword.compiler.diagnostics import Diagnostic, error
+from halfword.compiler.graphics.sprite import Sprite
+from halfword.compiler.graphics.tiles import Tileset
+from halfword.compiler.lines.model import WORLDS, Bank
+from halfword.formats import graphics, grid, lnd
+from halfword.formats import sprite as sprite_format
+from halfword.targets.gba.demo.scenery import Picture, add_scenery
+from halfword.targets.gba.grid_cost import choose_grid
+from halfword.targets.gba.verify.rom import Payload, compile_program, link
 
 FOLDER = Path(__file__).parent
+
+# What the view of the lines and the text leave to the actor.
+_ACTOR_BYTES, _ACTOR_OBJECTS, _ACTOR_COLOURS = (1024 - 768 - 24) * 32, 128 - 20 - 32, 240
+_ACTIONS = ("^(stand|idle)", "^(run|walk)", "^(jump|fall)", "^climb")  # the tags to look for
+
+
+class _Level(NamedTuple):
+    name: str
+    bank: bytes
+    grids: list[bytes]
+    size: tuple[int, int]
 
 
 class Demo:
     def __init__(self, start: tuple[int, int] | None) -> None:
         self._start = start
-        self._payload = rom.Payload()
-        self._stages: list[list[int]] = []
+        self._levels: list[_Level] = []
+        self._pictures: list[Picture] = []
+        self._actor: Sprite | None = None
+        self._left_out: list[Diagnostic] = []
 
-    def add_level(self, bank: bytes, grids: list[bytes], size: tuple[int, int]) -> None:
-        if (
-            self._start
-            and not self._stages
-            and not all(0 <= at <= side for at, side in zip(self._start, size, strict=True))
-        ):
+    def add_level(self, name: str, bank: bytes, grids: list[bytes], size: tuple[int, int]) -> None:
+        self._levels.append(_Level(name, bank, grids, size))
+
+    def add_background(self, name: str, tileset: Tileset, size: tuple[int, int]) -> None:
+        self._pictures.append(Picture(name, tileset, size))
+
+    def add_actor(self, name: str, sprite: Sprite) -> None:
+        objects = max(len(pose.objects) for pose in sprite.poses)
+        if self._actor:
+            self.leave_out(name, "the demo has one actor")
+        elif sprite.peak_bytes > _ACTOR_BYTES or objects > _ACTOR_OBJECTS or len(sprite.palette) > _ACTOR_COLOURS:
+            room = f"{_ACTOR_BYTES:,} bytes of VRAM, {_ACTOR_OBJECTS} objects and {_ACTOR_COLOURS} colours"
+            self.leave_out(name, f"the demo's actor has {room}")
+        else:
+            self._actor = sprite
+
+    def leave_out(self, name: str, reason: str) -> None:
+        self._left_out.append(Diagnostic(f"is left out: {reason}", file=name))
+
+    def rom(self, warn: Callable[[Diagnostic], None]) -> bytes:
+        payload, stages = Payload(), self._stages()
+        size = stages[0][0].size
+        if self._start and not all(0 <= at <= side for at, side in zip(self._start, size, strict=True)):
             raise error(f"the start {self._start} is outside the level, which is {size[0]} by {size[1]}")
-        places = [self._payload.add(grid) for grid in grids]
-        self._stages.append([self._payload.add(bank), *[*places, 0][:2], *size])
+        words = [bool(self._start), *(self._start or (0, 0)), *self._add_actor(payload), len(stages)]
+        for level, pictures in stages:
+            grids, scenery = [0, 0], [0, 0]
+            for world, data in enumerate(level.grids):
+                shown = [picture for picture in pictures if WORLDS[1 - world] not in picture.name.lower()]
+                grids[world], scenery[world] = (
+                    payload.add(data),
+                    add_scenery(payload, shown, level.size, self.leave_out),
+                )
+            words += [payload.add(level.bank), *grids, *scenery, *level.size]
+        payload.add_words(words)
+        for warning in dict.fromkeys(self._left_out):
+            warn(warning)
+        return link(compile_program(*sorted(FOLDER.glob("*.c"))), payload)
 
-    def rom(self) -> bytes:
-        if not self._stages:
-            raise error("there is no level to play", "compile one with its lnd and grid")
-        header = [bool(self._start), *(self._start or (0, 0)), len(self._stages)]
-        self._payload.add_words([*header, *(word for stage in self._stages for word in stage)])
-        return rom.link(rom.compile_program(*sorted(FOLDER.glob("*.c"))), self._payload)
+    def _stages(self) -> list[tuple[_Level, list[Picture]]]:
+        """A picture goes behind the level whose name it starts with, or the only level. Others get a bare room."""
+        stages: list[tuple[_Level, list[Picture]]] = [(level, []) for level in self._levels]
+        for picture in self._pictures:
+            owners = [
+                s for s in stages[: len(self._levels)] if picture.name.startswith(s[0].name) or len(self._levels) == 1
+            ]
+            if owners:
+                max(owners, key=lambda stage: len(stage[0].name))[1].append(picture)
+            else:
+                stages.append((_room(picture.size), [picture]))
+        if not (stages or self._actor):
+            raise error("there is nothing to play", "compile a level, a background or a sprite for the console")
+        return stages or [(_room((240, 160)), [])]
+
+    def _add_actor(self, payload: Payload) -> list[int]:
+        if not (sprite := self._actor):
+            return [0] * (7 + len(_ACTIONS))
+        names = [tag.name.lower() for tag in sprite.tags]
+        tags: list[int] = []
+        for action in _ACTIONS:
+            tags.append(next((n for n, name in enumerate(names) if re.match(action, name)), tags[0] if tags else 0))
+        frame = sprite.tags[tags[0]].frames[0]
+        (colours, _, top), mirror = sprite.picture(frame), sprite.poses[frame].mirror
+        files = *sprite_format.write(sprite, "none"), graphics.write_palette(sprite.palette)
+        return [
+            *map(payload.add, files),
+            len(sprite.palette),
+            mirror // 2,
+            top + len(colours),
+            mirror - mirror // 2,
+            *tags,
+        ]
+
+
+def _room(size: tuple[int, int]) -> _Level:
+    """A floor and two walls, with a platform every 48 pixels up, so that all of a picture can be seen."""
+    right, bottom = (min(max(side, least), 65536) - 1 for side, least in zip(size, (240, 160), strict=True))
+    lines = [(0, bottom, right, bottom, 0, 64), (0, 0, 0, bottom, 3, 64), (right, 0, right, bottom, 0, 64)]
+    lines += [(0, y, right, y, 4, 64) for y in range(bottom - 48, 63, -48)]
+    bank = Bank.merge([np.array(lines)])
+    return _Level(
+        "", lnd.write(bank), [grid.write(choose_grid(bank, 0, (right, bottom), (32, 48)))], (right + 1, bottom + 1)
+    )

@@ -9,11 +9,21 @@ enum { HUD_TILE = WIRE_TILES, ACTOR_TILE = HUD_TILE + HUD_TILES };
 
 /* Places are bytes from the payload's start, and 0 for none. */
 typedef struct {
-    int32_t bank, grids[2], width, height;
-} stage;
+    int32_t charblock, screenblock, speed_x, speed_y; /* speeds are 256ths of the view's */
+    int32_t background[sizeof(hw_background) / 4];    /* with places for pointers */
+} layer;
 
 typedef struct {
-    int32_t has_start, start_x, start_y, stage_count;
+    int32_t bank, grids[2], scenery[2], width, height; /* scenery is a count, then that many layers */
+} stage;
+
+enum { STAND, RUN, JUMP, CLIMB, ACTIONS };
+
+typedef struct {
+    int32_t has_start, start_x, start_y;
+    int32_t frames, tiles, palette, colour_count; /* the actor's sprite, if it has one */
+    int32_t feet_x, feet_y, mirrored_feet_x, tags[ACTIONS];
+    int32_t stage_count;
     stage stages[];
 } contents;
 
@@ -27,7 +37,11 @@ static const contents *demo;
 static const stage *current;
 static hw_level level;
 static player hero;
-static int world, view_x, view_y, deaths;
+static hw_sprite sprite;
+static hw_animation animation;
+static hw_background backgrounds[4];
+static hw_view views[4];
+static int world, view_x, view_y, deaths, lines_hidden;
 
 static int clamp(int value, int most)
 {
@@ -40,6 +54,37 @@ static void follow_hero(void)
     view_y = clamp((hero.body.y >> HW_FRACTION) + (PLAYER_HEIGHT - SCREEN_HEIGHT) / 2, current->height - SCREEN_HEIGHT);
 }
 
+static const int32_t *scenery(void)
+{
+    return AT(current->scenery[world]);
+}
+
+static void show_scenery(int load)
+{
+    const layer *l = (const layer *)(scenery() + 1);
+    int i;
+    if (load) {
+        DISPLAY_CONTROL = SHOW_SPRITES;
+        wire_draw(&level, view_x, view_y);
+    }
+    for (i = 0; i < *scenery(); i++, l++) {
+        const int x = view_x * l->speed_x >> 8, y = view_y * l->speed_y >> 8;
+        hw_background *b = &backgrounds[i];
+        if (load) {
+            hw_load(b, l->background, sizeof *b, 0);
+            b->tiles = AT(l->background[0]), b->map = AT(l->background[1]), b->palette = AT(l->background[2]);
+            hw_background_load(b, VRAM + l->charblock * 0x2000, BG_PALETTE);
+            hw_view_start(&views[i], b, VRAM + l->screenblock * 0x400, 0, x, y);
+            BG_CONTROL(i) = (uint16_t)(1 | l->charblock << 2 | (b->bpp == 8) << 7 | l->screenblock << 8);
+        }
+        hw_view_scroll(&views[i], x, y);
+        BG_SCROLL_X(i) = (uint16_t)x, BG_SCROLL_Y(i) = (uint16_t)y;
+    }
+    if (!*scenery())
+        BG_PALETTE[0] = RGB(2, 2, 4);
+    DISPLAY_CONTROL = (uint16_t)(SHOW_SPRITES | ((1 << *scenery()) - 1) << 8);
+}
+
 static void begin(int number)
 {
     current = &demo->stages[number];
@@ -50,14 +95,20 @@ static void begin(int number)
     else
         player_place_anywhere(&hero, &level, HW_LINE_ALPHA);
     follow_hero();
-    wire_draw(&level, view_x, view_y);
+    show_scenery(1);
 }
 
-/* A box with an eye, in colours 12 and 13 of the wire's bank. */
+/* Without a sprite, the actor is a box with an eye, in colours 12 and 13 of the wire's bank. */
 static void load_actor(void)
 {
     volatile uint32_t *tiles = (volatile uint32_t *)OBJ_VRAM + ACTOR_TILE * 8;
     int y;
+    if (demo->frames) {
+        sprite.frames = AT(demo->frames), sprite.tiles = AT(demo->tiles);
+        hw_load(OBJ_PALETTE, AT(demo->palette), (uint32_t)demo->colour_count * 2, 0);
+        animation.tag = -1;
+        return;
+    }
     for (y = 0; y < PLAYER_HEIGHT; y++) {
         const int edge = y == 0 || y == PLAYER_HEIGHT - 1, eye = y >= 6 && y < 10;
         tiles[y / 8 * 16 + y % 8] = edge ? 0xdddddddd : 0xcccccccd;
@@ -66,10 +117,33 @@ static void load_actor(void)
     OBJ_PALETTE[WIRE_BANK * 16 + 13] = RGB(31, 31, 31);
 }
 
+static void show_sprite(int feet_x, int feet_y)
+{
+    const int action = hero.climbing ? CLIMB : !(hero.body.touched & HW_FLOOR) ? JUMP : hero.body.vx ? RUN : STAND;
+    const int starts = animation.tag != demo->tags[action];
+    int i = ACTOR_OBJECT;
+
+    if (starts)
+        hw_animation_start(&animation, &sprite, demo->tags[action]);
+    if (starts || ((action != CLIMB || hero.body.vy) && hw_animation_tick(&animation)))
+        hw_sprite_upload(&sprite, animation.frame, OBJ_VRAM + ACTOR_TILE * 16);
+    /* It blinks when hurt. */
+    if (!(hero.body.touched & HW_PAINFUL && animation.clock & 0x4000))
+        i += hw_sprite_draw(&sprite, animation.frame, feet_x - (hero.facing_left ? demo->mirrored_feet_x : demo->feet_x),
+                            feet_y - demo->feet_y, hero.facing_left ? HW_MIRRORED : 0, ACTOR_TILE, OAM + 4 * i,
+                            WIRE_OBJECT - i);
+    for (; i < WIRE_OBJECT; i++)
+        OAM[4 * i] = OBJ_HIDDEN;
+}
+
 static void show_actor(void)
 {
     const int x = (hero.body.x >> HW_FRACTION) - view_x, y = (hero.body.y >> HW_FRACTION) - view_y;
     volatile uint16_t *object = OAM + 4 * ACTOR_OBJECT;
+    if (demo->frames) {
+        show_sprite(x + PLAYER_WIDTH / 2, y + PLAYER_HEIGHT);
+        return;
+    }
     OBJ_PALETTE[WIRE_BANK * 16 + 12] = hero.body.touched & HW_PAINFUL ? RGB(31, 7, 7) : RGB(6, 14, 24);
     object[0] = (uint16_t)((y & 255) | 2 << 14);
     object[1] = (uint16_t)((x & 511) | hero.facing_left << 12 | 2 << 14);
@@ -86,6 +160,7 @@ static uint32_t play(unsigned held, unsigned pressed)
     hw_move(&level, &hero.body, how);
     cycles = STOP_CLOCK();
 
+    lines_hidden ^= !!(pressed & KEY_SELECT);
     if (pressed & (KEY_L | KEY_R | KEY_START)) {
         begin((number + demo->stage_count + !!(pressed & KEY_R) - !!(pressed & KEY_L)) % demo->stage_count);
     } else if (hero.body.touched & HW_FATAL || (hero.body.touched & HW_OUTSIDE && hero.body.vy > 0 && hero.body.y > 0)) {
@@ -93,7 +168,7 @@ static uint32_t play(unsigned held, unsigned pressed)
         begin(number);
     } else if (pressed & KEY_B && current->grids[1] && hw_switch_world(&level, AT(current->grids[!world]), &hero.body)) {
         world = !world;
-        wire_draw(&level, view_x, view_y);
+        show_scenery(1);
     }
     return cycles;
 }
@@ -106,11 +181,9 @@ int main(void)
     demo = AT(*(const int32_t *)AT(0));
     for (i = 0; i < 128; i++)
         OAM[4 * i] = OBJ_HIDDEN;
-    BG_PALETTE[0] = RGB(2, 2, 4);
     hud_load(HUD_TILE, WIRE_BANK);
     load_actor();
     begin(0);
-    DISPLAY_CONTROL = SHOW_SPRITES;
 
     for (frame = 1;; frame++) {
         const unsigned held = ~KEYS_UP & 0x3ff, cycles = play(held, held & ~before);
@@ -125,9 +198,10 @@ int main(void)
         follow_hero();
 
         wait_for_vblank();
-        wire_scroll(&level, view_x, view_y);
-        wire_show(WIRE_OBJECT, 1);
         show_actor();
+        show_scenery(0);
+        wire_scroll(&level, view_x, view_y);
+        wire_show(WIRE_OBJECT, !lines_hidden);
         hud_show(HUD_OBJECT, world ? "BETA " : "ALPHA", shown);
     }
 }

@@ -153,6 +153,74 @@ int hw_raycast(const hw_level *level, hw_fixed x0, hw_fixed y0, hw_fixed x1, hw_
 /* The first floor or one-way platform within `depth` below (x, y). Returns whether there is one. */
 int hw_floor_below(const hw_level *level, hw_fixed x, hw_fixed y, hw_fixed depth, hw_hit *hit);
 
+/* ---- Backgrounds ----
+ * Destinations are arguments, so the game decides what goes where in VRAM. */
+
+/* Copy `bytes` to a word-aligned place, or if `packed`, unpack LZ77 or run-length data there through the
+ * BIOS. Either is safe for VRAM. A desktop has no BIOS, so there `packed` data is left alone. */
+void hw_load(volatile void *to, const void *from, uint32_t bytes, int packed);
+
+/* A linked asset's header has an initialiser for this, such as CAVE_BACKGROUND. */
+typedef struct {
+    const void *tiles, *map, *palette;
+    int tile_count, columns, rows, colour_count, bpp, first_tile, first_bank;
+    int tiles_packed, map_packed, screenblocks;
+} hw_background;
+
+/* Load its tiles and colours, at first_tile within `charblock` and at first_bank within `palette`. */
+void hw_background_load(const hw_background *background, volatile void *charblock, volatile void *palette);
+
+/* Shows a regular map of any size through one screenblock. The map repeats beyond its edges. */
+typedef struct {
+    const hw_background *background;
+    const uint16_t *cells;
+    volatile uint16_t *screenblock;
+    int column, row;
+} hw_view;
+
+/* Fill the screenblock for a view whose top left is (x, y). A packed map is first unpacked into `buffer`,
+ * which needs 2 bytes a cell, word-aligned; otherwise that may be null. */
+void hw_view_start(hw_view *view, const hw_background *background, volatile void *screenblock, void *buffer,
+                   int x, int y);
+
+/* Write the cells that a move to (x, y) uncovers. Then set the scroll registers to x and y. */
+void hw_view_scroll(hw_view *view, int x, int y);
+
+/* ---- Sprites ----
+ * They need one-dimensional tile mapping (bit 6 of DISPCNT). */
+
+/* A linked asset's header has an initialiser for this, such as HERO_SPRITE. */
+typedef struct {
+    const void *frames, *tiles, *palette;
+    int colour_count;
+} hw_sprite;
+
+enum { HW_MIRRORED = 1 };
+
+/* Load a frame's tiles. Returns their size, which is at most the sprite's peak VRAM. */
+int hw_sprite_upload(const hw_sprite *sprite, int frame, volatile void *to);
+
+/* Write the objects that put a frame's origin at (x, y) on the screen, into at most `room` entries of OAM or
+ * a copy of it. `attribute` is OAM's third halfword for the first: the uploaded tile (even at 8 bpp), the
+ * priority and the bank. Objects off the screen are left out. Returns the entries used. */
+int hw_sprite_draw(const hw_sprite *sprite, int frame, int x, int y, unsigned how, unsigned attribute,
+                   volatile uint16_t *oam, int room);
+
+/* One of a frame's hit boxes, with the origin at (x, y). Returns 0 if the frame does not have it. */
+int hw_sprite_box(const hw_sprite *sprite, int frame, int which, int x, int y, unsigned how, hw_box *box);
+
+typedef struct {
+    const hw_sprite *sprite;
+    int tag, frame;
+    int finished; /* a tag that repeats only so often has ended, on its last frame */
+    int step, passes, clock;
+} hw_animation;
+
+void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int tag);
+
+/* Advance by one display frame, 16.74 ms. Returns whether `frame` changed, and so needs uploading. */
+int hw_animation_tick(hw_animation *animation);
+
 #ifdef __cplusplus
 }
 #endif

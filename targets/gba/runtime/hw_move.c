@@ -5,11 +5,10 @@
 
 #define MAX_DEFLECTIONS 12
 
-/* Note the hazards, and the ladders if asked, that the box touches. */
-HW_IWRAM static void feel(hw_sweep *s, unsigned kinds)
+/* Note the hazards, and the ladders if asked, among these lines that the box touches. */
+HW_IWRAM static void feel(hw_sweep *s, const hw_edge *e, const hw_edge *end, unsigned kinds)
 {
-    const hw_edge *e;
-    EACH_EDGE(e, s) {
+    for (; e != end; e++) {
         if (!(e->flags & kinds) || !hw_overlaps(s, e, 1))
             continue;
         s->touched |= e->flags & HAZARD;
@@ -25,7 +24,7 @@ HW_INLINE void advance(hw_sweep *s, int k)
 {
     s->front[k] += s->distance;
     if (s->kinds & HAZARD)
-        feel(s, HAZARD);
+        feel(s, s->edges, s->end, HAZARD);
     s->front[k ^ 2] -= s->distance;
 }
 
@@ -146,7 +145,7 @@ HW_INLINE void stride(hw_sweep *s, const hw_level *level, hw_body *body, hw_fixe
     if (how & HW_CLIMB && s->kinds & HW_LINE_LADDER)
         hold_ladder(s, rise);
     if (s->kinds & (HAZARD | HW_LINE_LADDER))
-        feel(s, HAZARD | HW_LINE_LADDER);
+        feel(s, s->edges, s->end, HAZARD | HW_LINE_LADDER);
 }
 
 static hw_fixed mover_speed(const hw_level *level, const hw_edge *e, int k)
@@ -202,8 +201,14 @@ HW_ROM static void ride_movers(hw_sweep *s, const hw_level *level, const hw_body
                 moved = HW_MAX(moved, speed - gap);
                 forced = solid ? HW_MAX(forced, speed - gap) : forced;
             }
-            if (e->id == body->floor && e->stops)
+            if ((e->id == body->floor && e->stops) || (e->id == body->ladder && how & HW_CLIMB))
                 moved = HW_MAX(moved, speed);
+            if (e->flags & HAZARD) {
+                /* It passes through the box if the box, stretched back towards it, touches it now. */
+                s->front[k ^ 2] += speed;
+                feel(s, e, e + 1, HAZARD);
+                s->front[k ^ 2] -= speed;
+            }
             e->near[k] += speed, e->near[k ^ 2] -= speed;
         }
         if (moved)

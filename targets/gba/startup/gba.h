@@ -23,6 +23,7 @@
 #define SCREEN_WIDTH 240
 #define SCREEN_HEIGHT 160
 #define SHOW_SPRITES 0x1040 /* with their tiles in rows of one */
+#define SHOW_BACKGROUND(n) (0x100 << (n))
 #define OBJ_HIDDEN 0x200
 #define RGB(r, g, b) ((r) | (g) << 5 | (b) << 10)
 

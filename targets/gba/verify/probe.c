@@ -1,6 +1,11 @@
 #include "probe.h"
 
-static void (*const jobs[])(const int32_t *) = {run_tree_queries, run_grid_queries, run_walks};
+static void (*const jobs[])(const int32_t *) = {
+    run_tree_queries, run_grid_queries, run_walks,
+#ifdef HW_GBA
+    run_background, run_frames, run_tags,
+#endif
+};
 
 static void run_job(void)
 {
@@ -10,9 +15,10 @@ static void run_job(void)
 
 #ifdef HW_GBA
 
-enum { RUNNING, FULL, DONE, CAPACITY = 32768 };
+enum { RUNNING, WAITING, DONE, PRESENTING = -1, CAPACITY = 32768 };
 
-#define MAILBOX ((volatile struct { int32_t state, count, words[CAPACITY]; } *)0x02010000)
+#define MAILBOX ((volatile struct { int32_t state, count; } *)0x0203fff8)
+#define WORDS ((volatile int32_t *)0x02000000)
 
 extern const char __rom_end[];
 
@@ -24,10 +30,16 @@ const void *payload_at(int32_t place)
 IN_IWRAM void emit(int32_t word)
 {
     const int32_t count = MAILBOX->count;
-    MAILBOX->words[count] = word;
+    WORDS[count] = word;
     MAILBOX->count = count + 1;
     if (count + 1 == CAPACITY)
-        for (MAILBOX->state = FULL; MAILBOX->state == FULL;) {}
+        for (MAILBOX->state = WAITING; MAILBOX->state == WAITING;) {}
+}
+
+void present(void)
+{
+    MAILBOX->count = PRESENTING;
+    for (MAILBOX->state = WAITING; MAILBOX->state == WAITING;) {}
 }
 
 int main(void)

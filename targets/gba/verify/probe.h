@@ -18,10 +18,14 @@
 /* The data at a place in the payload. */
 const void *payload_at(int32_t place);
 IN_IWRAM void emit(int32_t word);
+void present(void); /* wait while the screen is photographed */
 
 /* Jobs, in the order of `Job` in probe.py. */
 void run_tree_queries(const int32_t *arguments);
 void run_grid_queries(const int32_t *arguments);
 void run_walks(const int32_t *arguments);
+void run_background(const int32_t *arguments);
+void run_frames(const int32_t *arguments);
+void run_tags(const int32_t *arguments);
 
 #endif

@@ -4,45 +4,68 @@ import atexit
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Generator
+from contextlib import closing
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from halfword.compiler.arrays import Ints
+from halfword.compiler.arrays import Bytes, Ints
 from halfword.compiler.diagnostics import error
 from halfword.targets.gba.verify import emulator, rom
 
 _SOURCES = sorted(Path(__file__).parent.glob("probe*.c"))
-_MAILBOX = 0x10000 // 4  # words into EWRAM: a state, a count, then the words
-_RUNNING, _FULL, _DONE = range(3)
+# The last two words of EWRAM are a state and a count. The words counted are at its start.
+_RUNNING, _WAITING, _DONE = range(3)
+_PRESENTING = -1  # in place of a count
 _PATIENCE = 300  # frames without a word before the console counts as hung
-_MOST_WORDS = 1 << 28
+_MOST_PAUSES = 8192
 
 
 class Job(IntEnum):
     TREE_QUERIES = 0
     GRID_QUERIES = 1
     WALKS = 2
+    BACKGROUND = 3
+    FRAMES = 4
+    TAGS = 5
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:
-    """The job is the last thing in `payload`: its number, then its arguments."""
+    """The words that a job emits. The job is the last thing in `payload`: its number, then its arguments."""
     parts: list[Ints] = []
+    with closing(_pauses(payload, flags)) as pauses:
+        for console, count in pauses:
+            parts.append(console.words(emulator.EWRAM)[:count].copy())
+            if len(parts) > _MOST_PAUSES:
+                raise error("the console's answer has no end")
+    return np.concatenate(parts)
+
+
+def screens(payload: rom.Payload) -> Generator[Bytes, None, None]:
+    """Each picture that a job presents."""
+    with closing(_pauses(payload, ())) as pauses:
+        for console, count in pauses:
+            if count == _PRESENTING:
+                console.run()  # the frame in which it paused was partly drawn before
+                yield console.screen()
+
+
+def _pauses(payload: rom.Payload, flags: tuple[str, ...]) -> Generator[tuple[emulator.Console, int], None, None]:
+    """Run until the job waits for us or ends, again and again, and give its count of words each time."""
     with emulator.running(rom.link(rom.compile_program(*_SOURCES, flags=flags), payload)) as console:
-        mailbox = console.words(emulator.EWRAM)[_MAILBOX:]
-        idle = 0
-        while idle < _PATIENCE and sum(map(len, parts)) < _MOST_WORDS:
-            state, count = mailbox[:2].tolist()
-            if state in (_FULL, _DONE):
-                parts.append(mailbox[2 : 2 + count].copy())
+        mailbox, idle = console.words(emulator.EWRAM)[-2:], 0
+        while idle < _PATIENCE:
+            state, count = mailbox.tolist()
+            if state in (_WAITING, _DONE):
+                yield console, count
                 if state == _DONE:
-                    return np.concatenate(parts)
-                mailbox[:2] = _RUNNING, 0
-            before = int(mailbox[1])
+                    return
+                mailbox[:], idle, count = (_RUNNING, 0), 0, 0
             console.run()
-            idle = idle + 1 if mailbox[1] == before else 0
+            idle = idle + 1 if mailbox[1] == count else 0
     raise error("the console hung or crashed while reading it")
 
 

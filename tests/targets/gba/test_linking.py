@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageDraw
 
+from halfword.formats.asset import File, Record
 from halfword.targets.gba.integration import depfile
 from halfword.targets.gba.linking import link_files
 from halfword.targets.gba.verify.emulator import running
@@ -42,7 +43,8 @@ def run(*command, **options):
 def test_the_bytes_come_back_under_bin2s_s_names(here, form, language):
     name = "2 é*/#$(x)"
     data = {f"{name}.bin": bytes(range(256)) + b"odd", f"{name}.none": b""}
-    for file, text in link_files("level", name, data, {"width": 7, "art": ["*/"]}, form).items():
+    record = Record(kind="level", name=name, files=[File(n, "", 0) for n in data], facts={"width": 7, "art": ["*/"]})
+    for file, text in link_files(record, data, [], form).items():
         assert text.isascii()
         Path(file).write_text(text)
     array = "_2_______x__bin"
@@ -72,11 +74,12 @@ def test_make_reads_a_depfile_with_any_name(here, name):
     assert not Path("x").exists()
 
 
-def feet_after_running(rom):
-    """The row below the hero, who is always the first sprite, once it has run right for a while."""
+def height_after_running(rom):
+    """Where the hero's lowest object starts on the screen, once it has run right for a while."""
     with running(Path(rom).read_bytes()) as console:
         console.run(40, "right")
-        return (console.words(0x07000000)[0] & 255) + 32
+        objects = console.words(0x07000000)[::2]
+        return max(objects[objects & 0x200 == 0] & 255)
 
 
 def raise_the_floor():
@@ -96,13 +99,13 @@ def test_the_starter_game_builds_and_follows_its_art(here, monkeypatch, tool):
         run("cmake", "-B", "build", "-G", tool)
         build = ["cmake", "--build", "build"]
     run(*build)
-    before, when = feet_after_running("build/game.gba"), os.stat("build/game.gba").st_mtime_ns
+    before, when = height_after_running("build/game.gba"), os.stat("build/game.gba").st_mtime_ns
     run(*build)
     assert os.stat("build/game.gba").st_mtime_ns == when
 
     raise_the_floor()
     assert "hw_move" not in run(*build).replace("hw_move.c.o ", "")
-    assert feet_after_running("build/game.gba") < before
+    assert height_after_running("build/game.gba") < before
 
     with open("halfword.toml", "a") as manifest, open("src/main.c", "a") as main:
         manifest.write('[levels.second]\nsources = "art/start.png"\n')

@@ -159,7 +159,27 @@ def test_bad_assets_are_all_reported_and_keep_their_outputs(project):
             "maps/a.lns",
             "maps/b.lns",
         ]
+    del before["assets.json"]
     assert before.items() < outputs().items()
+
+
+def test_a_pattern_with_no_match_hides_no_other_error(project):
+    add('[levels.c]\nsources = "nowhere/*.png"')
+    Path("maps/a.lns").write_text("1 2 3")
+    message = halfword("build", fails=True).stderr
+    assert "levels.c.sources: nothing matches 'nowhere/*.png'" in message
+    assert "maps/a.lns: row 1" in message
+    assert Path("build/levels/b/b.lnd").exists()
+
+
+def test_assets_that_were_never_the_manifest_s_stay(project):
+    built()
+    halfword("level", "maps/a.lns", "--name", "hand", "-o", "build/levels/hand")
+    os.remove("maps/a.lns")
+    assert "removed levels/a\n" in halfword("build").stdout
+    assert sorted(os.listdir("build/levels")) == ["b", "hand"]
+    Path("other.toml").write_text("")
+    assert "another manifest" in halfword("build", "other.toml", fails=True).stderr
 
 
 def test_symbols_that_meet_only_with_their_suffixes(project):

@@ -44,7 +44,7 @@ def test_globs(here):
         ),
         ('[levels.a]\nsources = ["a"]\nemit = ["tre"]', ["levels.a.emit: ['tre']", "lnd, tree, grid, json"]),
         ('[levels]\nsources = ["a"]', ["levels.sources: ['a'] is not a table"]),
-        ('[levels.a]\neach = "*.png"', ["levels.a.each: nothing matches '*.png'"]),
+        ('[levels.a]\nsources = "a"\nquery_box = "32x48"', ["levels.a.query_box", "like [32, 48]"]),
         ('[levels.Zoo]\nsources = "a"\n[levels.zoo]\nsources = "a"', ["'levels/Zoo' and 'levels/zoo' would collide"]),
         ('[levels.a-b]\nsources = "a"\n[levels.A_b]\nsources = "a"', ["would collide"]),
         ('[levels."../x"]\nsources = "a"', ["cannot name an asset"]),

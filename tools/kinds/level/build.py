@@ -7,7 +7,7 @@ from halfword.formats import json_text, lnd, tree
 from halfword.formats.asset import Fact
 from halfword.tools.kinds.contract import Built, Output
 from halfword.tools.kinds.level.settings import Settings
-from halfword.tools.kinds.level.sources import check_world_count, read_world, warn_if_empty
+from halfword.tools.kinds.level.sources import check_world_count, read_world, warnings_of
 from halfword.tools.project.reader import Reader, label
 
 
@@ -15,7 +15,7 @@ def build(settings: Settings, read: Reader) -> Built:
     name, sources, emit = settings.name, settings.sources, set(settings.emit)
     check_world_count(sources)
     worlds = try_each(lambda path: read_world(path, read, settings.legend), sources)
-    warnings = [w for path, world in zip(sources, worlds, strict=True) for w in warn_if_empty(path, world)]
+    warnings = [w for path, world in zip(sources, worlds, strict=True) for w in warnings_of(path, world)]
     bank = Bank.merge([world.lines for world in worlds])
     size = max(world.size[0] for world in worlds), max(world.size[1] for world in worlds)
 

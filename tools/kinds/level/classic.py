@@ -7,7 +7,7 @@ from pathlib import Path
 from halfword.compiler.diagnostics import HalfwordError, blame, error, try_each
 from halfword.compiler.lines.model import WORLDS, Bank
 from halfword.compiler.lines.tree import build_tree
-from halfword.formats import lnd, tree
+from halfword.formats import grid, lnd, tree
 from halfword.formats.asset import File, Record
 from halfword.tools.kinds.level.sources import check_world_count, read_lines
 from halfword.tools.project.reader import STDIN, Reader
@@ -38,28 +38,50 @@ def nancy(name: str, sources: list[str]) -> int:
     return len(bank.lines)
 
 
-def record_for(bank: Path, taken: set[Path]) -> Record:
-    """A record for a bank that has none, with the indexes beside it that are not `taken`."""
-    beside = sorted(set(bank.parent.iterdir()) - taken)
-    alone = [path for path in beside if path.suffix == ".lnd"] == [bank]
-    files = [File(bank.name, "bank", bank.stat().st_size)]
-    for path in beside:
-        if path.suffix in (".tree", ".grid") and (alone or path.name.startswith(f"{bank.stem}_")):
-            role = f"{_world_of(path, bank, files)} {path.suffix[1:]}"
-            if any(file.role == role for file in files):
-                raise error(f"is a second {role} beside {bank.name}", "keep each level in its own folder", str(path))
-            files.append(File(path.name, role, path.stat().st_size))
-    return Record(kind="level", name=bank.stem, files=files, facts={})
+def records_for(banks: list[Path], indexes: list[Path]) -> list[tuple[Path, Record]]:
+    """Folders and records for banks that have none. Each index goes to the bank and world that it fits best."""
+    lines: dict[tuple[Path, str], set[int] | None] = {(bank, world): None for bank in banks for world in WORLDS}
+    for bank in banks:
+        with suppress(HalfwordError, OSError):  # `verify` reports it
+            parsed = lnd.parse(Reader()(str(bank)))
+            lines |= {(bank, world): set(parsed.indices(n).tolist()) for n, world in enumerate(WORLDS)}
+    found: dict[Path, list[dict[str, File]]] = {bank: [{}] for bank in banks}
+    for index in indexes if banks else []:
+        listed, data = _listed(index)
+        bank, world = max(
+            lines, key=lambda key: _fit(index, data, key[0], key[1], lines[key] == listed, found[key[0]][0])
+        )
+        role = f"{world} {index.suffix[1:]}"
+        if role in found[bank][-1]:
+            found[bank].append({})
+        found[bank][-1][role] = File(os.path.relpath(index, bank.parent), role, len(data))
+    return [
+        (
+            bank.parent,
+            Record(
+                kind="level",
+                name=bank.stem,
+                facts={},
+                files=[File(bank.name, "bank", bank.stat().st_size), *files.values()],
+            ),
+        )
+        for bank, groups in found.items()
+        for files in groups
+    ]
 
 
-def _world_of(index: Path, bank_path: Path, found: list[File]) -> str:
-    """By its name if that says, and otherwise by the lines that it lists."""
-    named = [world for world in WORLDS if world in index.stem.lower().removeprefix(bank_path.stem.lower())]
-    if len(named) == 1:
-        return named[0]
-    with suppress(HalfwordError):  # `verify` reports it
-        bank, listed = lnd.parse(bank_path.read_bytes()), set(tree.parse(index.read_bytes()).listed.tolist())
-        for number, world in enumerate(WORLDS):
-            if listed == set(bank.indices(number).tolist()) and all(f.role != f"{world} tree" for f in found):
-                return world
-    return WORLDS[0]
+def _listed(index: Path) -> tuple[set[int], bytes]:
+    data = Reader()(str(index))
+    with suppress(HalfwordError):
+        return set((tree.parse(data).listed if index.suffix == ".tree" else grid.parse(data).indices).tolist()), data
+    return {-1}, data
+
+
+def _fit(index: Path, data: bytes, bank: Path, world: str, same_lines: bool, taken: dict[str, File]) -> tuple[int, ...]:
+    """Higher is better. A name that says which world it is outranks its contents, so that a mix-up shows."""
+    named = world in index.stem.lower().removeprefix(bank.stem.lower())
+    nearness = len(os.path.commonpath([index.absolute().parent, bank.absolute().parent]))
+    exact = same_lines and (
+        index.suffix != ".tree" or tree.write(build_tree(lnd.parse(bank.read_bytes()), WORLDS.index(world))) == data
+    )
+    return named, exact, nearness, index.name.startswith(f"{bank.stem}_"), f"{world} {index.suffix[1:]}" not in taken

@@ -24,5 +24,4 @@ def add_to_demo(asset: Stored, demo: Demo) -> None:
         elif not world or len(bank.indices(world)):
             # hw_move needs a grid, and a level compiled for the classic engine has none.
             grids.append(grid.write(choose_grid(bank, world, (last_x, last_y), QUERY_BOX)))
-    with blame(asset):
-        demo.add_level(asset.read("bank"), grids, (last_x + 1, last_y + 1))
+    demo.add_level(asset.record.name, asset.read("bank"), grids, (last_x + 1, last_y + 1))

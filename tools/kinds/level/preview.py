@@ -64,11 +64,11 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     return image
 
 
-def views(asset: Stored, inputs: list[Path]) -> list[tuple[str, Options]]:
+def views(asset: Stored, inputs: list[Path]) -> list[tuple[str, Path, Options]]:
     """For the build's report."""
     arts = _arts(asset)
     return [
-        (world, Options(world, next((path for path in inputs if _is_art(path, art)), None)))
+        (world, asset.folder, Options(world, next((path for path in inputs if _is_art(path, art)), None)))
         for world, art in zip(WORLDS, arts, strict=False)
     ]
 

@@ -1,6 +1,7 @@
 """One world's lines, from whichever sort of file it was given as."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from halfword.compiler.diagnostics import Diagnostic, blame, error
@@ -15,6 +16,7 @@ class World(NamedTuple):
     lines: Lines
     size: tuple[int, int]  # pixels
     art: str = ""  # the picture's file name and length, by which `preview` finds it again
+    warnings: Sequence[Diagnostic] = ()
 
 
 def check_world_count(sources: list[str]) -> None:
@@ -50,10 +52,13 @@ def read_picture(path: str, read: Reader, legend: dict[str, str]) -> World:
     colours = collision_picture.parse_legend(legend)
     source = read.source(path)
     with blame(label(path)):
-        indices = collision_picture.read(source, colours)
+        indices, warnings = collision_picture.read(source, colours)
         art = f"{os.path.basename(path)}:{read.size(path)}" if isinstance(source, str) else ""
-        return World(trace(indices), (indices.shape[1], indices.shape[0]), art.encode(errors="replace").decode())
+        return World(
+            trace(indices), (indices.shape[1], indices.shape[0]), art.encode(errors="replace").decode(), warnings
+        )
 
 
-def warn_if_empty(path: str, world: World) -> list[Diagnostic]:
-    return [] if len(world.lines) else [Diagnostic("has no lines, so its world is empty", file=label(path))]
+def warnings_of(path: str, world: World) -> list[Diagnostic]:
+    empty = [] if len(world.lines) else [Diagnostic("has no lines, so its world is empty")]
+    return [warning._replace(file=label(path)) for warning in (*world.warnings, *empty)]

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from halfword.compiler.arrays import Ints
-from halfword.compiler.diagnostics import blame, error
+from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.lines.grid import boxes_near_lines, build_grid
 from halfword.compiler.lines.model import WORLDS, Bank
 from halfword.compiler.lines.tree import build_tree
 from halfword.formats import grid, json_text, tree
-from halfword.formats.records import REBUILD
 from halfword.targets.desktop import level as desktop
 from halfword.targets.gba.verify import needs
 from halfword.targets.gba.verify.level import ACTOR_BOX, Cycles, check_queries, check_walks
@@ -66,6 +65,7 @@ def _grid(asset: Stored, file: str, bank: Bank, world: int) -> Iterator[Check]:
 
     if compiler := needs.find_desktop_compiler():
         starts = boxes_near_lines(bank, world, (48, 64), _WALKS)[:, :2]
+        starts[::2, 1] -= 33  # near the level's top, the others all overlap their lines
         yield _check(file, "moves", check_walks(bank_data, data, starts, _WALK_FRAMES, compiler))
     else:
         yield Check(file, "moves not compared: this machine has no C compiler of its own", 0)
@@ -82,5 +82,5 @@ def _check_indices(indices: Ints, bank: Bank) -> None:
 
 def _check(file: str, what: str, cycles: Cycles) -> Check:
     if not len(cycles.timed):
-        return Check(file, what, cycles.checked)
+        return Check(file, what if cycles.checked else f"no {what}: an actor fits nowhere", cycles.checked)
     return Check(file, what, cycles.checked, round(float(cycles.timed.mean()), 1), int(cycles.timed.max()))

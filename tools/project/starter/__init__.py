@@ -4,19 +4,20 @@ from pathlib import Path
 
 from halfword.compiler.diagnostics import Diagnostic, refuse
 from halfword.targets.gba import demo, integration, startup
+from halfword.targets.gba.symbols import marked
 from halfword.tools.project.writer import write_files
 
 _GAME = Path(__file__).with_name("game")
 _SHARED = [
     *(startup.FOLDER / name for name in ("crt0.s", "gba.ld", "gba.h")),
-    *(demo.FOLDER / name for name in ("player.c", "player.h", "wire.c", "wire.h")),
+    *(demo.FOLDER / name for name in ("player.c", "player.h")),
 ]
 
 
 def write_game(folder: Path) -> None:
     files = {folder / path.relative_to(_GAME): path.read_bytes() for path in sorted(_GAME.rglob("*")) if path.is_file()}
     files |= {folder / "src" / path.name: path.read_bytes() for path in _SHARED}
-    files[folder / "halfword.mk"] = integration.FRAGMENTS["make"].read_bytes()
+    files[folder / "halfword.mk"] = marked(integration.FRAGMENTS["make"]).encode()
     help = "init overwrites nothing: give it a new or empty folder"
     refuse([Diagnostic("already exists", help, str(path)) for path in files if path.exists()][:1])
     if not (folder / ".gitignore").exists():

@@ -223,6 +223,25 @@ def test_a_lift_carries_its_rider(flags, dx, dy):
     assert scene.at == (310 + 20 * dx, 400 + 20 * dy)
 
 
+@pytest.mark.parametrize("start", range(100, 116))
+def test_a_fast_blade_cannot_skip_a_thin_body(start):
+    scene = Scene([], at=(110, 224), movers=[(100, start, 148, start, 16, 64)])
+    scene.body.height, touched = fixed(2), 0
+    for _ in range(10):
+        scene.shift_movers(0, 16)
+        touched |= scene.move(0, 0)
+    assert touched == FATAL
+
+
+def test_a_moving_ladder_carries_its_climber():
+    scene = Scene([], at=(92, 150), movers=[(100, 100, 100, 200, 8 | ONE_WAY, 64)])
+    assert scene.move(0, 0) == LADDER
+    for _ in range(30):
+        scene.shift_movers(1, 0)
+        scene.move(0, 0, CLIMB)
+    assert scene.at == (122, 150)
+
+
 def test_a_rising_lift_picks_a_body_up():
     scene = standing(ROOM, at=(110, 200), movers=outline((100, 230), (140, 230)))
     for _ in range(5):

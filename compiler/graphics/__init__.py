@@ -1,0 +1,1 @@
+"""Pictures to the console's tiles, maps, palettes and sprites."""

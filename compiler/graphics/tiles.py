@@ -1,0 +1,69 @@
+"""Cells to a tileset and maps. A tile that repeats, flipped or in another bank's colours, is stored once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from halfword.compiler.arrays import Bytes, Ints
+from halfword.compiler.graphics.art import BANK, CELL, OPAQUE, Colours, distinct_rows, join_cells
+from halfword.compiler.graphics.colouring import CellsError, Coloured
+from halfword.compiler.graphics.palettes import Indexed
+
+_PIXELS = np.arange(CELL * CELL).reshape(CELL, CELL)
+# Where each pixel comes from, by a map entry's two flip bits: 1 mirrors left to right, 2 top to bottom.
+FLIPS = np.stack([_PIXELS, _PIXELS[:, ::-1], _PIXELS[::-1], _PIXELS[::-1, ::-1]]).reshape(4, -1)
+
+# A map entry, as the hardware has it.
+TILE_MASK, FLIP_SHIFT, BANK_SHIFT = 0x3FF, 10, 12
+
+
+@dataclass(frozen=True)
+class Tileset:
+    """Tile and bank numbers count from 0 here, wherever they will be loaded."""
+
+    bpp: int
+    tiles: Bytes  # (n, 64)
+    palette: Colours  # whole banks, without OPAQUE
+    maps: list[Ints]  # each (rows, columns) of entries
+
+    def cells(self, entries: Ints) -> Colours:
+        """What some entries show, with an axis of 64 added."""
+        pixels = self.tiles[(entries & TILE_MASK)[..., None], FLIPS[entries >> FLIP_SHIFT & 3]]
+        banks = (entries >> BANK_SHIFT)[..., None] * BANK * (self.bpp == 4)
+        found: Colours = (self.palette | OPAQUE).take(pixels + banks)
+        return np.asarray(found * (pixels > 0))
+
+    def picture(self, which: int) -> Colours:
+        entries, grid = np.unique(self.maps[which], return_inverse=True)
+        return join_cells(self.cells(entries)[grid.reshape(self.maps[which].shape)]).astype(np.uint16)
+
+
+def make_tileset(coloured: Coloured, bpp: int, flips: bool, most: int, lossy: bool) -> tuple[Tileset, Ints]:
+    """The tileset, and the entry that each of the cells became. Raises CellsError past `most` tiles."""
+    forms = FLIPS if flips else FLIPS[:1]
+    indexed = coloured.indexed
+    tiles, tile, flip = _share(indexed.pixels, forms)
+    banks = indexed.banks
+    if len(tiles) > most and not lossy:
+        message = f"there are {len(tiles):,} different tiles, and room for {most:,}; the first too many is"
+        help = "reuse tiles, check that the art is on the 8-pixel grid, or allow loss with lossy = true"
+        raise CellsError(message, help, coloured.grids, np.flatnonzero(tile >= most))
+    if len(tiles) > most:
+        from halfword.compiler.graphics.lossy import merge_tiles
+
+        stand_in, turned = merge_tiles(indexed.colours, coloured.weights, forms, most)
+        indexed = Indexed(indexed.pixels[stand_in[:, None], forms[turned]], banks[stand_in], indexed.palette)
+        (tiles, tile, flip), banks = _share(indexed.pixels, forms), indexed.banks
+    entries = tile | flip << FLIP_SHIFT | banks << BANK_SHIFT
+    return Tileset(bpp, tiles, indexed.palette, [entries.take(grid) for grid in coloured.grids]), entries
+
+
+def _share(pixels: Bytes, forms: Ints) -> tuple[Bytes, Ints, Ints]:
+    """The different tiles, as first seen but with any blank one first, and each cell's tile and flip."""
+    order = np.argsort(pixels.any(axis=1), kind="stable")
+    turned = np.ascontiguousarray(pixels[order][:, forms]).view(np.uint64)
+    number = distinct_rows(turned.reshape(-1, CELL))[1].reshape(len(pixels), -1)
+    # Numbers are given in order of appearance, so a cell's lowest is its tile as that was first seen.
+    _, first, tile = np.unique(number.min(axis=1), return_index=True, return_inverse=True)
+    back = np.argsort(order)
+    return pixels[order[first]], tile[back], number.argmin(axis=1)[back]

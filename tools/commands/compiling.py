@@ -1,0 +1,126 @@
+"""What the commands that compile assets have in common: their options, their workers and their report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error, try_each
+from halfword.tools.commands import shared
+
+if TYPE_CHECKING:
+    from halfword.tools.kinds.contract import AssetSettings
+    from halfword.tools.project.compile import Asset
+
+Command = Callable[..., None]
+
+
+def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def flag(name: str, help: str) -> Callable[[Command], Command]:
+    """Off means "as the settings have it"."""
+    return click.option(name, is_flag=True, default=None, help=help)
+
+
+batch_options = options(
+    click.argument("pictures", nargs=-1, required=True, metavar="PICTURE..."),
+    shared.out_option,
+    click.option("--name", help="Make one asset of all the pictures, with this name.  [default: an asset each]"),
+    shared.jobs_option,
+    shared.json_option,
+    click.option("--transparent", metavar="#RRGGBB|none", help="The colour that is transparent, in place of index 0."),
+)
+hardware_options = options(
+    click.option("--target", metavar="gba|desktop|both", help="desktop is a PNG atlas and JSON.  [default: gba]"),
+    click.option("--compression", metavar="lz77|rle|smallest", help="[default: none]"),
+    flag("--lossy", "Quantise colours and merge tiles, if that is what it takes to fit."),
+    flag("--dither", "Dither when quantising."),
+)
+frame_options = options(
+    click.option("--frame", callback=shared.pair, metavar="WxH", help="Cut each picture into frames of this size."),
+    click.option("--strip", type=int, metavar="N", help="Cut each picture into N frames, side by side."),
+    click.option("--margin", type=int, help="Pixels around a grid of frames."),
+    click.option("--spacing", type=int, help="Pixels between its frames."),
+    click.option("--pivot", metavar="X,Y|centre|bottom", help="Each frame's origin.  [default: its own, or top left]"),
+)
+
+
+def compile_batch(kind: str, pictures: Sequence[str], out: Path, as_json: bool, jobs: int | None, **given: Any) -> None:
+    groups = [pictures] if given["name"] else [[picture] for picture in pictures]
+    compile_and_save(kind, groups, given, out, as_json, jobs)
+
+
+def compile_and_save(
+    kind: str, groups: Sequence[Sequence[str]], given: dict[str, Any], out: Path, as_json: bool, jobs: int | None = 1
+) -> None:
+    """Make an asset of each group of sources. One that fails does not stop the others."""
+    from halfword.tools.project.compile import settings_for, show_pictures
+    from halfword.tools.project.workers import run_all
+
+    queue = try_each(lambda sources: settings_for(kind, sources, given), groups)
+    _check_names(queue)
+    sources = [Path(source).stat() for settings in queue for source in settings.sources if Path(source).is_file()]
+    assets: dict[int, Asset] = {}
+    faults: dict[int, tuple[Diagnostic, ...]] = {}
+    with (
+        shared.progress_bar("compiling") as progress,
+        closing(run_all(partial(_compile, kind), queue, jobs)) as results,
+    ):
+        for position, result in results:
+            try:
+                if isinstance(result, HalfwordError):
+                    raise result
+                result.write(out, protect=sources)
+                assets[position] = result
+            except HalfwordError as caught:
+                faults[position] = show_pictures(caught.diagnostics, out)
+            if len(queue) > 1:
+                progress(len(assets) + len(faults), len(queue))
+    errors = list(dict.fromkeys(fault for position in sorted(faults) for fault in faults[position]))
+    _report([assets[position] for position in sorted(assets)], errors, out, as_json)
+    if errors:
+        raise HalfwordError(*errors)
+
+
+def _compile(kind: str, settings: AssetSettings) -> Asset | HalfwordError:
+    from halfword.tools.project.compile import compile_asset
+
+    try:
+        return compile_asset(kind, settings)
+    except HalfwordError as caught:
+        return caught
+
+
+def _check_names(queue: Sequence[AssetSettings]) -> None:
+    owners: dict[str, AssetSettings] = {}
+    for settings in queue:
+        if (other := owners.setdefault(settings.name.casefold(), settings)) is not settings:
+            message = f"its outputs would have the same names as those of {other.sources[0]}"
+            raise error(message, "rename one, or use two folders", settings.sources[0])
+
+
+def _report(assets: list[Asset], errors: list[Diagnostic], folder: Path, as_json: bool) -> None:
+    warnings = [warning for asset in assets for warning in asset.warnings]
+    shared.warn(warnings)
+    if as_json:
+        found = {"warnings": shared.as_objects(warnings), "errors": shared.as_objects(errors)}
+        shared.echo_json({"assets": [asset.record for asset in assets], **found})
+        return
+    rows = []
+    for record in (asset.record for asset in assets):
+        facts = (f"{key.replace('_', ' ')} {v}" for key, v in record.facts.items() if v and not isinstance(v, list))
+        rows.append(f"{record.name}: {', '.join(facts)}\n")
+        rows += [f"  {file.size:>9,}  {folder / file.name}\n" for file in record.files]
+    click.echo("".join(rows), nl=False)

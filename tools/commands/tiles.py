@@ -1,0 +1,20 @@
+from typing import Any
+
+import click
+
+from halfword.tools.commands.compiling import batch_options, compile_batch, hardware_options
+
+
+@click.command("tiles")
+@batch_options
+@click.option("--mode", metavar="regular|affine|mode3|mode4", help="The last two are bitmaps.  [default: regular]")
+@click.option("--bpp", type=int, metavar="4|8", help="[default: 4 for a regular background]")
+@click.option("--layout", metavar="rows|screenblocks", help="The order of a regular map.  [default: rows]")
+@click.option("--first-tile", type=int, help="The tile number at which the tiles will be loaded.")
+@click.option("--first-bank", type=int, help="The palette bank at which the colours will be loaded.")
+@click.option("--max-tiles", type=int, help="A budget below the hardware's.")
+@click.option("--max-banks", type=int, help="The same, in banks of 16 colours.")
+@hardware_options
+def command(**options: Any) -> None:
+    """Compile backgrounds to tiles, a map and a palette."""
+    compile_batch("tiles", **options)

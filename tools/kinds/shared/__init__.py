@@ -1,0 +1,1 @@
+"""What several kinds share: settings, frame sources and error pictures."""

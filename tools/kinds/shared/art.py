@@ -1,0 +1,83 @@
+"""Read art as an asset's settings ask, and say where it does not fit."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from halfword.compiler.arrays import Ints
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error
+from halfword.compiler.graphics.art import CELL, OPAQUE, Art, Colours, from_rgba, to_rgba
+from halfword.compiler.graphics.colouring import CellsError, Coloured
+from halfword.formats import picture
+from halfword.formats.asset import Fact
+from halfword.tools.kinds.shared.settings import ArtSettings
+from halfword.tools.project.compile import ERROR_PICTURE
+
+_MOST_NAMED = 8  # cells in the messages; the picture marks them all
+_MOST_MARKED = 20_000
+_MOST_PIXELS = 64_000_000
+
+
+def keyed(art: Art, settings: ArtSettings) -> Art:
+    if settings.transparent is None:
+        return art
+    if settings.transparent.lower() == "none":
+        return art.with_clear(None)
+    if not (rgb := picture.parse_colour(settings.transparent)):
+        raise error(f"transparent: {settings.transparent!r} is not a colour", 'write it like "#ff00ff", or "none"')
+    return art.with_clear(int(from_rgba(np.array([[*rgb, 0]], np.uint8))[0]) & ~OPAQUE)
+
+
+def stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def report_loss(coloured: Coloured, shown: Colours, facts: dict[str, Fact], warnings: list[Diagnostic]) -> Colours:
+    """Add how far the `shown` cells are from the source to the facts and warnings. Returns them."""
+    from halfword.compiler.graphics.lossy import measure_loss
+
+    rms, worst = measure_loss(coloured.source, shown, coloured.weights)
+    if worst:
+        facts |= {"rms_error": rms, "worst_error": worst}
+        warnings.append(Diagnostic(f"was changed to fit: a channel is off by {rms} of 255 (RMS), and {worst} at worst"))
+    return shown
+
+
+def explain(failure: CellsError, arts: Sequence[Art], labels: Sequence[str], name: str) -> HalfwordError:
+    """Errors with pixel positions, and a picture of the first art at fault with its cells marked."""
+    places = []  # where each bad cell first is: its art, x, y, and which of the failure's cells it is
+    for number, grid in enumerate(failure.grids):
+        cells, first = np.unique(grid, return_index=True)
+        bad = np.isin(cells, failure.cells)
+        rows, columns = np.divmod(first[bad], grid.shape[1])
+        which = failure.cells.searchsorted(cells[bad])
+        places += [
+            (number, *at) for at in zip((columns * CELL).tolist(), (rows * CELL).tolist(), which.tolist(), strict=True)
+        ]
+    more = f" ({len(places):,} such tiles in all)" if len(places) > (_MOST_NAMED if failure.details else 1) else ""
+    if failure.details:
+        texts = [
+            (n, f"tile at ({x}, {y}) {failure.details[k]}; {failure.message}") for n, x, y, k in places[:_MOST_NAMED]
+        ]
+    else:
+        texts = [(n, f"{failure.message} the tile at ({x}, {y})") for n, x, y, _ in places[:1]]
+    faults = [Diagnostic(text, "", labels[number]) for number, text in texts]
+    worst = places[0][0]
+    marks = name + ERROR_PICTURE, _marked(arts[worst], np.argwhere(np.isin(failure.grids[worst], failure.cells)))
+    last = Diagnostic(faults[-1].message + more, failure.help, faults[-1].file, marks)
+    return HalfwordError(*faults[:-1], last)
+
+
+def _marked(art: Art, cells: Ints) -> bytes:
+    """The art dimmed, but for the cells, which are framed in red."""
+    rgba = to_rgba(art.colours[: _MOST_PIXELS // art.size[0]])
+    bright, image = Image.fromarray(rgba), Image.fromarray(rgba[..., :3] // 3)
+    boxes = [(c * CELL, r * CELL, (c + 1) * CELL, (r + 1) * CELL) for r, c in cells[:_MOST_MARKED].tolist()]
+    draw = ImageDraw.Draw(image)
+    for left, top, right, bottom in boxes:
+        draw.rectangle((left - 1, top - 1, right, bottom), outline="#ff0000")
+    for box in boxes:
+        image.paste(bright.crop(box), box)
+    return picture.png(image)

@@ -1,0 +1,1 @@
+"""Sprites: animations as hardware objects."""

@@ -1,0 +1,87 @@
+"""Compile a sprite."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from halfword.compiler.diagnostics import Diagnostic, blame, error
+from halfword.compiler.graphics.art import Art, Colours, fingerprint_of, join_cells
+from halfword.compiler.graphics.colouring import Budget, CellsError, Coloured, colour, whole_cells
+from halfword.compiler.graphics.frames import Animation, bounds
+from halfword.compiler.graphics.sprite import MAX_SIDE, SHEET_HELP, make_sprite
+from halfword.formats import graphics
+from halfword.formats import sprite as sprite_format
+from halfword.formats.asset import Fact
+from halfword.tools.kinds.contract import Built, Output
+from halfword.tools.kinds.shared.art import explain, report_loss
+from halfword.tools.kinds.shared.frames import read_animation
+from halfword.tools.kinds.sprite.declare import declare
+from halfword.tools.kinds.sprite.settings import Settings
+from halfword.tools.project.reader import Reader
+
+
+def build(settings: Settings, read: Reader) -> Built:
+    return from_animation(*read_animation(settings, read), settings)
+
+
+def from_animation(animation: Animation, labels: Sequence[str], settings: Settings) -> Built:
+    """For other kinds too, which make their own frames."""
+    if settings.dither and not settings.lossy:
+        raise error("dither needs lossy = true")
+    frames = [replace(frame, duration=frame.duration or settings.duration) for frame in animation.frames]
+    arts, butano = [frame.art for frame in frames], settings.link == "butano"
+    for art, path in zip(arts, labels, strict=True):
+        if max(art.size) > MAX_SIDE and max(size := bounds(art.colours > 0)[2:]) > MAX_SIDE:
+            raise error(f"is {size[0]} by {size[1]}; a frame is at most {MAX_SIDE} on a side", SHEET_HELP, path)
+    bpp, coloured = _colour(arts, labels, settings)
+    facts: dict[str, Fact] = {"bpp": bpp, "frames": len(frames)}
+    warnings = list(coloured.notes)
+    shown = report_loss(coloured, coloured.indexed.colours, facts, warnings) if settings.lossy else coloured.source
+    if shown.all():
+        warnings.append(Diagnostic("has no transparent pixel", 'if one colour should be, set transparent = "#rrggbb"'))
+
+    with blame(labels[0].partition(": frame")[0]):
+        pixels = [join_cells(coloured.indexed.pixels[grid]).astype(np.uint8) for grid in coloured.grids]
+        sprite = make_sprite(Animation(frames, animation.tags), pixels, bpp, coloured.indexed.palette, butano)
+        # Butano indexes the frames' tiles by their size.
+        layout, tiles = sprite_format.write(sprite, "none" if butano else settings.compression)
+    outputs = [
+        Output(f"{settings.name}.sprite", "frames", layout),
+        Output(f"{settings.name}.tiles", "tiles", tiles, {"compression": "none" if butano else settings.compression}),
+        Output(f"{settings.name}.pal", "palette", graphics.write_palette(sprite.palette)),
+    ]
+    facts |= {"peak_vram": sprite.peak_bytes, "peak_objects": max(len(pose.objects) for pose in sprite.poses)}
+    facts |= {"tag_names": [tag.name for tag in sprite.tags], "box_names": list(sprite.box_names)}
+    facts["fingerprints"] = [
+        frame_fingerprint(join_cells(shown[grid]).astype(np.uint16), *(-at for at in frame.pivot or (0, 0)))
+        for frame, grid in zip(frames, coloured.grids, strict=True)
+    ]
+    if settings.target != "gba":
+        from halfword.targets.desktop.sprite import sprite_files
+
+        files = sprite_files(settings.name, sprite, [frame.name for frame in frames])
+        outputs += [Output(name, "desktop", data) for name, data in files.items()]
+    warnings = [warning._replace(file=labels[0].partition(": frame")[0]) for warning in warnings]
+    return Built(outputs, facts, warnings, declare(settings.name, sprite, butano))
+
+
+def frame_fingerprint(colours: Colours, left: int, top: int) -> str:
+    """Of a frame whose top left is there from its origin, whatever margins it has."""
+    x, y, width, height = bounds(colours > 0)
+    return f"{fingerprint_of(colours[y : y + height, x : x + width])}@{left + x},{top + y}" if width else "blank"
+
+
+def _colour(arts: Sequence[Art], labels: Sequence[str], settings: Settings) -> tuple[int, Coloured]:
+    """At 4 bpp if one bank holds every colour, or if the settings insist."""
+    sizes = [whole_cells(art.size) for art in arts]
+    try:
+        if settings.bpp != 8:
+            try:
+                return 4, colour(arts, sizes, Budget(4, 1, settings.lossy and settings.bpp == 4, settings.dither))
+            except CellsError:
+                if settings.bpp == 4:
+                    raise
+        return 8, colour(arts, sizes, Budget(8, 16, settings.lossy, settings.dither))
+    except CellsError as failure:
+        raise explain(failure, arts, labels, settings.name) from None

@@ -1,0 +1,31 @@
+"""A contact sheet of a sprite's frames, drawn from its bytes, with their objects, hit boxes and origins."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from halfword.compiler.graphics.art import to_rgba
+from halfword.tools.kinds.contract import Options
+from halfword.tools.kinds.shared.views import Panel, contact_sheet, image_of, outline_of, swatches
+from halfword.tools.kinds.sprite.stored import sprite_of
+from halfword.tools.project.stored import Stored
+
+_OBJECT, _HIT_BOX = "#5a8cff", "#ff9628"
+
+
+def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
+    sprite = sprite_of(asset)
+    if path.suffix == ".pal":
+        return image_of(swatches(sprite.palette), options)
+    tag_of = {tag.frames[0]: tag.name for tag in reversed(sprite.tags)}
+    panels = []
+    for number, pose in enumerate(sprite.poses):
+        colours, x, y = sprite.picture(number)
+        rings = [(outline_of(box), _OBJECT) for box in pose.objects]
+        rings += [(outline_of(box), _HIT_BOX) for box in pose.boxes if box[2]]
+        panels.append(Panel(f"{number} {tag_of.get(number, '')}", to_rgba(colours), (x, y), rings))
+    return contact_sheet(panels, options)
+
+
+def views(asset: Stored, inputs: list[Path]) -> list[tuple[str, Path, Options]]:
+    return [("frames", asset.folder / asset.file("frames").name, Options())]

@@ -1,0 +1,1 @@
+"""Backgrounds: tiles, maps and palettes, or bitmaps."""
