@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from halfword.compiler.arrays import Ints
+from halfword.compiler.arrays import Ints, shifted
 from halfword.compiler.diagnostics import REBUILD, error
 
 Method = Literal["none", "lz77", "rle"]
@@ -30,7 +30,11 @@ def compress(data: bytes, method: str) -> tuple[bytes, Method]:
         return (TYPES[method] | len(data) << 8).to_bytes(4, "little") + body + bytes(
             -len(body) % 4
         ), "lz77" if method == "lz77" else "rle"
-    return min((compress(data, each) for each in ("none", "lz77", "rle")), key=lambda result: len(result[0]))
+    results = [compress(data, "none"), compress(data, "lz77")]
+    # Run-length coding takes at least a byte for each change of value.
+    if np.count_nonzero(np.diff(np.frombuffer(data, np.uint8))) < len(results[1][0]):
+        results.append(compress(data, "rle"))
+    return min(results, key=lambda result: len(result[0]))
 
 
 def decompress(data: bytes, method: str) -> bytes:
@@ -70,12 +74,19 @@ def decompress(data: bytes, method: str) -> bytes:
 
 def _lz77(data: bytes) -> bytes:
     """The shortest encoding: every match costs the same, so the longest at each byte is all there is to know."""
-    lengths, distances = (found.tolist() for found in _longest_matches(data))
+    found, distances = _longest_matches(data)
+    lengths = found.tolist()
     bits = [0] * (len(data) + 1)  # to encode the rest
-    for at in range(len(data) - 1, -1, -1):
-        cost = bits[at + 1] + _LITERAL_BITS
-        if (longest := lengths[at]) and (matched := min(bits[at + 3 : at + longest + 1]) + _MATCH_BITS) < cost:
-            cost = matched
+    cost = 0
+    for at, longest in zip(range(len(data) - 1, -1, -1), reversed(lengths), strict=True):
+        cost += _LITERAL_BITS
+        if longest:
+            # Stopping a match early pays only when that leaves room for one of three bytes, so by one byte.
+            rest = bits[at + longest]
+            if longest > _SHORTEST and bits[at + longest - 1] < rest:
+                rest -= 1
+            if rest + _MATCH_BITS < cost:
+                cost = rest + _MATCH_BITS
         bits[at] = cost
 
     out, at, token = bytearray(), 0, 0
@@ -83,10 +94,12 @@ def _lz77(data: bytes) -> bytes:
         if token % 8 == 0:
             flags = len(out)
             out.append(0)
-        wanted = bits[at] - _MATCH_BITS
-        if length := next((n for n in range(lengths[at], _SHORTEST - 1, -1) if bits[at + n] == wanted), 0):
+        length, wanted = lengths[at], bits[at] - _MATCH_BITS
+        if length and bits[at + length] != wanted:
+            length = length - 1 if length > _SHORTEST and bits[at + length - 1] == wanted else 0
+        if length:
             out[flags] |= 128 >> token % 8
-            out += ((length - _SHORTEST) << 12 | distances[at] - 1).to_bytes(2, "big")
+            out += ((length - _SHORTEST) << 12 | distances.item(at) - 1).to_bytes(2, "big")
         else:
             out.append(data[at])
         at, token = at + (length or 1), token + 1
@@ -101,7 +114,11 @@ def _longest_matches(data: bytes) -> tuple[Ints, Ints]:
     """
     lengths, distances = np.zeros(len(data), int), np.zeros(len(data), int)
     values = np.frombuffer(data, np.uint8).astype(int)
-    places, group = np.arange(len(data)), np.zeros(len(data), int)
+    # Much of a map is one halfword over and over. Only the ends of such a stretch need sorting.
+    breaks = np.cumsum(np.concatenate([[0, 1, 1], values[2:] != values[:-2], np.ones(_LONGEST, int)]))
+    repeats = breaks[_LONGEST : _LONGEST + len(data)] == breaks[: len(data)]
+    places = np.flatnonzero(~(repeats & shifted(repeats, 2)))
+    group = np.zeros(len(places), int)
     for length in range(1, _LONGEST + 1):
         inside = places + length <= len(data)
         places = places[inside]
@@ -116,6 +133,7 @@ def _longest_matches(data: bytes) -> tuple[Ints, Ints]:
         near = gap <= _WINDOW
         keep = near | np.roll(near, -1)
         places, group = places[keep], np.cumsum(~near)[keep]
+    lengths[repeats], distances[repeats] = _LONGEST, 2
     return lengths, distances
 
 

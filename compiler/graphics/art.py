@@ -88,22 +88,25 @@ def from_channels(rgb: NDArray[np.integer]) -> Colours:
 
 
 def to_rgba(colours: Colours) -> Bytes:
-    every = np.arange(1 << 16, dtype=np.uint16)
-    rgb = channels(every)
-    table = np.column_stack([rgb << 3 | rgb >> 2, (every >= OPAQUE) * np.uint8(255)])
-    return table.view("<u4")[:, 0].take(colours)[..., None].view(np.uint8)
+    wide = colours.astype("<u4")
+    spread = wide & 31 | wide << 3 & 0x1F00 | wide << 6 & 0x1F0000
+    word = spread << 3 | spread >> 2 & 0x70707 | (wide >> 15) * 0xFF000000
+    return np.ascontiguousarray(word)[..., None].view(np.uint8)
 
 
 def distinct_cells(pixels: Pixels) -> tuple[Pixels, Ints]:
     """The different cells, (n, 64) in order of first appearance, and which is at each (row, column)."""
     rows, columns = pixels.shape[0] // CELL, pixels.shape[1] // CELL
     # A cell's row is one word, or two.
-    words = np.ascontiguousarray(pixels).view(np.uint64).reshape(rows, CELL, columns, -1)
+    words = np.ascontiguousarray(pixels).view(np.uint64).reshape(rows, CELL, -1)
+    across = pixels.itemsize
     # Most cells repeat the one to their left, which is cheaper to see than to look up.
     fresh = np.ones((rows, columns), bool)
-    fresh[:, 1:] = (words[:, :, 1:] != words[:, :, :-1]).any(axis=1).any(axis=2)
+    changed = (words[..., across:] != words[..., :-across]).any(axis=1)
+    fresh[:, 1:] = changed[:, ::across] | changed[:, across - 1 :: across]
     row, column = np.nonzero(fresh)
-    cells, which = distinct_rows(words[row, :, column].reshape(len(row), -1))
+    within = (np.arange(CELL)[:, None] * columns * across + np.arange(across)).ravel()
+    cells, which = distinct_rows(words.take(((row * CELL * columns + column) * across)[:, None] + within))
     return cells.view(pixels.dtype), which[np.cumsum(fresh) - 1].reshape(rows, columns)
 
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from halfword.targets.gba.verify.emulator import EWRAM, running
-from support import halfword
+from support import CAVERN, halfword
 from support.runtime import FLOOR, LADDER, PAINFUL, WALL_RIGHT
 
 FLOOR_COLOUR, LADDER_COLOUR = (8, 28, 12), (28, 13, 31)
@@ -86,3 +87,24 @@ def test_the_header_has_its_checksum(cavern):
     halfword("rom", cavern, "-o", "game.gba")
     rom = (cavern.parent / "game.gba").read_bytes()
     assert (rom[3], rom[0xB2], (sum(rom[0xA0:0xBE]) + 0x19) % 256) == (0xEA, 0x96, 0)
+
+
+def test_the_art_is_behind_the_lines_and_the_sprite_is_the_actor(here):
+    halfword("build", CAVERN[0].parent, "--out", "out", "-j1")
+    with (
+        played(here / "out", "--start", "48,288") as console,
+        Image.open(CAVERN[0].with_name("cavern_beta.png")) as art,
+    ):
+        console.run(10)
+        console.run(9, "b")
+        console.run(9, "select")
+        different = (console.screen() != np.asarray(art.convert("RGB"))[160:, :240] >> 3).any(axis=2)
+        rows, columns = np.nonzero(different[10:])
+        assert (36 <= columns.min() < columns.max() < 60, rows.max() + 10) == (True, 127)
+
+
+def test_a_background_alone_gets_a_room(here):
+    halfword("tiles", CAVERN[0].with_name("cavern_beta.png"), "-o", "out")
+    with played(here / "out") as console:
+        console.run(20)
+        assert status(console)["touched"] == FLOOR

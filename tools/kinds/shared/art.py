@@ -80,4 +80,5 @@ def _marked(art: Art, cells: Ints) -> bytes:
         draw.rectangle((left - 1, top - 1, right, bottom), outline="#ff0000")
     for box in boxes:
         image.paste(bright.crop(box), box)
+        draw.point(box[:2], "#ff0000")  # neighbours cover each other's frames
     return picture.png(image)

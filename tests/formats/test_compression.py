@@ -1,0 +1,71 @@
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from halfword.compiler.diagnostics import HalfwordError
+from halfword.formats.compression import _lz77, _rle, compress, decompress
+
+runs = st.lists(st.tuples(st.integers(0, 2), st.integers(1, 4) | st.integers(126, 134)), max_size=5)
+repeats = st.lists(st.tuples(st.text("ab", min_size=1, max_size=3), st.integers(1, 14)), max_size=6)
+samples = (
+    repeats.map(lambda r: "".join(unit * n for unit, n in r).encode())
+    | st.text("abc", max_size=60).map(str.encode)
+    | runs.map(lambda r: b"".join(bytes([v]) * n for v, n in r)[:400])
+)
+
+
+def fewest(data, choices):
+    best = [0] * (len(data) + 1)
+    for at in reversed(range(len(data))):
+        best[at] = min(cost + best[end] for cost, end in choices(at) if end <= len(data))
+    return best[0]
+
+
+@given(samples)
+def test_lz77_is_the_shortest_that_is_safe_for_vram(data):
+    @cache
+    def choices(at):
+        matches = (n for n in range(3, 19) if data.find(data[at : at + n], 0, max(at + n - 2, 0)) >= 0)
+        return [(9, at + 1), *((17, at + n) for n in matches)]
+
+    assert len(_lz77(data)) == -(-fewest(data, choices) // 8)
+    assert decompress(*compress(data, "lz77")) == data
+
+
+@given(samples)
+def test_run_length_is_the_shortest(data):
+    def choices(at):
+        yield from ((n + 1, at + n) for n in range(1, 129))
+        yield from ((2, at + n) for n in range(3, 131) if data[at : at + n] == data[at : at + 1] * n)
+
+    assert len(_rle(data)) == fewest(data, choices)
+    assert decompress(*compress(data, "rle")) == data
+
+
+def test_the_bytes():
+    assert compress(b"aaaaaaaab", "lz77")[0].hex(" ") == "10 09 00 00 20 61 61 30 01 62 00 00"
+    assert compress(b"aaaaaaaab", "rle")[0].hex(" ") == "30 09 00 00 85 61 00 62"
+
+
+@pytest.mark.parametrize(("gap", "found"), [(4096, True), (4097, False)])
+def test_the_window_s_edge(gap, found):
+    phrase = bytes(range(1, 19))
+    data = phrase + bytes(gap - 18) + phrase
+    assert (compress(data, "lz77")[0].count(phrase[8:10]) + compress(data, "lz77")[0].count(phrase[9:11]) <= 2) == found
+    assert decompress(*compress(data, "lz77")) == data
+
+
+@pytest.mark.parametrize(("data", "method"), [(bytes(900), "rle"), (b"tile" * 99, "lz77"), (bytes(range(99)), "none")])
+def test_smallest(data, method):
+    assert compress(data, "smallest")[1] == method
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [("10040000 40 61 0000", "not safe for VRAM"), ("10090000 00 61", "ends after 1"), ("30", "start")],
+)
+def test_damage(data, says):
+    with pytest.raises(HalfwordError, match=says):
+        decompress(bytes.fromhex(data), "lz77")
