@@ -23,6 +23,7 @@ lint: $(BIN)/halfword
 	$(BIN)/lint-imports --no-logo
 
 bench: $(BIN)/halfword toolchain
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'
 	for script in benchmarks/bench_*.py; do PATH="$(CURDIR)/$(BIN):$$PATH" python $$script || exit; done
 
 $(BIN)/halfword: pyproject.toml constraints.txt

@@ -30,3 +30,17 @@ def shifted(values: NDArray[Any], by: int) -> NDArray[Any]:
     else:
         out[-by:] = values[:by]
     return out
+
+
+def follow(onward: Ints, value: Ints) -> tuple[Ints, Ints, Ints]:
+    """Along linked lists that end in -1: from each item, the last one, the steps to it, and the least value met.
+
+    This is Wyllie's pointer jumping, which takes log n array steps where a walk would take n. In a loop,
+    only the least value means anything.
+    """
+    jump, remaining = np.where(onward < 0, np.arange(len(onward)), onward), (onward >= 0).astype(int)
+    for _ in range(len(onward).bit_length()):
+        if (onward[jump] < 0).all():
+            break
+        jump, remaining, value = jump[jump], remaining + remaining[jump], np.minimum(value, value[jump])
+    return jump, remaining, value

@@ -11,26 +11,29 @@ from halfword.formats import picture
 MAX_FRAMES = 8192
 
 
-def read(source: picture.Source) -> Art:
-    return _art(picture.load(source))
+def read(source: picture.Source, threshold: int = 128) -> Art:
+    """Alpha of `threshold` and up is opaque."""
+    return _art(picture.load(source), threshold)
 
 
-def read_frames(source: picture.Source) -> list[tuple[Art, int | None]]:
-    """A still picture or each frame of an animated one, with its duration in milliseconds."""
+def read_frames(source: picture.Source, threshold: int = 128) -> tuple[list[tuple[Art, int | None]], int]:
+    """A still picture or each frame of an animated one, with its milliseconds; and how often it plays, or 0."""
     with picture.opened(source) as image:
         if image.format == "PSD" or not getattr(image, "is_animated", False):
-            return [(_art(picture.decode(image)), None)]
+            return [(_art(picture.decode(image), threshold), None)], 0
         check_frame_count(getattr(image, "n_frames", 1), image.width * image.height)
-        first = _art(picture.decode(image))
+        # A GIF counts the repeats after the first play. One that does not say is taken to loop, as editors show it.
+        plays = (loops := image.info.get("loop", 0)) and loops + (image.format == "GIF")
+        first = _art(picture.decode(image), threshold)
         frames = [
-            (art_from_rgba(picture.rgba(frame)), round(frame.info.get("duration", 0)) or None)
+            (art_from_rgba(picture.rgba(frame), threshold), round(frame.info.get("duration", 0)) or None)
             for frame in ImageSequence.Iterator(image)
         ]
         frames = frames[bool(image.info.get("default_image")) :]  # what a viewer without APNG shows
-    # Pillow gives later frames in true colour, so index 0 can be followed only by its colour.
-    if first.implied and all(art.pixels.all() for art, _ in frames):
-        return [(art.with_clear(first.backdrop), duration) for art, duration in frames]
-    return frames
+    if first.implied and first.palette is not None and not first.colours[0, 0]:
+        # Pillow gives later frames in true colour, so index 0 can be followed only by its colour.
+        frames = [(art.with_implied(first.backdrop), duration) for art, duration in frames]
+    return frames, min(plays, 0xFFFF)
 
 
 def check_frame_count(count: int, pixels_each: int) -> None:
@@ -39,18 +42,18 @@ def check_frame_count(count: int, pixels_each: int) -> None:
         raise error(f"has {count:,} frames of {pixels_each:,} pixels; the limits are {limits}")
 
 
-def indexed_art(indices: Bytes, rgba: Bytes, implied: bool = False) -> Art:
+def indexed_art(indices: Bytes, rgba: Bytes, threshold: int, implied: bool = False) -> Art:
     """`rgba` is the palette, (256, 4)."""
-    palette = from_rgba(rgba)
+    palette = from_rgba(rgba, threshold)
     if implied:
         palette[0] &= OPAQUE - 1
     return Art(indices, palette, int(palette[np.argmax(palette < OPAQUE)]) & ~OPAQUE, implied)
 
 
-def _art(loaded: picture.Picture) -> Art:
+def _art(loaded: picture.Picture, threshold: int) -> Art:
     image, indices = loaded
     if indices is None or image.mode == "PA":
-        return art_from_rgba(picture.rgba(image))
+        return art_from_rgba(picture.rgba(image), threshold)
     table = np.zeros((256, 4), np.uint8)
     colours = np.array(image.getpalette("RGBA") or [v for grey in range(256) for v in (grey, grey, grey, 255)]).reshape(
         -1, 4
@@ -61,4 +64,6 @@ def _art(loaded: picture.Picture) -> Art:
         table[clear & 255, 3] = 0
     elif clear:
         table[: len(clear), 3] = list(clear[:256])
-    return indexed_art(indices, table, implied=not image.has_transparency_data and bool((table[:, 3] == 255).all()))
+    return indexed_art(
+        indices, table, threshold, implied=not image.has_transparency_data and bool((table[:, 3] == 255).all())
+    )

@@ -65,10 +65,10 @@ _LAYER_OPACITY, _GROUP_OPACITY = 1, 2  # the header's flags: which of those fiel
 _DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 
 
-def parse(data: bytes, stem: str) -> Animation:
+def parse(data: bytes, stem: str, threshold: int = 128) -> Animation:
     try:
         document = _Document(_FILE.parse(data))
-        frames = [Frame(art, f"{stem}{n}", duration) for n, (art, duration) in enumerate(document.arts())]
+        frames = [Frame(art, f"{stem}{n}", duration) for n, (art, duration) in enumerate(document.arts(threshold))]
         tags = [t for chunk in document.chunks(0x2018, _TAGS) for t in chunk.tags]
         keys = [
             SliceKey(s.name, key.frame, tuple(key.box), key.pivot and tuple(key.pivot))
@@ -108,7 +108,7 @@ class _Document:
     def chunks(self, kind: int, schema: Any, frames: Any = None) -> Iterator[Any]:
         return (schema.parse(k.data) for frame in frames or self.file.frames for k in frame.chunks if k.type == kind)
 
-    def arts(self) -> Iterator[tuple[Art, int]]:
+    def arts(self, threshold: int) -> Iterator[tuple[Art, int]]:
         for number, frame in enumerate(self.file.frames):
             self._read_palette(frame)
             rgba, indices = self._draw(-1, number)
@@ -117,9 +117,9 @@ class _Document:
             if indices is not None and np.array_equal(
                 table[indices] * (table[indices][..., 3:] > 0), rgba * (rgba[..., 3:] > 0)
             ):
-                yield indexed_art(indices, table), frame.duration
+                yield indexed_art(indices, table, threshold), frame.duration
             else:
-                yield art_from_rgba(rgba), frame.duration
+                yield art_from_rgba(rgba, threshold), frame.duration
 
     def _read_palette(self, frame: Any) -> None:
         for kind, most in ((0x0011, 63), (0x0004, 255)):

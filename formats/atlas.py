@@ -98,7 +98,7 @@ def parse_json(data: bytes) -> Atlas:
     for tag in sheet.meta.frame_tags:
         if not (0 <= tag.first <= tag.last < len(regions) and re.fullmatch("[0-9]{1,5}", str(tag.repeat))):
             raise error(
-                f"tag {tag.name!r} plays frames {tag.first} to {tag.last}, {tag.repeat} times, of {len(regions)}"
+                f"tag {tag.name!r} has frames {tag.first} to {tag.last} of {len(regions)}, and repeat {tag.repeat}"
             )
         tags.append(aseprite_tag(tag.name, tag.first, tag.last, tag.direction, int(tag.repeat)))
     slices = [

@@ -41,6 +41,10 @@ def decode(image: Image.Image) -> Picture:
         image.im = Image.frombuffer("P", image.size, pixels, "raw", "P", 0, 1).im
         image.load()
         return Picture(image, pixels)
+    # Pillow scales 2- and 4-bit greys to 8 bits, but not the grey that a PNG says is transparent.
+    if image.format == "PNG" and "transparency" in image.info and (tiles := getattr(image, "tile", None)):
+        scale = {"L;2": 85, "L;4": 17}.get(tiles[0].args)
+        image.info["transparency"] = image.info["transparency"] * scale if scale else image.info["transparency"]
     image.load()
     return Picture(image, np.asarray(image.getchannel(0)) if indexed else None)
 
@@ -60,7 +64,9 @@ def opened(source: Source) -> Iterator[ImageFile.ImageFile]:
     except (Image.DecompressionBombWarning, Image.DecompressionBombError):
         raise error(f"has more than {MAX_PIXELS:,} pixels, the limit for a picture", "split it") from None
     except UnidentifiedImageError:
-        raise error("is not a picture in a known format, or is cut short", "export it again, as PNG") from None
+        raise error(
+            "is not a picture in a format that Pillow reads, or is cut short", "export it again, as PNG"
+        ) from None
     except Exception as caught:  # Pillow's decoders raise many types on damaged data
         if isinstance(caught, OSError) and caught.filename:
             raise

@@ -29,6 +29,7 @@ __all__ = [
     "init",
     "inspect",
     "level",
+    "outline",
     "preview",
     "rom",
     "runtime",
@@ -60,6 +61,11 @@ def tiles(*pictures: StrPath, **settings: Any) -> Asset:
 def sprite(*sources: StrPath, **settings: Any) -> Asset:
     """Compile one sprite from the frames of all the sources. `settings` are the manifest's keys."""
     return _compile("sprite", sources, settings)
+
+
+def outline(*sources: StrPath, **settings: Any) -> Asset:
+    """Trace the frames of all the sources into one bank. `settings` are the manifest's keys."""
+    return _compile("outline", sources, settings)
 
 
 def trace(picture: StrPath, legend: Mapping[str, str] | None = None) -> Lines:

@@ -1,14 +1,13 @@
 """Runs put in order along their strokes.
 
-Two runs follow each other when they, and no third, end at one pixel. The order comes from list
-ranking by pointer jumping (Wyllie), which takes log n array steps where a walk would take n.
+Two runs follow each other when they, and no third, end at one pixel.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from halfword.compiler.arrays import Bools, Ints, shifted
+from halfword.compiler.arrays import Bools, Ints, follow, shifted
 from halfword.compiler.geometry.runs import Runs
 
 
@@ -35,26 +34,14 @@ def link_runs(runs: Runs) -> Chains:
     mate = np.full(len(ends), -1)
     mate[order[pair]], mate[order[pair + 1]] = order[pair + 1], order[pair]
 
-    last, remaining, lowest = _follow(mate, pixel)
+    last, remaining, lowest = follow(mate[each ^ 1], pixel)
     looped = mate[last ^ 1] >= 0
     if looped.any():
         # Open each loop at its top left pixel, which is a corner of it.
         mate[looped & (pixel == lowest)] = -1
-        last, remaining, _ = _follow(mate, pixel)
+        last, remaining, _ = follow(mate[each ^ 1], pixel)
 
     entered = each[last < last[each ^ 1]]  # one of each stroke's two ways
     entered = entered[np.lexsort((-remaining[entered], last[entered]))]
     direction = runs.direction[entered >> 1] + 4 * (entered & 1)
     return Chains(entered >> 1, ends[entered], ends[entered ^ 1], direction, mate[entered] < 0)
-
-
-def _follow(mate: Ints, value: Ints) -> tuple[Ints, Ints, Ints]:
-    """From each end onwards: the last end entered, the runs until then, and the least value on the way."""
-    each = np.arange(len(mate))
-    onward = mate[each ^ 1]
-    jump, remaining = np.where(onward < 0, each, onward), (onward >= 0).astype(int)
-    for _ in range(len(mate).bit_length()):
-        if (onward[jump] < 0).all():
-            break
-        jump, remaining, value = jump[jump], remaining + remaining[jump], np.minimum(value, value[jump])
-    return jump, remaining, value

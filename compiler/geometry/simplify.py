@@ -9,16 +9,16 @@ import numpy as np
 from halfword.compiler.arrays import Bools, Floats, Ints, spread, starts
 
 
-def douglas_peucker(points: Ints, fixed: Bools, tolerance: float) -> Bools:
+def douglas_peucker(points: Ints, fixed: Bools, tolerance: float, first_of_equals: bool = False) -> Bools:
     """Which points to keep. The polylines lie end to end in `points`, and their ends are among `fixed`."""
     keep = fixed.copy()
     kept = np.flatnonzero(keep)
     first, last = kept[:-1], kept[1:]
     while (wide := last - first > 1).any():
         first, last = first[wide], last[wide]
-        distance, farthest = _farthest(points, first, last)
+        distance, worst = farthest(points, first, last, first_of_equals)
         split = distance > tolerance
-        middle = farthest[split]
+        middle = worst[split]
         keep[middle] = True
         first, last = np.concatenate([first[split], middle]), np.concatenate([middle, last[split]])
     return keep
@@ -31,7 +31,7 @@ def drop_needless(points: Ints, keep: Bools, fixed: Bools, tolerance: float) -> 
         kept = np.flatnonzero(keep)
         rank = np.flatnonzero(~fixed[kept])
         if len(rank):
-            rank = rank[_farthest(points, kept[rank - 1], kept[rank + 1])[0] <= tolerance]
+            rank = rank[farthest(points, kept[rank - 1], kept[rank + 1])[0] <= tolerance]
         if not len(rank):
             return keep
         # Neighbours cannot both go in one round: each was tested with the other in place.
@@ -48,7 +48,7 @@ def segment_distance(points: Ints, start: Ints, end: Ints) -> Floats:
     return distance
 
 
-def _farthest(points: Ints, first: Ints, last: Ints) -> tuple[Floats, Ints]:
+def farthest(points: Ints, first: Ints, last: Ints, first_of_equals: bool = False) -> tuple[Floats, Ints]:
     """For each piece, how far its farthest inner point is from its chord, and which point that is."""
     counts = last - first - 1
     piece, offset = spread(counts)
@@ -58,4 +58,4 @@ def _farthest(points: Ints, first: Ints, last: Ints) -> tuple[Floats, Ints]:
     # Of equals take the middle one, or an even zigzag would be peeled one point a round.
     winners = np.flatnonzero(distance == most[piece])
     ties = np.bincount(piece[winners])
-    return most, inner[winners[starts(ties) + (ties - 1) // 2]]
+    return most, inner[winners[starts(ties) + (0 if first_of_equals else (ties - 1) // 2)]]

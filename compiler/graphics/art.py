@@ -50,10 +50,17 @@ class Art:
             return replace(self, pixels=np.pad(self.pixels, margins, constant_values=clear))
         return Art(np.pad(self.colours, margins), None, self.backdrop)
 
+    def with_implied(self, colour: int) -> "Art":
+        """Of opaque true colour: with one colour transparent by convention, which `with_clear` can undo."""
+        return replace(self.with_clear(colour), implied=True) if self.pixels.all() else self
+
     def with_clear(self, colour: int | None) -> "Art":
         """With one more colour transparent, in place of the implied index 0; with None, just without that."""
         if self.palette is None:
-            pixels = self.pixels if colour is None else self.pixels * (self.pixels != colour | OPAQUE)
+            pixels = (
+                np.where(self.pixels, self.pixels, np.uint16(self.backdrop | OPAQUE)) if self.implied else self.pixels
+            )
+            pixels = pixels if colour is None else pixels * (pixels != colour | OPAQUE)
             return Art(pixels, None, self.backdrop if colour is None else colour)
         palette = self.palette | np.uint16(OPAQUE * self.implied)
         if colour is not None:
@@ -61,17 +68,17 @@ class Art:
         return Art(self.pixels, palette, self.backdrop if colour is None else colour)
 
 
-def from_rgba(rgba: Bytes) -> Colours:
-    """Alpha of 128 and up is opaque. Transparent pixels keep their colour here."""
+def from_rgba(rgba: Bytes, threshold: int = 128) -> Colours:
+    """Alpha of `threshold` and up is opaque. Transparent pixels keep their colour here."""
     word = np.ascontiguousarray(rgba).view("<u4")[..., 0]
-    packed = word >> 3 & 0x1F | word >> 6 & 0x3E0 | word >> 9 & 0x7C00 | word >> 16 & OPAQUE
+    packed = word >> 3 & 0x1F | word >> 6 & 0x3E0 | word >> 9 & 0x7C00 | (word >= threshold << 24) * np.uint32(OPAQUE)
     return np.asarray(packed, np.uint16)
 
 
-def art_from_rgba(rgba: Bytes) -> Art:
+def art_from_rgba(rgba: Bytes, threshold: int = 128) -> Art:
     colours = np.empty(rgba.shape[:2], np.uint16)
     for top in range(0, len(rgba), 64):  # in bands, to stay in the cache
-        colours[top : top + 64] = from_rgba(rgba[top : top + 64])
+        colours[top : top + 64] = from_rgba(rgba[top : top + 64], threshold)
     opaque = colours >= OPAQUE
     return Art(colours * opaque, None, int(colours.flat[opaque.argmin()]) & ~OPAQUE)
 

@@ -116,6 +116,8 @@ def _through_backdrop(
 
 def _explain(failure: DoesNotFit, budget: Budget, grids: list[Ints]) -> CellsError:
     deeper = "or set bpp = 8, " if budget.bpp == 4 else ""
+    if failure.reason != "cell" and budget.banks < 16:
+        deeper = "or leave it more banks (see bpp, max_banks and first_bank), "
     help = f"merge colours there, {deeper}or allow loss with lossy = true"
     if failure.reason == "cell":
         details = [f"uses {count} colours" for count in failure.counts]

@@ -40,8 +40,8 @@ def keep_indices(parts: Sequence[tuple[Art, Pixels]], bpp: int, max_banks: int) 
         used = np.bincount(cells.ravel(), minlength=256) > 0
         opaque = art.palette >= OPAQUE
         firsts = np.arange(0, 256, BANK if bpp == 4 else 256)
-        if bpp == 4 and art.implied:
-            # The first index of a bank is transparent. With no other index of that bank in use, though,
+        if bpp == 4 and not opaque[0] and opaque[1:].all():
+            # With index 0 transparent, so is each bank's first. With no other index of that bank in use, though,
             # it is just the next colour of a palette that was never laid out in banks.
             in_use = used.reshape(-1, BANK)[:, 1:].any(axis=1)
             opaque[firsts] &= ~in_use & (art.palette[firsts] != art.palette[0] | OPAQUE)

@@ -236,10 +236,21 @@ def test_alpha_of_128_is_opaque(here):
 
 def test_a_gif_with_no_transparency_loses_index_0_in_every_frame(here):
     frames = [tiled_art(banks=1).crop((n * 8, 0, n * 8 + 40, 24)) for n in range(2)]
+    frames[0].putpixel((0, 0), 0)
     frames[0].save("a.gif", save_all=True, append_images=frames[1:], optimize=False)
     with Image.open("a.gif") as image:
         assert len(list(ImageSequence.Iterator(image))) == 2
     assert read_back("a.gif")[1] == [at_15_bits(with_alpha(frame)).tolist() for frame in frames]
+    assert read_back("a.gif", transparent="none")[1] == [at_15_bits(frame).tolist() for frame in frames]
+
+
+def test_an_opaque_gif_keeps_a_figure_that_happens_to_be_index_0(here):
+    frames = [Image.new("RGB", (40, 24)) for _ in range(3)]
+    for n, frame in enumerate(frames):
+        frame.paste("lime", (5 + n, 5, 9 + n, 12))
+    frames[0].save("a.gif", save_all=True, append_images=frames[1:], loop=1)
+    document, found = read_back("a.gif")
+    assert (found, document["tags"][0]["repeat"]) == ([at_15_bits(frame).tolist() for frame in frames], 2)
 
 
 @pytest.mark.parametrize("name", ["s.sprite", "s.tiles", "s.pal"])

@@ -1,4 +1,6 @@
 import json
+import struct
+import zlib
 from pathlib import Path
 
 import jsonschema
@@ -103,6 +105,20 @@ def test_16_bit_greys_are_scaled(here):
     assert drawn_from(api.tiles("a.png"))[:, 0].tolist() == [grey * 0x421 for grey in range(0, 32, 4)]
 
 
+def test_a_4_bit_grey_s_colour_key(here):
+    def chunk(data):
+        return struct.pack(">I", len(data) - 4) + data + struct.pack(">I", zlib.crc32(data))
+
+    parts = [
+        b"IHDR" + struct.pack(">2I5B", 2, 1, 4, 0, 0, 0, 0),
+        b"tRNS\0\3",
+        b"IDAT" + zlib.compress(b"\0\x3f"),
+        b"IEND",
+    ]
+    Path("a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, parts)))
+    assert drawn_from(api.tiles("a.png")).tolist() == [[CLEAR, 0x7FFF]]
+
+
 def test_the_seventeenth_colour_of_a_plain_palette_is_not_a_hole(here):
     image = ART.crop((0, 0, 24, 8))
     image.paste(16, (0, 0, 24, 8))
@@ -116,6 +132,8 @@ def test_the_first_index_of_a_bank_is_transparent_and_says_so(here):
     image.putpixel((2, 2), 16)
     asset = compiled(image)
     assert (drawn_from(asset)[2, 2], "transparent at 4 bpp" in asset.warnings[0].message) == (CLEAR, True)
+    image.save("keyed.png", transparency=0)
+    assert np.array_equal(drawn_from(api.tiles("keyed.png")), drawn_from(asset))
     assert np.array_equal(drawn_from(compiled(image, transparent="none")), at_15_bits(image))
 
 

@@ -16,6 +16,7 @@ COMMANDS = (
     "level",
     "tiles",
     "sprite",
+    "outline",
     "trace",
     "nancy",
     "inspect",

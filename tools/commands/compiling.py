@@ -85,7 +85,7 @@ def compile_and_save(
                 result.write(out, protect=sources)
                 assets[position] = result
             except HalfwordError as caught:
-                faults[position] = show_pictures(caught.diagnostics, out)
+                faults[position] = show_pictures(caught.diagnostics, out, sources)
             if len(queue) > 1:
                 progress(len(assets) + len(faults), len(queue))
     errors = list(dict.fromkeys(fault for position in sorted(faults) for fault in faults[position]))

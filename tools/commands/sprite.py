@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from halfword.tools.commands.compiling import batch_options, compile_batch, frame_options, hardware_options
+from halfword.tools.commands.compiling import batch_options, compile_batch, flag, frame_options, hardware_options
 
 
 @click.command("sprite")
@@ -10,6 +10,7 @@ from halfword.tools.commands.compiling import batch_options, compile_batch, fram
 @frame_options
 @click.option("--duration", type=int, metavar="MS", help="For frames that have none of their own.  [default: 100]")
 @click.option("--bpp", type=int, metavar="4|8", help="[default: 4 if that loses nothing]")
+@flag("--outline", "Also write the frames' outlines, as `halfword outline` does by default.")
 @hardware_options
 def command(**options: Any) -> None:
     """Compile animations to hardware sprites.

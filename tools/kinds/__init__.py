@@ -22,6 +22,7 @@ KINDS = {
     "level": Kind("levels", (".lnd", ".tree", ".grid")),
     "tiles": Kind("tiles", (".tiles", ".map", ".pal", ".bitmap")),
     "sprite": Kind("sprites", (".sprite", ".tiles", ".pal")),
+    "outline": Kind("outlines", (".poly",)),
 }
 
 

@@ -1,9 +1,9 @@
 """What passes between an asset kind and the rest of the tools."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -41,6 +41,7 @@ class Options(NamedTuple):
     world: str | None = None
     art: Path | None = None
     scale: float | None = None
+    near: Sequence[Path] = ()  # files that may be its sources
 
 
 class Check(Struct, omit_defaults=True):
@@ -51,3 +52,9 @@ class Check(Struct, omit_defaults=True):
     count: int  # cases run on the console; 0 when `what` says why there were none
     mean_cycles: float | None = None
     worst_cycles: int | None = None
+
+    @classmethod
+    def timed(cls, file: str, what: str, count: int, cycles: Collection[Any]) -> "Check":
+        if not len(cycles):
+            return cls(file, what if count else f"no {what}: there was nothing to try them on", count)
+        return cls(file, what, count, round(float(sum(cycles)) / len(cycles), 1), int(max(cycles)))

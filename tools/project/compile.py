@@ -93,20 +93,25 @@ def compile_asset(kind: str, settings: AssetSettings, root: str | None = None) -
     return Asset(record, files, built.warnings, read.opened, built.declarations)
 
 
-def show_pictures(faults: Iterable[Diagnostic], folder: Path) -> tuple[Diagnostic, ...]:
+def show_pictures(
+    faults: Iterable[Diagnostic], folder: Path, protect: Iterable[os.stat_result] = ()
+) -> tuple[Diagnostic, ...]:
     """Write the pictures that some faults come with, and have their help say where."""
     shown = []
     for fault in faults:
         if fault.picture:
-            write_files({(path := folder / fault.picture[0]): fault.picture[1]})
-            fault = fault._replace(help=f"{fault.help} (see {path})", picture=None)
+            path, data, fault = folder / fault.picture[0], fault.picture[1], fault._replace(picture=None)
+            with suppress(HalfwordError):  # the fault matters more than its picture
+                write_files({path: data}, protect)
+                fault = fault._replace(help=f"{fault.help} (see {path})")
         shown.append(fault)
     return tuple(shown)
 
 
 def check_name(name: str) -> None:
-    if _BAD_NAME.search(name) or name.endswith(".asset"):
+    if _BAD_NAME.search(name) or name.endswith(".asset") or name.lower() == "hw":
         raise error(
             f"{name!r} cannot name an asset, because it cannot name its files on every system",
-            'use 1 to 128 characters, none of / \\ : * ? " < > |, with no dot first, and no dot, space or .asset last',
+            'use 1 to 128 characters, none of / \\ : * ? " < > |, with no dot first and no dot, space or .asset last; '
+            "and not hw, which is the runtime's",
         )

@@ -13,6 +13,7 @@ TYPES = {
     "level": "halfword.targets.desktop.level:Level",
     "tiles": "halfword.targets.desktop.tiles:Tiles",
     "sprite": "halfword.targets.desktop.sprite:Sheet",
+    "outline": "halfword.targets.desktop.outline:Outlines",
 }
 NAMES = [*TYPES, "manifest"]
 

@@ -10,6 +10,9 @@ from halfword.compiler.diagnostics import Diagnostic, refuse
 
 S = TypeVar("S", bound=msgspec.Struct)
 
+_PLAIN = {"`int`": "a whole number", "`float`": "a number", "`str`": "text", "`bool`": "true or false"}
+_PLAIN |= {"`array`": "a list", "`array | null`": "a list", "`object`": "a table", ", got": ", not"}
+
 
 def convert(values: Mapping[str, Any], shape: type[S], where: str = "", also: Iterable[str] = ()) -> S:
     """`where` is the dotted key of the table that the values came from, and `also` its other keys."""
@@ -38,9 +41,11 @@ def _faults(
                 msgspec.convert(values[name], field.type)
             except msgspec.ValidationError as caught:
                 choices = ", ".join(map(str, _choices(field.type)))
-                problem = str(caught).partition(" - at ")[0]
+                problem = str(caught).partition(" - at ")[0].replace("Expected", "it must be")
+                for term, plain in _PLAIN.items():
+                    problem = problem.replace(term, plain)
                 help = f"use one of {choices}" if choices else ""
-                if "Expected `array" in problem and not choices:
+                if "be a list" in problem and not choices:
                     help = "write a list, like [32, 48]" if "int" in str(field.type) else 'write a list, like ["a"]'
                 faults.append(Diagnostic(f"{place}: {values[name]!r} does not fit: {problem}", help))
         elif field.required and repr(name) not in misspelt:

@@ -221,6 +221,21 @@ void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int ta
 /* Advance by one display frame, 16.74 ms. Returns whether `frame` changed, and so needs uploading. */
 int hw_animation_tick(hw_animation *animation);
 
+/* ---- Outlines ---- */
+
+/* A frame of a .poly bank, with its origin at (x, y). `how` is 0 or HW_MIRRORED. */
+typedef struct {
+    const void *poly;
+    int frame, x, y;
+    unsigned how;
+} hw_figure;
+
+/* Whether the centre of pixel (x, y) is in the figure, or on its edge. */
+int hw_poly_contains(const hw_figure *figure, int x, int y);
+
+/* Whether two figures share any area. Ones that only touch do not. */
+HW_FAR int hw_poly_hit(const hw_figure *a, const hw_figure *b);
+
 #ifdef __cplusplus
 }
 #endif

@@ -14,7 +14,7 @@ int hw_grid_query_any(const void *bank, const void *grid, const hw_box *box, uin
 #define hw_grid_query_any hw_grid_query
 #endif
 
-HW_INLINE int line_meets(const hw_line *line, const hw_box *box)
+HW_ROM static int line_meets(const hw_line *line, const hw_box *box)
 {
     return HW_MIN(line->x1, line->x2) <= box->x1 && HW_MAX(line->x1, line->x2) >= box->x0 &&
            HW_MIN(line->y1, line->y2) <= box->y1 && HW_MAX(line->y1, line->y2) >= box->y0;

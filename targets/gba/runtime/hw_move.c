@@ -6,10 +6,10 @@
 #define MAX_DEFLECTIONS 12
 
 /* Note the hazards, and the ladders if asked, among these lines that the box touches. */
-HW_IWRAM static void feel(hw_sweep *s, const hw_edge *e, const hw_edge *end, unsigned kinds)
+HW_IWRAM_SMALL static void feel(hw_sweep *s, const hw_edge *e, const hw_edge *end, unsigned kinds)
 {
     for (; e != end; e++) {
-        if (!(e->flags & kinds) || !hw_overlaps(s, e, 1))
+        if (!(e->flags & kinds) || !OVERLAPS(s, e, 1))
             continue;
         s->touched |= e->flags & HAZARD;
         if (e->flags & HW_LINE_PAINFUL)
@@ -29,7 +29,7 @@ HW_INLINE void advance(hw_sweep *s, int k)
 }
 
 /* Move aside so as to get `rest` further in direction k past the line just met. Returns whether it moved. */
-HW_IWRAM static int deflect(hw_sweep *s, const hw_edge *e, int k, hw_fixed rest)
+HW_IWRAM_SMALL static int deflect(hw_sweep *s, const hw_edge *e, int k, hw_fixed rest)
 {
     const int j = ACROSS(e, k), on_slope = e->faces >> k & 1 && IS_SLOPE(e);
     const hw_fixed overhang = GAP(s, e, j) + LENGTH(e, j);
@@ -218,7 +218,7 @@ HW_ROM static void ride_movers(hw_sweep *s, const hw_level *level, const hw_body
     }
 }
 
-HW_IWRAM unsigned hw_move(const hw_level *level, hw_body *body, unsigned how)
+HW_IWRAM_SMALL unsigned hw_move(const hw_level *level, hw_body *body, unsigned how)
 {
     const hw_grid_header *header = (const hw_grid_header *)level->grid;
     hw_fixed rest_x = body->vx, rest_y = body->vy, dx = rest_x, dy = rest_y;

@@ -7,6 +7,8 @@
 #ifdef HW_GBA
 /* IWRAM has a 32-bit bus and no wait states, which makes it the place for hot ARM code. */
 #define HW_IWRAM __attribute__((section(".iwram"), target("arm"), noinline))
+/* The same, but compiled for size: all of it must fit in 6 KB. */
+#define HW_IWRAM_SMALL HW_IWRAM __attribute__((cold))
 /* Thumb has no long multiply, and would call libgcc for it. */
 #define HW_ARM __attribute__((target("arm"), noinline))
 #define HW_ROM __attribute__((noinline)) /* cold code, which must not be inlined into IWRAM */
@@ -17,6 +19,7 @@
 #endif
 #else
 #define HW_IWRAM
+#define HW_IWRAM_SMALL
 #define HW_ARM
 #define HW_ROM
 #define HW_INLINE static inline

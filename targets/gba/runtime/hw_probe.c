@@ -113,7 +113,7 @@ static int overlaps_solid(const hw_level *level, const hw_body *body)
     if (hw_gather(&s, level, NOT_SOLID) > HW_MAX_NEAR)
         return 1;
     EACH_EDGE(e, &s)
-        if (e->stops && hw_overlaps(&s, e, 0))
+        if (e->stops && OVERLAPS(&s, e, 0))
             return 1;
     return 0;
 }

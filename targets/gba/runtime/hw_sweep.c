@@ -1,6 +1,6 @@
 #include "hw_sweep.h"
 
-HW_IWRAM static void set_edge(hw_edge *e, const hw_word *line, int id, unsigned skip)
+HW_IWRAM_SMALL static void set_edge(hw_edge *e, const hw_word *line, int id, unsigned skip)
 {
     const uint32_t a = line[0], b = line[1], rest = line[2];
     const unsigned flags = rest >> 8;
@@ -58,7 +58,7 @@ HW_ROM static int gather_movers(hw_sweep *s, const hw_level *level, unsigned ski
     return count;
 }
 
-HW_IWRAM int hw_gather(hw_sweep *s, const hw_level *level, unsigned skip)
+HW_IWRAM_SMALL int hw_gather(hw_sweep *s, const hw_level *level, unsigned skip)
 {
     uint16_t found[HW_MAX_NEAR];
     hw_edge *e = s->edges;
@@ -95,7 +95,7 @@ HW_INLINE uint32_t divide(uint32_t top, uint32_t bottom)
     return quotient;
 }
 
-HW_IWRAM hw_fixed hw_reach(const hw_sweep *s, const hw_edge *e, int k)
+HW_IWRAM_SMALL hw_fixed hw_reach(const hw_sweep *s, const hw_edge *e, int k)
 {
     const int j = ACROSS(e, k);
     const int along = LENGTH(e, k) >> HW_FRACTION, across = LENGTH(e, j) >> HW_FRACTION;
@@ -140,17 +140,11 @@ HW_IWRAM hw_edge *hw_nearest(hw_sweep *s, int k, hw_fixed limit)
     return nearest;
 }
 
-HW_IWRAM int hw_overlaps(const hw_sweep *s, const hw_edge *e, hw_fixed margin)
+HW_ARM int hw_between_corners(const hw_sweep *s, const hw_edge *e, hw_fixed margin)
 {
     const int width = LENGTH(e, RIGHT) >> HW_FRACTION, height = LENGTH(e, DOWN) >> HW_FRACTION;
     int k;
 
-    for (k = 0; k < 4; k++)
-        if (GAP(s, e, k) >= margin)
-            return 0;
-    if (!width || !height)
-        return 1;
-    /* A slope also misses the box if it passes either of the two corners that point at it. */
     for (k = RIGHT; k <= LEFT; k += 2) {
         const int j = e->faces >> k & 1 ? ACROSS(e, k) : ACROSS(e, k) ^ 2;
         if ((int64_t)(GAP(s, e, k) - margin) * height + (int64_t)(GAP(s, e, j) - margin + LENGTH(e, j)) * width >= 0)

@@ -61,7 +61,12 @@ HW_IWRAM hw_fixed hw_reach(const hw_sweep *s, const hw_edge *e, int k);
 /* The first line in the way within `limit`, or null. Sets s->distance to how far the box is free. */
 HW_IWRAM hw_edge *hw_nearest(hw_sweep *s, int k, hw_fixed limit);
 
+/* Whether a slope passes between the two corners of the box that point at it. */
+HW_ARM int hw_between_corners(const hw_sweep *s, const hw_edge *e, hw_fixed margin);
+
 /* Whether the line meets the box grown by `margin`, which must be small. With 0, grazing does not count. */
-HW_IWRAM int hw_overlaps(const hw_sweep *s, const hw_edge *e, hw_fixed margin);
+#define OVERLAPS(s, e, margin)                                                                           \
+    (GAP(s, e, RIGHT) < (margin) && GAP(s, e, DOWN) < (margin) && GAP(s, e, LEFT) < (margin) &&          \
+     GAP(s, e, UP) < (margin) && (!IS_SLOPE(e) || hw_between_corners(s, e, margin)))
 
 #endif

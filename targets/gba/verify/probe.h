@@ -24,6 +24,7 @@ void present(void); /* wait while the screen is photographed */
 void run_tree_queries(const int32_t *arguments);
 void run_grid_queries(const int32_t *arguments);
 void run_walks(const int32_t *arguments);
+void run_hits(const int32_t *arguments);
 void run_background(const int32_t *arguments);
 void run_frames(const int32_t *arguments);
 void run_tags(const int32_t *arguments);

@@ -28,9 +28,10 @@ class Job(IntEnum):
     TREE_QUERIES = 0
     GRID_QUERIES = 1
     WALKS = 2
-    BACKGROUND = 3
-    FRAMES = 4
-    TAGS = 5
+    HITS = 3
+    BACKGROUND = 4
+    FRAMES = 5
+    TAGS = 6
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:

@@ -1,8 +1,6 @@
 """Draw a compiled bank over the level's art: a colour for each kind of line, and a tick on its open side."""
 
-import glob
 import math
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +11,7 @@ from halfword.compiler.lines.model import WORLDS, Flag, blocked_direction
 from halfword.formats import picture
 from halfword.tools.kinds.contract import Options
 from halfword.tools.kinds.level.stored import bank_of, world_number
+from halfword.tools.kinds.shared.sources import find_source, recorded
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.stored import Stored
 
@@ -30,13 +29,12 @@ _BACKGROUND = "#14161e"
 _MOST_PIXELS = 64_000_000
 _TICK, _TICK_SPACING = 4, 48  # pixels
 _KEY_CELL = (72, 18)
-_SEARCH_DEPTH = 4
 
 
 def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     bank, world = bank_of(asset), world_number(options.world, asset, path)
     lines = bank.lines[bank.indices(world) - 1]
-    art_path = options.art or _find_art(asset, world)
+    art_path = options.art or find_source(asset, [*recorded(asset, "art"), "", ""][world], options.near)
     size = lines[:, :4].reshape(-1, 2).max(axis=0, initial=0) + 1
     if art_path:
         with blame(art_path):
@@ -60,17 +58,14 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
         x, y = column * _KEY_CELL[0] + 4, height + _TICK + row * _KEY_CELL[1] + _KEY_CELL[1] // 2
         draw.line((x, y, x + 12, y), colour, 3)
         draw.text((x + 17, y - 6), kind, "#c8c8c8", font)
-    image.info["art"] = art_path if art_path or any(_arts(asset)) else ""
+    image.info["art"] = [art_path] if art_path else None if any(recorded(asset, "art")) else []
     return image
 
 
 def views(asset: Stored, inputs: list[Path]) -> list[tuple[str, Path, Options]]:
     """For the build's report."""
-    arts = _arts(asset)
-    return [
-        (world, asset.folder, Options(world, next((path for path in inputs if _is_art(path, art)), None)))
-        for world, art in zip(WORLDS, arts, strict=False)
-    ]
+    worlds = WORLDS[: len(recorded(asset, "art"))]
+    return [(world, asset.folder, Options(world, near=inputs)) for world in worlds]
 
 
 def kind_of(line: list[int]) -> str:
@@ -97,26 +92,3 @@ def _draw_line(draw: ImageDraw.ImageDraw, line: list[int], scale: float) -> None
     for along in ((n + 0.5) / count for n in range(count)):
         x, y = round(x1 + (x2 - x1) * along), round(y1 + (y2 - y1) * along)
         draw.line((x, y, round(x - stop_x * out_x * tick), round(y - stop_y * out_y * tick)), COLOURS[kind])
-
-
-def _find_art(asset: Stored, world: int) -> Path | None:
-    """Outputs hold no paths, so look for a file of the recorded name and length, here and near them."""
-    art = [*_arts(asset), "", ""][world]
-    if not (name := art.rpartition(":")[0]):
-        return None
-    projects = (folder for folder in asset.folder.resolve().parents if (folder / "halfword.toml").exists())
-    roots = [Path(), asset.folder, *projects]
-    patterns = ["*/" * depth + glob.escape(Path(name).name) for depth in range(_SEARCH_DEPTH + 1)]
-    near = (sorted(root.glob(pattern)) for pattern in patterns for root in roots)
-    beside = (sorted(asset.folder.resolve().parent.glob(pattern)) for pattern in patterns[:2])
-    found = chain.from_iterable(chain(near, beside))
-    return next((path for path in found if _is_art(path, art)), None)
-
-
-def _arts(asset: Stored) -> list[str]:
-    arts = asset.record.facts.get("art")
-    return list(map(str, arts)) if isinstance(arts, list) else []
-
-
-def _is_art(path: Path, art: str) -> bool:
-    return path.is_file() and f"{path.name}:{path.stat().st_size}" == art

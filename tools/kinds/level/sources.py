@@ -7,6 +7,7 @@ from typing import NamedTuple
 from halfword.compiler.diagnostics import Diagnostic, blame, error
 from halfword.compiler.lines.model import WORLDS, Lines
 from halfword.formats import lns
+from halfword.tools.kinds.shared.sources import source_name
 from halfword.tools.project.reader import Reader, label
 
 _TEXT_SUFFIXES = ("", ".lns", ".txt", ".csv", ".tsv")
@@ -53,10 +54,7 @@ def read_picture(path: str, read: Reader, legend: dict[str, str]) -> World:
     source = read.source(path)
     with blame(label(path)):
         indices, warnings = collision_picture.read(source, colours)
-        art = f"{os.path.basename(path)}:{read.size(path)}" if isinstance(source, str) else ""
-        return World(
-            trace(indices), (indices.shape[1], indices.shape[0]), art.encode(errors="replace").decode(), warnings
-        )
+        return World(trace(indices), (indices.shape[1], indices.shape[0]), source_name(path, read), warnings)
 
 
 def warnings_of(path: str, world: World) -> list[Diagnostic]:

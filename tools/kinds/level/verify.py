@@ -10,7 +10,7 @@ from halfword.compiler.lines.tree import build_tree
 from halfword.formats import grid, json_text, tree
 from halfword.targets.desktop import level as desktop
 from halfword.targets.gba.verify import needs
-from halfword.targets.gba.verify.level import ACTOR_BOX, Cycles, check_queries, check_walks
+from halfword.targets.gba.verify.level import ACTOR_BOX, check_queries, check_walks
 from halfword.targets.gba.verify.probe import Job
 from halfword.tools.kinds.contract import Check
 from halfword.tools.kinds.level.stored import bank_of
@@ -46,7 +46,7 @@ def _tree(asset: Stored, file: str, bank: Bank, world: int) -> Check:
     # No sample of queries visits every byte, and the bank allows just one tree.
     if data != tree.write(build_tree(bank, world)):
         raise error("has a node that disagrees with the bank", REBUILD)
-    return _check(file, "queries", cycles)
+    return Check.timed(file, "queries", *cycles)
 
 
 def _grid(asset: Stored, file: str, bank: Bank, world: int) -> Iterator[Check]:
@@ -61,12 +61,12 @@ def _grid(asset: Stored, file: str, bank: Bank, world: int) -> Iterator[Check]:
     cycles = check_queries(Job.GRID_QUERIES, bank_data, data, bank, world, _actors(bank, world))
     if data != grid.write(build_grid(bank, world, found.shape, found.extent)):
         raise error("has a cell that disagrees with the bank", REBUILD)
-    yield _check(file, "queries", cycles)
+    yield Check.timed(file, "queries", *cycles)
 
     if compiler := needs.find_desktop_compiler():
         starts = boxes_near_lines(bank, world, (48, 64), _WALKS)[:, :2]
         starts[::2, 1] -= 33  # near the level's top, the others all overlap their lines
-        yield _check(file, "moves", check_walks(bank_data, data, starts, _WALK_FRAMES, compiler))
+        yield Check.timed(file, "moves", *check_walks(bank_data, data, starts, _WALK_FRAMES, compiler))
     else:
         yield Check(file, "moves not compared: this machine has no C compiler of its own", 0)
 
@@ -78,9 +78,3 @@ def _actors(bank: Bank, world: int) -> Ints:
 def _check_indices(indices: Ints, bank: Bank) -> None:
     if len(wrong := indices[(indices < 1) | (indices > len(bank.lines))]):
         raise error(f"lists line {wrong[0]}, but the bank has lines 1 to {len(bank.lines)}", REBUILD)
-
-
-def _check(file: str, what: str, cycles: Cycles) -> Check:
-    if not len(cycles.timed):
-        return Check(file, what if cycles.checked else f"no {what}: an actor fits nowhere", cycles.checked)
-    return Check(file, what, cycles.checked, round(float(cycles.timed.mean()), 1), int(cycles.timed.max()))

@@ -30,6 +30,12 @@ def keyed(art: Art, settings: ArtSettings) -> Art:
     return art.with_clear(int(from_rgba(np.array([[*rgb, 0]], np.uint8))[0]) & ~OPAQUE)
 
 
+def check_key(arts: Sequence[Art], settings: ArtSettings) -> None:
+    """Of pictures that have been through `keyed`."""
+    if (settings.transparent or "none").lower() != "none" and all(art.colours.all() for art in arts):
+        raise error(f"transparent: no pixel has the colour {settings.transparent}", file=settings.sources[0])
+
+
 def stem(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
 

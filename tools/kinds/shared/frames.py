@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from halfword.compiler.diagnostics import blame, error, try_each
-from halfword.compiler.graphics.frames import Animation, Frame, join
+from halfword.compiler.graphics.frames import Animation, Frame, Tag, join
 from halfword.formats import art as art_format
-from halfword.tools.kinds.shared.art import keyed, stem
+from halfword.tools.kinds.shared.art import check_key, keyed, stem
 from halfword.tools.kinds.shared.settings import FrameSettings
 from halfword.tools.project.reader import Reader, beside, label
 
@@ -19,42 +19,46 @@ if TYPE_CHECKING:
 _ATLASES = (".json", ".xml")
 
 
-def read_animation(settings: FrameSettings, read: Reader) -> tuple[Animation, list[str]]:
+def read_animation(settings: FrameSettings, read: Reader, threshold: int = 128) -> tuple[Animation, list[str]]:
     """All the sources' frames in order, and for each the words that name it in a message."""
     if not settings.sources:
         raise error("there are no frames: name a picture, an atlas or an .aseprite file")
     if settings.frame and settings.strip:
         raise error("frame and strip both say how to cut the picture", "give one of them")
+    if (settings.margin or settings.spacing) and not (settings.frame or settings.strip):
+        raise error("margin and spacing belong to a grid of frames", "give its frame size too")
     # A sheet may be named along with its atlas.
     atlases = {os.path.splitext(path)[0] for path in settings.sources if path.lower().endswith(_ATLASES)}
     paths = [p for p in settings.sources if p.lower().endswith(_ATLASES) or os.path.splitext(p)[0] not in atlases]
-    parts = try_each(lambda path: _read(path, settings, read), paths)
+    parts = try_each(lambda path: _read(path, settings, read, threshold), paths)
     labels = [
         f"{label(path)}: frame {frame.name!r}" if len(part.frames) > 1 else label(path)
         for path, part in zip(paths, parts, strict=True)
         for frame in part.frames
     ]
     animation = join(parts)
+    check_key([frame.art for frame in animation.frames], settings)
     art_format.check_frame_count(len(animation.frames), 1)
     frames = [replace(frame, pivot=_pivot(frame, settings.pivot)) for frame in animation.frames]
     return Animation(frames, animation.tags), labels
 
 
-def _read(path: str, settings: FrameSettings, read: Reader) -> Animation:
+def _read(path: str, settings: FrameSettings, read: Reader, threshold: int) -> Animation:
     suffix = os.path.splitext(path)[1].lower()
     with blame(label(path)):
         if suffix in (".aseprite", ".ase"):
             from halfword.formats import aseprite
 
-            animation = aseprite.parse(read(path), stem(path) + "_")
+            animation = aseprite.parse(read(path), stem(path) + "_", threshold)
         elif suffix in _ATLASES:
-            animation = _from_atlas(_atlas(path, read), path, read)
+            animation = _from_atlas(_atlas(path, read), path, read, threshold)
         elif not (settings.frame or settings.strip) and (found := _atlas_beside(path, read)):
-            animation = _from_atlas(*found, read)
+            animation = _from_atlas(*found, read, threshold)
         else:
-            pictures = art_format.read_frames(read.source(path))
+            pictures, plays = art_format.read_frames(read.source(path), threshold)
             names = [f"{stem(path)}_{n}" for n in range(len(pictures))] if len(pictures) > 1 else [stem(path)]
-            animation = Animation([Frame(art, name, ms) for (art, ms), name in zip(pictures, names, strict=True)], [])
+            tags = [Tag(stem(path), list(range(len(pictures))), plays)] if plays else []
+            animation = Animation([Frame(art, name, ms) for (art, ms), name in zip(pictures, names, strict=True)], tags)
         frames = [replace(frame, art=keyed(frame.art, settings)) for frame in animation.frames]
         if not (settings.frame or settings.strip):
             return Animation(frames, animation.tags)
@@ -78,7 +82,7 @@ def _atlas_beside(path: str, read: Reader) -> "tuple[Atlas, str] | None":
     return None
 
 
-def _from_atlas(found: "Atlas", path: str, read: Reader) -> Animation:
+def _from_atlas(found: "Atlas", path: str, read: Reader, threshold: int) -> Animation:
     from halfword.formats import atlas
 
     # Exporters write the path as it was on the artist's machine.
@@ -86,7 +90,7 @@ def _from_atlas(found: "Atlas", path: str, read: Reader) -> Animation:
     candidates = [beside(path, name) for name in [*named, f"{stem(path)}.png"]]
     sheet = next(filter(read.exists, candidates), candidates[0])
     with blame(sheet):
-        art = art_format.read(read.source(sheet))
+        art = art_format.read(read.source(sheet), threshold)
     with blame(path):
         return atlas.cut(found, art)
 

@@ -48,13 +48,13 @@ def contact_sheet(panels: Sequence[Panel], options: Options) -> Image.Image:
         points += [(x, y) for ring, _ in panel.rings for x, y in ring]
         points += [(x, y) for x, y in outline_of((*panel.corner, panel.rgba.shape[1], panel.rgba.shape[0]))]
     low, size = np.min(points, axis=0), np.maximum(np.ptp(points, axis=0), 8)
-    scale = options.scale or min(max(128 // size.max(), 1), 6)
+    scale = options.scale or min(max(256 // size.max(), 1), 6)
     scale = min(scale, math.sqrt(MOST_PIXELS / (size.prod() * len(panels))))
     width, height = (math.ceil(side * scale) + 1 for side in size)
     step_x, step_y = width + _GAP, height + _CAPTION + _GAP
     columns = min(len(panels), math.ceil(math.sqrt(1.6 * len(panels) * step_y / step_x)))
     sheet = Image.new("RGB", (columns * step_x + _GAP, math.ceil(len(panels) / columns) * step_y + _GAP), _BACKGROUND)
-    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default()
+    draw, font = ImageDraw.Draw(sheet, "RGBA"), ImageFont.load_default()
     for number, panel in enumerate(panels):
         x, y = _GAP + number % columns * step_x, _GAP + number // columns * step_y
         origin = np.array([x, y]) - low * scale

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from halfword.compiler.diagnostics import Diagnostic, blame, error
+from halfword.compiler.diagnostics import Diagnostic, blame, error, refuse
 from halfword.compiler.graphics.art import Art, Colours, fingerprint_of, join_cells
 from halfword.compiler.graphics.colouring import Budget, CellsError, Coloured, colour, whole_cells
-from halfword.compiler.graphics.frames import Animation, bounds
+from halfword.compiler.graphics.frames import Animation, Frame, bounds
 from halfword.compiler.graphics.sprite import MAX_SIDE, SHEET_HELP, make_sprite
 from halfword.formats import graphics
 from halfword.formats import sprite as sprite_format
@@ -19,6 +19,7 @@ from halfword.tools.kinds.shared.frames import read_animation
 from halfword.tools.kinds.sprite.declare import declare
 from halfword.tools.kinds.sprite.settings import Settings
 from halfword.tools.project.reader import Reader
+from halfword.tools.project.settings import convert, unknown_key
 
 
 def build(settings: Settings, read: Reader) -> Built:
@@ -63,7 +64,25 @@ def from_animation(animation: Animation, labels: Sequence[str], settings: Settin
         files = sprite_files(settings.name, sprite, [frame.name for frame in frames])
         outputs += [Output(name, "desktop", data) for name, data in files.items()]
     warnings = [warning._replace(file=labels[0].partition(": frame")[0]) for warning in warnings]
+    if settings.outline is not False:
+        traced = _outlines(frames, labels, settings)
+        outputs += traced.outputs
+        warnings += traced.warnings
     return Built(outputs, facts, warnings, declare(settings.name, sprite, butano))
+
+
+def _outlines(frames: Sequence[Frame], labels: Sequence[str], settings: Settings) -> Built:
+    from halfword.tools.kinds.outline import build
+    from halfword.tools.kinds.outline import settings as outline
+
+    given = settings.outline if isinstance(settings.outline, dict) else {}
+    allowed = [
+        key for key in outline.Settings.__struct_fields__ if key not in (*Settings.__struct_fields__, "threshold")
+    ]
+    refuse([unknown_key("outline", key, allowed) for key in given if key not in allowed])
+    return build.from_frames(
+        frames, labels, convert({"name": settings.name, "sources": [], **given}, outline.Settings, "outline")
+    )
 
 
 def frame_fingerprint(colours: Colours, left: int, top: int) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 from halfword.compiler.graphics.art import to_rgba
+from halfword.tools import kinds
 from halfword.tools.kinds.contract import Options
 from halfword.tools.kinds.shared.views import Panel, contact_sheet, image_of, outline_of, swatches
 from halfword.tools.kinds.sprite.stored import sprite_of
@@ -18,14 +19,17 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     if path.suffix == ".pal":
         return image_of(swatches(sprite.palette), options)
     tag_of = {tag.frames[0]: tag.name for tag in reversed(sprite.tags)}
+    traced = kinds.module("outline", "preview").rings_of(asset) if path.suffix == ".poly" else None
     panels = []
     for number, pose in enumerate(sprite.poses):
         colours, x, y = sprite.picture(number)
         rings = [(outline_of(box), _OBJECT) for box in pose.objects]
         rings += [(outline_of(box), _HIT_BOX) for box in pose.boxes if box[2]]
-        panels.append(Panel(f"{number} {tag_of.get(number, '')}", to_rgba(colours), (x, y), rings))
+        panels.append(
+            Panel(f"{number} {tag_of.get(number, '')}", to_rgba(colours), (x, y), traced[number] if traced else rings)
+        )
     return contact_sheet(panels, options)
 
 
 def views(asset: Stored, inputs: list[Path]) -> list[tuple[str, Path, Options]]:
-    return [("frames", asset.folder / asset.file("frames").name, Options())]
+    return [(f.role, asset.folder / f.name, Options()) for f in asset.record.files if f.role in ("frames", "outlines")]

@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ class Settings(FrameSettings, frozen=True, kw_only=True):
     compression: Compression = "none"
     lossy: bool = False
     dither: bool = False
+    outline: bool | dict[str, Any] = False  # true, or a table of an outline asset's keys
 
 
 class Names(Struct):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.targets.gba.verify.graphics import check_tags, compare, photograph_frames
+from halfword.tools import kinds
 from halfword.tools.kinds.contract import Check
 from halfword.tools.kinds.sprite.build import frame_fingerprint
 from halfword.tools.kinds.sprite.settings import Names
@@ -25,3 +26,5 @@ def verify(asset: Stored) -> Iterator[Check]:
                 )
         yield Check(path, "frames", 2 * len(sprite.poses))
         yield Check(path, "ticks of animation", check_tags(files, sprite))
+    if asset.path("outlines"):
+        yield from kinds.module("outline", "verify").verify(asset)

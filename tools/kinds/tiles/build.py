@@ -14,7 +14,7 @@ from halfword.formats import graphics
 from halfword.formats.compression import compress
 from halfword.targets.gba import backgrounds
 from halfword.tools.kinds.contract import Built, Output
-from halfword.tools.kinds.shared.art import explain, keyed, report_loss, stem
+from halfword.tools.kinds.shared.art import check_key, explain, keyed, report_loss, stem
 from halfword.tools.kinds.tiles.declare import declare
 from halfword.tools.kinds.tiles.settings import Facts, PictureFacts, Settings
 from halfword.tools.project.reader import Reader, label
@@ -27,7 +27,8 @@ def build(settings: Settings, read: Reader) -> Built:
 
     if not settings.sources:
         raise error("there is no picture to compile")
-    return from_art(try_each(read_art, settings.sources), [label(path) for path in settings.sources], settings)
+    check_key(arts := try_each(read_art, settings.sources), settings)
+    return from_art(arts, [label(path) for path in settings.sources], settings)
 
 
 def from_art(arts: Sequence[Art], labels: Sequence[str], settings: Settings) -> Built:
@@ -46,10 +47,16 @@ def from_art(arts: Sequence[Art], labels: Sequence[str], settings: Settings) -> 
 
 def _check(settings: Settings) -> None:
     regular, butano = settings.mode == "regular", settings.link == "butano"
+    tiled = regular or settings.mode == "affine"
     for wrong, problem in (
         (not regular and settings.bpp == 4, f"bpp = 4 is for regular backgrounds, not {settings.mode}"),
         (not regular and settings.layout != "rows", f"screenblocks are for regular backgrounds, not {settings.mode}"),
         (settings.mode == "mode3" and settings.bpp, "a mode 3 bitmap has 16 bits to a pixel, so it takes no bpp"),
+        (
+            settings.mode == "mode3" and (settings.first_bank or settings.max_banks < 16),
+            "a mode 3 bitmap has no palette",
+        ),
+        (not tiled and (settings.first_tile or settings.max_tiles < 1024), "a bitmap has no tiles"),
         (settings.dither and not settings.lossy, "dither needs lossy = true"),
         (butano and (settings.first_tile or settings.first_bank), "Butano chooses first_tile and first_bank itself"),
     ):

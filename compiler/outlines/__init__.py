@@ -1,0 +1,1 @@
+"""Collision polygons from opaque pixels."""

@@ -1,0 +1,147 @@
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy import ndimage
+
+from halfword.compiler.diagnostics import HalfwordError
+from halfword.compiler.geometry.contours import find_contours
+from halfword.compiler.outlines.tight import Choice, pieces_of, tight_outlines
+from halfword.formats import art, atlas
+from support import DATA, needs_data
+from support.tracing import distances
+
+masks = arrays(bool, st.tuples(st.integers(1, 14), st.integers(1, 14)), fill=st.nothing())
+
+
+def checked(mask, tolerance=1, budget=48):
+    (outline,) = tight_outlines([pieces_of(mask, Choice())], tolerance, budget)
+    y, x = np.nonzero(mask)
+    covered = np.zeros(len(x), bool)
+    for shape in outline.shapes:
+        polygon, pieces = shapely.Polygon(shape.rings[0], shape.rings[1:]), list(map(shapely.Polygon, shape.convex))
+        assert shapely.is_valid_reason(polygon) == "Valid Geometry"
+        assert max(map(len, shape.rings)) <= (budget or np.inf)
+        assert all(0 < p.area == p.convex_hull.area and len(p.exterior.coords) <= 9 for p in pieces)
+        assert sum(piece.area for piece in pieces) == polygon.area
+        assert shapely.union_all(pieces).equals(polygon)
+        covered |= shapely.contains_xy(polygon, x + 0.5, y + 0.5)
+    assert covered.all()
+    return outline
+
+
+def allowed(ring, first, last, tolerance):
+    """Whether a shortcut is near the stretch that it skips, and has the centres along that on its right."""
+    stretch = ring[np.arange(first, last + 1) % len(ring)]
+    (ax, ay), (dx, dy) = stretch[0], stretch[-1] - stretch[0]
+    for start, end in pairwise(stretch):
+        step = np.sign(end - start)
+        for x, y in (point + np.array([-step[1], step[0]]) / 2 for point in (start + step / 2, end - step / 2)):
+            if dx * (y - ay) - dy * (x - ax) <= 0:
+                return False
+    return distances(stretch, np.append(stretch[0], stretch[-1])).max() <= tolerance + 1e-9
+
+
+def douglas_peucker_needs(ring, first, last, tolerance):
+    if last - first == 1 or (last - first < len(ring) and allowed(ring, first, last, tolerance)):
+        return 1
+    stretch = ring[np.arange(first, last + 1) % len(ring)]
+    middle = first + 1 + distances(stretch[1:-1], np.append(stretch[0], stretch[-1])).argmax()
+    return douglas_peucker_needs(ring, first, middle, tolerance) + douglas_peucker_needs(ring, middle, last, tolerance)
+
+
+@given(masks, st.sampled_from([0, 0.7, 1, 2, 5]), st.sampled_from([None, 4, 6, 48]))
+def test_random_masks(mask, tolerance, budget):
+    outline = checked(mask, tolerance, budget)
+    contours = find_contours(mask)
+    assert sum(len(shape.rings) for shape in outline.shapes) == len(contours.sizes)
+    if contours.sizes.size:
+        rings = shapely.multilinestrings([shapely.LinearRing(ring) for ring in contours.rings()])
+        vertices = shapely.points(np.concatenate([ring for shape in outline.shapes for ring in shape.rings]))
+        assert shapely.distance(vertices, rings).max() <= outline.report["tolerance"] + 1e-6
+
+
+@given(arrays(bool, (4, 4), fill=st.nothing()), st.sampled_from([1, 1.5]))
+def test_small_rings_have_the_fewest_vertices(mask, tolerance):
+    mask[1:3, 1:3] = True
+    (shell, *holes), *_ = pieces_of(mask, Choice())[0]
+    if holes or len(shell) > 14:
+        return
+    size = len(shell)
+    good = {(i, j): allowed(shell, i, j, tolerance) for i in range(size) for j in range(i + 1, i + size)}
+    fewest = next(
+        count
+        for count in range(3, size + 1)
+        for kept in combinations(range(size), count)
+        if all(good[edge] for edge in pairwise([*kept, kept[0] + size]))
+        and shapely.LinearRing(shell[list(kept)]).is_simple
+    )
+    assert len(checked(mask, tolerance, None).shapes[0].rings[0]) == fewest
+
+
+def blob(seed, zoom):
+    return ndimage.zoom(np.random.default_rng(seed).random((6, 6)), zoom, order=3) > 0.5
+
+
+@pytest.mark.parametrize(("seed", "zoom"), [(0, 5), (1, 9), (2, 20), (3, 90)])
+def test_never_more_vertices_than_douglas_peucker(seed, zoom):
+    mask = blob(seed, zoom)
+    for shape, rings in zip(checked(mask, 1, None).shapes, pieces_of(mask, Choice())[0], strict=True):
+        assert len(shape.rings[0]) <= douglas_peucker_needs(rings[0], 0, len(rings[0]), 1)
+
+
+def test_the_tolerance_is_the_least_that_fits_the_budget():
+    mask = np.random.default_rng(5).random((40, 3)).cumsum(axis=1).repeat(4, axis=1) < 1.2
+    mask[:, :6] = True
+    tolerance = checked(mask, 1, 16).report["tolerance"]
+    assert len(checked(mask, tolerance, None).shapes[0].rings[0]) <= 16
+    assert len(checked(mask, tolerance - 0.002, None).shapes[0].rings[0]) > 16
+
+
+@pytest.mark.parametrize(("radius", "budget", "most"), [(30, 8, 4), (30, 4, 15), (400, 48, 3)])
+def test_a_circle_is_enclosed_within_any_budget(radius, budget, most):
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    assert checked(x * x + y * y <= radius**2, 1, budget).report["tolerance"] < most
+
+
+@pytest.mark.parametrize(
+    ("mask", "vertices"),
+    [
+        (np.ones((1, 18), bool), [4]),
+        (np.ones((18, 1), bool), [4]),
+        (np.ones((1, 1), bool), [4]),
+        (np.zeros((3, 3), bool), []),
+    ],
+)
+def test_thin_and_tiny_shapes_do_not_vanish(mask, vertices):
+    assert [len(shape.rings[0]) for shape in checked(mask, 2).shapes] == vertices
+
+
+def test_pieces_and_holes_are_kept_unless_asked():
+    mask = np.zeros((20, 20), bool)
+    mask[2:14, 2:14] = mask[17, 17] = mask[18, 18] = mask[0, 19] = True
+    mask[4, 4] = mask[7:11, 7:11] = False
+
+    def rings(**choice):
+        return [len(piece) for piece in pieces_of(mask, Choice(**choice))[0]]
+
+    assert [len(shape.rings) for shape in checked(mask).shapes] == rings() == [3, 1, 1]
+    assert (rings(min_area=2), rings(largest=True), rings(holes=False)) == ([2, 1], [3], [1, 1, 1])
+
+
+def test_noise_is_refused():
+    with pytest.raises(HalfwordError, match="looks like noise"):
+        find_contours(np.random.default_rng(0).random((2000, 2000)) < 0.5)
+
+
+@needs_data
+def test_real_sprites():
+    for path in DATA.glob("sprites/convergence/*/*"):
+        checked(art.read(str(path)).colours > 0)
+    for path in DATA.glob("sprites/kenney/*.xml"):
+        for frame in atlas.cut(atlas.parse_xml(path.read_bytes()), art.read(str(path.with_suffix(".png")))).frames:
+            checked(frame.art.colours > 0)

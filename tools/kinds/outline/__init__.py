@@ -1,0 +1,1 @@
+"""Outlines: collision polygons for the frames of a sprite."""

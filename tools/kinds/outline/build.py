@@ -1,0 +1,85 @@
+"""Compile outlines."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from halfword.compiler.arrays import Bools
+from halfword.compiler.diagnostics import Diagnostic, blame, error, try_each
+from halfword.compiler.graphics.frames import Frame
+from halfword.compiler.outlines.model import Outline
+from halfword.compiler.outlines.tight import Choice, pieces_of, tight_outlines
+from halfword.formats import json_text, poly
+from halfword.formats.asset import Fact
+from halfword.targets.desktop import outline as desktop
+from halfword.tools.kinds.contract import Built, Output
+from halfword.tools.kinds.outline.settings import Settings
+from halfword.tools.kinds.shared.frames import read_animation
+from halfword.tools.kinds.shared.sources import source_name
+from halfword.tools.project.reader import Reader
+
+T = TypeVar("T")
+
+CUTTING = (
+    "frame",
+    "strip",
+    "margin",
+    "spacing",
+    "pivot",
+    "transparent",
+    "threshold",
+)  # what `preview` needs to cut the art again
+
+
+def build(settings: Settings, read: Reader) -> Built:
+    animation, labels = read_animation(settings, read, settings.threshold)
+    built = from_frames(animation.frames, labels, settings)
+    cutting = json_text.write({key: getattr(settings, key) for key in CUTTING}).decode().strip()
+    return built._replace(
+        facts=built.facts | {"art": [source_name(path, read) for path in settings.sources], "cut": [cutting]}
+    )
+
+
+def from_frames(frames: Sequence[Frame], labels: Sequence[str], settings: Settings) -> Built:
+    """For sprites too."""
+    if 0 < settings.max_vertices < 4:
+        raise error(f"max_vertices is {settings.max_vertices}; it must be at least 4, or 0 for no limit")
+    traced = _trace(frames, labels, settings)
+    name, outputs = settings.name, []
+    if "poly" in settings.emit:
+        placed = [
+            poly.Frame(outline.shapes, frame.pivot or (0, 0), 0 if frame.pivot else frame.art.size[0])
+            for frame, outline in zip(frames, traced, strict=True)
+        ]
+        with blame(labels[0]):
+            outputs.append(Output(f"{name}.poly", "outlines", poly.write(placed)))
+    document = desktop.outlines(settings.method, frames, traced)
+    if "json" in settings.emit:
+        outputs.append(Output(f"{name}.outline.json", "desktop outlines", json_text.write(document)))
+    if "svg" in settings.emit:
+        outputs.append(Output(f"{name}.svg", "desktop picture", desktop.svg(document)))
+
+    most = max(range(len(traced)), key=lambda number: traced[number].report["tolerance"])
+    tolerance, warnings = traced[most].report["tolerance"], []
+    if tolerance > settings.tolerance:
+        message = f"to fit {settings.max_vertices} vertices in a ring, the tolerance grew to {tolerance:g} pixels"
+        warnings.append(Diagnostic(message, "for a closer fit, raise max_vertices, or set it to 0", labels[most]))
+    shapes = [shape for outline in traced for shape in outline.shapes]
+    facts: dict[str, Fact] = {"frames": len(frames), "shapes": len(shapes), "tolerance": float(tolerance)}
+    facts["vertices"] = sum(len(ring) for shape in shapes for ring in shape.rings)
+    return Built(outputs, facts, warnings)
+
+
+def _trace(frames: Sequence[Frame], labels: Sequence[str], settings: Settings) -> list[Outline]:
+    def of_each(work: Callable[[Bools], T]) -> list[T]:
+        def of_one(number: int) -> T:
+            with blame(labels[number]):
+                return work(frames[number].art.colours > 0)
+
+        return try_each(of_one, range(len(frames)))
+
+    if settings.method == "moore":
+        from halfword.compiler.outlines.moore import moore_outline
+
+        return of_each(lambda mask: moore_outline(mask, settings.tolerance, settings.max_vertices))
+    choice = Choice(settings.min_area, settings.largest, settings.holes)
+    return tight_outlines(of_each(lambda mask: pieces_of(mask, choice)), settings.tolerance, settings.max_vertices)
