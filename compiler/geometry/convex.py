@@ -11,7 +11,7 @@ MAX_VERTICES = 8  # Box2D's limit
 
 
 def convex_pieces(polygon: shapely.Geometry) -> list[list[Point]]:
-    """Largest first, so that hit tests end early. Each is clockwise, in whole numbers, with no three vertices in line."""
+    """Largest first, so that hit tests end early. Each is clockwise, in whole numbers, and turns at every vertex."""
     corners = np.rint(shapely.get_coordinates(shapely.constrained_delaunay_triangles(polygon))).astype(int)
     pieces: list[list[Point]] = []
     owner: dict[tuple[Point, Point], int] = {}

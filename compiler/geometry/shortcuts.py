@@ -60,7 +60,9 @@ def find_shortcuts(rings: Sequence[Ints], tolerance: float, sparse: bool = False
             end, edge = (base[i] + (place[i] + steps) % size[i] for steps in (spans, spans - 1))
             offset = (here[end] - here[i]) * to_wedge[i]
             angle, distance = np.angle(offset), np.abs(offset)
-            slack = np.where(distance > tolerance, np.arcsin(tolerance / np.maximum(distance, tolerance)) + _EPSILON, 9)
+            slack = np.where(
+                distance > tolerance, np.arcsin(tolerance / np.maximum(distance, tolerance + _EPSILON)) + _EPSILON, 9
+            )
             one, two = (np.angle((centre[edge] - here[i]) * (to_wedge[i] * -1j)) for centre in centres)
             least = np.maximum(np.maximum(np.maximum(one, two) - np.pi / 2 + _EPSILON, angle - slack), low[i])
             most = np.minimum(np.minimum(np.minimum(one, two) + np.pi / 2 - _EPSILON, angle + slack), high[i])

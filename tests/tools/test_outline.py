@@ -118,7 +118,7 @@ def test_verify_fails_on_damage(here, share):
 
 def test_a_sprite_s_option_gives_the_same_bank(here):
     Path("halfword.toml").write_text(
-        f"[sprites.h]\nsources = '{HERO}'\noutline = {{ tolerance = 2 }}\n[outlines.o]\nsources = '{HERO}'\ntolerance = 2"
+        f"[sprites.h]\nsources = '{HERO}'\noutline.tolerance = 2\n[outlines.o]\nsources = '{HERO}'\ntolerance = 2"
     )
     halfword("build", "-j1", "--report", "r.html")
     assert Path("build/sprites/h/h.poly").read_bytes() == Path("build/outlines/o/o.poly").read_bytes()

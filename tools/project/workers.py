@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
+from contextvars import ContextVar
 from typing import TypeVar
 
 from halfword.compiler.diagnostics import error
@@ -20,15 +21,22 @@ R = TypeVar("R")
 
 CAN_FORK = sys.platform == "linux"
 _DIED = "a worker process died", "it may have run out of memory: try again with -j1"
+_SPARE = ContextVar("spare workers", default=1)
 _MOST_TICKETS = 1024  # so that they fit the smallest pipe
 
 
 def run_all(work: Callable[[T], R], jobs: Sequence[T], workers: int | None) -> Generator[tuple[int, R], None, None]:
     """Each job's position and result, as they finish. Put the largest first. `work` must be picklable."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(workers or cores or 1, len(jobs), 61)  # Windows can wait on no more
-    if workers < 2:
-        yield from enumerate(map(work, jobs))
+    allowed = workers or cores or 1
+    if (workers := min(allowed, len(jobs), 61)) < 2:  # Windows can wait on no more than 61
+        for position, job in enumerate(jobs):
+            token = _SPARE.set(allowed)
+            try:
+                result = work(job)
+            finally:
+                _SPARE.reset(token)
+            yield position, result
     elif not CAN_FORK or threading.active_count() > 1:
         yield from _spawned(work, jobs, workers)
     else:
@@ -37,6 +45,11 @@ def run_all(work: Callable[[T], R], jobs: Sequence[T], workers: int | None) -> G
             yield len(jobs) - 1, work(jobs[-1])
             jobs = jobs[:-1]
         yield from _forked(work, jobs, workers)
+
+
+def spare_workers() -> int:
+    """How many workers a job may use for parts of itself: all that were allowed if it runs alone, else 1."""
+    return _SPARE.get()
 
 
 def map_all(work: Callable[[T], R], jobs: Sequence[T], workers: int | None) -> list[R]:
@@ -80,6 +93,7 @@ def _serve(work: Callable[[T], R], jobs: Sequence[T], tickets: int, end: int, pa
         # With the parent as its only reader, a worker dies at its next answer if the parent is killed.
         for pipe in parent_s:
             os.close(pipe)
+        _SPARE.set(1)
         for number in (signal.SIGINT, signal.SIGPIPE):
             signal.signal(number, signal.SIG_DFL)
         with open(end, "wb") as answers:

@@ -1,10 +1,11 @@
 """Compile outlines."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from halfword.compiler.arrays import Bools
-from halfword.compiler.diagnostics import Diagnostic, blame, error, try_each
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error, refuse, try_each
 from halfword.compiler.graphics.frames import Frame
 from halfword.compiler.outlines.model import Outline
 from halfword.compiler.outlines.tight import Choice, pieces_of, tight_outlines
@@ -16,9 +17,11 @@ from halfword.tools.kinds.outline.settings import Settings
 from halfword.tools.kinds.shared.frames import read_animation
 from halfword.tools.kinds.shared.sources import source_name
 from halfword.tools.project.reader import Reader
+from halfword.tools.project.workers import map_all, spare_workers
 
 T = TypeVar("T")
 
+_CHUNK = 16  # frames for a worker at a time
 CUTTING = (
     "frame",
     "strip",
@@ -70,16 +73,27 @@ def from_frames(frames: Sequence[Frame], labels: Sequence[str], settings: Settin
 
 
 def _trace(frames: Sequence[Frame], labels: Sequence[str], settings: Settings) -> list[Outline]:
+    masks = [(label, frame.art.colours > 0) for label, frame in zip(labels, frames, strict=True)]
+    chunks = [masks[at : at + _CHUNK] for at in range(0, len(masks), _CHUNK)]
+    results = map_all(partial(_trace_some, settings), chunks, spare_workers() if len(chunks) > 3 else 1)
+    refuse([fault for result in results if isinstance(result, HalfwordError) for fault in result.diagnostics])
+    return [outline for result in results if isinstance(result, list) for outline in result]
+
+
+def _trace_some(settings: Settings, masks: list[tuple[str, Bools]]) -> list[Outline] | HalfwordError:
     def of_each(work: Callable[[Bools], T]) -> list[T]:
-        def of_one(number: int) -> T:
-            with blame(labels[number]):
-                return work(frames[number].art.colours > 0)
+        def of_one(labelled: tuple[str, Bools]) -> T:
+            with blame(labelled[0]):
+                return work(labelled[1])
 
-        return try_each(of_one, range(len(frames)))
+        return try_each(of_one, masks)
 
-    if settings.method == "moore":
-        from halfword.compiler.outlines.moore import moore_outline
+    try:
+        if settings.method == "moore":
+            from halfword.compiler.outlines.moore import moore_outline
 
-        return of_each(lambda mask: moore_outline(mask, settings.tolerance, settings.max_vertices))
-    choice = Choice(settings.min_area, settings.largest, settings.holes)
-    return tight_outlines(of_each(lambda mask: pieces_of(mask, choice)), settings.tolerance, settings.max_vertices)
+            return of_each(lambda mask: moore_outline(mask, settings.tolerance, settings.max_vertices))
+        choice = Choice(settings.min_area, settings.largest, settings.holes)
+        return tight_outlines(of_each(lambda mask: pieces_of(mask, choice)), settings.tolerance, settings.max_vertices)
+    except HalfwordError as caught:
+        return caught
