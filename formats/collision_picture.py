@@ -49,7 +49,7 @@ def read(source: picture.Source, legend: Legend) -> tuple[Bytes, list[Diagnostic
             f"is a true-colour or greyscale picture ({image.mode}), not an indexed one, so it has no palette "
             f"indices {FIRST_INDEX} to 255 to trace; an editor may have re-saved it that way",
             "save it as 8-bit indexed with its original palette, "
-            "or name the strokes' colours, like --legend '#00d000=solid-right'",
+            "or name the strokes' colours, like --legend '#00d000=solid-right'; for solid areas, give --mask",
         )
     # Band by band, since the first few nearly always settle it.
     bands = (indices[top : top + 64] for top in range(0, len(indices), 64))

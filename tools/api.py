@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error, try_each
 from halfword.tools import VERSION, kinds
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ __all__ = [
     "init",
     "inspect",
     "level",
+    "levels",
     "outline",
     "preview",
     "rom",
@@ -42,15 +43,21 @@ __all__ = [
 StrPath = str | os.PathLike[str]
 
 
-def level(
-    *sources: StrPath,
-    name: str | None = None,
-    emit: Sequence[str] | None = None,
-    legend: Mapping[str, str] | None = None,
-    query_box: tuple[int, int] | None = None,
-) -> Asset:
-    """Compile one or two worlds, each a collision picture or a `.lns` file. Call `.write(folder)` to save it."""
-    return _compile("level", sources, {"name": name, "emit": emit, "legend": legend, "query_box": query_box})
+def level(*sources: StrPath, **settings: Any) -> Asset:
+    """Compile a level from one or two worlds. `settings` are the manifest's keys. `.write(folder)` saves it."""
+    if settings.get("art"):
+        raise error("a level's art is a second asset", "call `levels`, which returns both")
+    return _compile("level", sources, settings)
+
+
+def levels(*sources: StrPath, **settings: Any) -> list[Asset]:
+    """The same, for settings that stand for several assets: each level of an LDtk project, and any `art`."""
+    from halfword.tools.project.compile import compile_asset, expand, settings_for
+    from halfword.tools.project.reader import Reader
+
+    return try_each(
+        lambda job: compile_asset(*job), expand("level", settings_for("level", sources, settings), Reader())
+    )
 
 
 def tiles(*pictures: StrPath, **settings: Any) -> Asset:

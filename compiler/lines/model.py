@@ -79,3 +79,13 @@ def blocked_direction(line: Sequence[int]) -> tuple[int, int]:
 
 def flag_names(flags: int) -> list[str]:
     return [str(flag.name).lower() for flag in Flag(flags)]
+
+
+def solid_on_the_right(lines: Lines) -> Ints:
+    """The lines' ends, (n, 4), each turned so that a floor runs left to right. A steep line goes by its wall flag."""
+    dx, dy = lines[:, X2] - lines[:, X1], lines[:, Y2] - lines[:, Y1]
+    flags = lines[:, FLAGS]
+    steep = (np.abs(dy) > np.abs(dx)) & ((flags & Flag.ONE_WAY == 0) | (dx == 0))
+    is_ceiling = flags & (Flag.STOPS_UP | Flag.ONE_WAY) == Flag.STOPS_UP
+    backwards = np.where(steep, (dy > 0) != (flags & Flag.STOPS_LEFT > 0), (dx < 0) != is_ceiling)
+    return np.where(backwards[:, None], lines[:, [X2, Y2, X1, Y1]], lines[:, :4])

@@ -1,11 +1,14 @@
 """A level as JSON. Indices are those of the bank, so the console and the desktop name a line alike."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from halfword.compiler.lines.chains import link_chains
 from halfword.compiler.lines.model import WORLDS, Bank, Flag, flag_names
 from halfword.compiler.lines.tree import Tree
+from halfword.compiler.maps.objects import Placed
 
 _FLAG_NAMES = [flag_names(flags) for flags in range(max(Flag) * 2)]
 
@@ -31,8 +34,33 @@ class Node(Struct):
     lines: list[int]
 
 
+class Chain(Struct):
+    """Lines of one kind, end to end, with the solid side on the right as seen on screen."""
+
+    kind: str
+    closed: bool
+    points: list[tuple[int, int]]
+    lines: list[int]
+
+
+class Field(Struct):
+    name: str
+    type: str
+    value: int | float | bool | str | tuple[float, float]
+
+
+class Object(Struct):
+    name: str
+    class_name: str = field(name="class")
+    layer: str
+    box: tuple[int, int, int, int]  # left, top, width, height
+    pivot: tuple[int, int]
+    fields: list[Field]
+
+
 class World(Struct):
     lines: list[int]
+    chains: list[Chain]
     tree: list[Node]  # in pre-order, so the root is first
 
 
@@ -43,13 +71,32 @@ class Level(Struct, kw_only=True):
     name: str
     width: int
     height: int
+    origin: tuple[int, int]  # where the level's top left is in its scaled map
     lines: list[Line]
     worlds: dict[str, World]
+    objects: list[Object]
 
 
-def level(name: str, size: tuple[int, int], bank: Bank, trees: list[Tree]) -> Level:
-    worlds = {WORLDS[w]: World(bank.indices(w).tolist(), nodes(tree)) for w, tree in enumerate(trees)}
-    return Level(name=name, width=size[0], height=size[1], lines=lines(bank), worlds=worlds)
+def level(
+    name: str, size: tuple[int, int], bank: Bank, trees: list[Tree], origin: tuple[int, int], table: Sequence[Placed]
+) -> Level:
+    worlds = {
+        WORLDS[w]: World(bank.indices(w).tolist(), [Chain(*chain) for chain in link_chains(bank, w)], nodes(tree))
+        for w, tree in enumerate(trees)
+    }
+    return Level(
+        name=name,
+        width=size[0],
+        height=size[1],
+        origin=origin,
+        lines=lines(bank),
+        worlds=worlds,
+        objects=objects(table),
+    )
+
+
+def objects(table: Sequence[Placed]) -> list[Object]:
+    return [Object(p.name, p.class_name, p.layer, p.box, p.pivot, [Field(*own) for own in p.fields]) for p in table]
 
 
 def lines(bank: Bank) -> list[Line]:

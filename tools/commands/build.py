@@ -66,6 +66,7 @@ def _show(summary: Summary, check: bool, quiet: bool) -> None:
     for asset in assets:
         state = "  built" if asset["folder"] in built and not check else ""
         rows.append(f"{asset['folder']:<{width}}  {asset['rom_bytes']:>11,}{state}")
+        rows += [f"  {decision}" for decision in asset["layers"] if state]
     budget = "" if summary["rom_budget"] is None else f"  of {summary['rom_budget']:,}"
     rows.append(f"{'total':<{width}}  {summary['rom_bytes']:>11,}{budget}")
     rows += [f"removed {folder}" for folder in summary["removed"]]

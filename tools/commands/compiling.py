@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +47,10 @@ hardware_options = options(
     flag("--lossy", "Quantise colours and merge tiles, if that is what it takes to fit."),
     flag("--dither", "Dither when quantising."),
 )
+map_options = options(
+    click.option("--scale", type=float, help="Of a map, such as 0.125 for 128-pixel tiles.  [default: 1]"),
+    click.option("--level", help="One level of an LDtk project.  [default: each, as an asset of its own]"),
+)
 frame_options = options(
     click.option("--frame", callback=shared.pair, metavar="WxH", help="Cut each picture into frames of this size."),
     click.option("--strip", type=int, metavar="N", help="Cut each picture into N frames, side by side."),
@@ -63,20 +66,22 @@ def compile_batch(kind: str, pictures: Sequence[str], out: Path, as_json: bool, 
 
 
 def compile_and_save(
-    kind: str, groups: Sequence[Sequence[str]], given: dict[str, Any], out: Path, as_json: bool, jobs: int | None = 1
+    kind: str, groups: Sequence[Sequence[str]], given: dict[str, Any], out: Path, as_json: bool, jobs: int | None = None
 ) -> None:
     """Make an asset of each group of sources. One that fails does not stop the others."""
-    from halfword.tools.project.compile import settings_for, show_pictures
+    from halfword.tools.project.compile import expand, settings_for, show_pictures
+    from halfword.tools.project.reader import Reader
     from halfword.tools.project.workers import run_all
 
-    queue = try_each(lambda sources: settings_for(kind, sources, given), groups)
-    _check_names(queue)
-    sources = [Path(source).stat() for settings in queue for source in settings.sources if Path(source).is_file()]
+    entries = try_each(lambda sources: expand(kind, settings_for(kind, sources, given), Reader()), groups)
+    queue = [job for jobs_of_entry in entries for job in jobs_of_entry]
+    _check_names([settings for _, settings in queue])
+    sources = [Path(source).stat() for _, settings in queue for source in settings.sources if Path(source).is_file()]
     assets: dict[int, Asset] = {}
     faults: dict[int, tuple[Diagnostic, ...]] = {}
     with (
         shared.progress_bar("compiling") as progress,
-        closing(run_all(partial(_compile, kind), queue, jobs)) as results,
+        closing(run_all(_compile, queue, jobs)) as results,
     ):
         for position, result in results:
             try:
@@ -94,11 +99,11 @@ def compile_and_save(
         raise HalfwordError(*errors)
 
 
-def _compile(kind: str, settings: AssetSettings) -> Asset | HalfwordError:
+def _compile(job: tuple[str, AssetSettings]) -> Asset | HalfwordError:
     from halfword.tools.project.compile import compile_asset
 
     try:
-        return compile_asset(kind, settings)
+        return compile_asset(*job)
     except HalfwordError as caught:
         return caught
 
@@ -122,5 +127,6 @@ def _report(assets: list[Asset], errors: list[Diagnostic], folder: Path, as_json
     for record in (asset.record for asset in assets):
         facts = (f"{key.replace('_', ' ')} {v}" for key, v in record.facts.items() if v and not isinstance(v, list))
         rows.append(f"{record.name}: {', '.join(facts)}\n")
+        rows += [f"  {row}\n" for row in decided] if isinstance(decided := record.facts.get("layers"), list) else []
         rows += [f"  {file.size:>9,}  {folder / file.name}\n" for file in record.files]
     click.echo("".join(rows), nl=False)

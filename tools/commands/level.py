@@ -4,14 +4,20 @@ from typing import Any
 import click
 
 from halfword.tools.commands import shared
-from halfword.tools.commands.compiling import compile_and_save
+from halfword.tools.commands.compiling import compile_and_save, flag, map_options
 
 
 @click.command("level")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE [SOURCE]")
 @shared.out_option
 @click.option("--name", help="The stem of the outputs' names.  [default: the first source's]")
-@click.option("--emit", multiple=True, callback=shared.words, metavar="LIST", help="[default: lnd,tree,grid,json]")
+@click.option(
+    "--emit",
+    multiple=True,
+    callback=shared.words,
+    metavar="LIST",
+    help="Also poly.  [default: lnd,tree,grid,json,objects]",
+)
 @shared.legend_option
 @click.option(
     "--query-box",
@@ -19,10 +25,48 @@ from halfword.tools.commands.compiling import compile_and_save
     metavar="WxH",
     help="The largest box that the grid is laid out to answer fastest.  [default: 32x48]",
 )
+@click.option("--mask", metavar="opaque|dark", help="Take a picture's opaque, or dark, pixels as solid.")
+@click.option("--tolerance", type=float, metavar="PIXELS", help="Between a mask's edge and its lines.  [default: 1.5]")
+@map_options
+@click.option(
+    "--layer", "layers", multiple=True, callback=shared.table, metavar="NAME[=KIND]", help="A layer that collides."
+)
+@click.option(
+    "--select",
+    multiple=True,
+    callback=shared.table,
+    metavar="KEY=VALUE",
+    help="Objects and tiles with this class, name or property are solid.",
+)
+@click.option(
+    "--property",
+    "properties",
+    multiple=True,
+    callback=shared.table,
+    metavar="THEIRS=OURS",
+    help="Read a property as hw_kind, hw_friction or hw_world.",
+)
+@click.option(
+    "--value",
+    "values",
+    multiple=True,
+    callback=shared.table,
+    metavar="VALUE=MEANING",
+    help="An IntGrid value's kind and shape, like 'ramp=solid up'.",
+)
+@flag("--art", "Also compile a map's visible layers to backgrounds, as NAME_art.")
+@flag("--lossy", "Let that art lose colours and tiles to fit.")
+@click.option(
+    "--silence", multiple=True, callback=shared.words, metavar="CHECK", help="gap, facing, crossing, overlap or point."
+)
+@flag("--strict", "Fail on what the checks find.")
 @shared.json_option
-def command(sources: tuple[str, ...], out: Path, as_json: bool, **options: Any) -> None:
+def command(sources: tuple[str, ...], out: Path, as_json: bool, lossy: bool | None, **options: Any) -> None:
     """Compile a level's collision.
 
-    Each SOURCE is one world: a collision picture, a .lns file, or - for lines on standard input.
+    Each SOURCE is one world: a collision picture, a mask, a map from Tiled or LDtk, a .lns file, or - for
+    lines on standard input.
     """
+    if lossy:
+        options["art"] = {"lossy": True}
     compile_and_save("level", [sources], options, out, as_json)

@@ -25,6 +25,14 @@ def _legend(context: click.Context, option: click.Parameter, given: tuple[str, .
     return legend
 
 
+def table(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    """A table from an option that is repeated as KEY=VALUE. A layer given alone is solid."""
+    entries = [entry if "=" in entry or option.name != "layers" else f"{entry}=solid" for entry in given]
+    if wrong := [entry for entry in entries if "=" not in entry]:
+        raise error(f"{option.opts[-1]}: {wrong[0]!r} has no =", f"write it as {option.metavar}")
+    return {key.strip(): value.strip() for key, _, value in (entry.rpartition("=") for entry in entries)} or None
+
+
 def pair(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, int] | None:
     """Two numbers, as 32x48 or 32,48."""
     if given is None:

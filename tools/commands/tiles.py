@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from halfword.tools.commands.compiling import batch_options, compile_batch, hardware_options
+from halfword.tools.commands.compiling import batch_options, compile_batch, hardware_options, map_options
 
 
 @click.command("tiles")
@@ -14,7 +14,11 @@ from halfword.tools.commands.compiling import batch_options, compile_batch, hard
 @click.option("--first-bank", type=int, help="The palette bank at which the colours will be loaded.")
 @click.option("--max-tiles", type=int, help="A budget below the hardware's.")
 @click.option("--max-banks", type=int, help="The same, in banks of 16 colours.")
+@map_options
 @hardware_options
 def command(**options: Any) -> None:
-    """Compile backgrounds to tiles, a map and a palette."""
+    """Compile backgrounds to tiles, a map and a palette.
+
+    A PICTURE may also be a map from Tiled or LDtk, whose visible layers are drawn.
+    """
     compile_batch("tiles", **options)

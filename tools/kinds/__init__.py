@@ -1,6 +1,7 @@
 """Asset kinds. Each is a folder here with a line in KINDS, and its modules are imported when needed.
 
 settings.py   `Settings`, a msgspec Struct based on `AssetSettings`
+expand.py     `expand(settings, read)`, if one entry can stand for several assets
 build.py      `build(settings, read) -> Built`
 describe.py   `describe(path, style, options)`, for `inspect`
 preview.py    `preview(asset, path, options) -> Image`, and `views(asset, inputs)` for the report
@@ -16,11 +17,12 @@ from typing import NamedTuple
 class Kind(NamedTuple):
     table: str  # its name in the manifest, and its folder in the build
     suffixes: tuple[str, ...]  # of the binaries that it makes
+    expands: bool = False  # it has expand.py
 
 
 KINDS = {
-    "level": Kind("levels", (".lnd", ".tree", ".grid")),
-    "tiles": Kind("tiles", (".tiles", ".map", ".pal", ".bitmap")),
+    "level": Kind("levels", (".lnd", ".tree", ".grid", ".objects"), expands=True),
+    "tiles": Kind("tiles", (".tiles", ".map", ".pal", ".bitmap"), expands=True),
     "sprite": Kind("sprites", (".sprite", ".tiles", ".pal")),
     "outline": Kind("outlines", (".poly",)),
 }

@@ -125,6 +125,7 @@ def _write(job: Job, asset: Asset, linked: dict[str, bytes], options: Options, o
         "folder": job.folder,
         "rom_bytes": sum(file.size for file in asset.record.files if file.for_console),
         "inputs": [path for path, stat in asset.inputs.items() if stat],
+        "layers": asset.record.facts.get("layers", []),
         "warnings": [warning.as_dict() for warning in asset.warnings],
     }
     inputs = {path: stamps.stamp_of(stat) for path, stat in asset.inputs.items()}

@@ -78,6 +78,13 @@ def settings_for(kind: str, sources: Sequence[str | os.PathLike[str]], options: 
     return convert({"name": name, "sources": paths, **given}, shape)
 
 
+def expand(kind: str, settings: AssetSettings, read: Reader) -> list[tuple[str, AssetSettings]]:
+    """The kinds and settings of the assets that one entry stands for."""
+    if not kinds.KINDS[kind].expands:
+        return [(kind, settings)]
+    return list(kinds.module(kind, "expand").expand(settings, read))
+
+
 def compile_asset(kind: str, settings: AssetSettings, root: str | None = None) -> Asset:
     check_name(settings.name)
     read = Reader(root)

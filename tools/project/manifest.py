@@ -16,8 +16,9 @@ from halfword.targets.gba.symbols import symbol
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import AssetSettings, Link, Target
 from halfword.tools.project import stamps
-from halfword.tools.project.compile import check_name
+from halfword.tools.project.compile import check_name, expand
 from halfword.tools.project.globs import Globber
+from halfword.tools.project.reader import Reader
 from halfword.tools.project.settings import convert, unknown_key
 from halfword.tools.project.snapshot import DEFAULT_OUT, Project
 
@@ -84,8 +85,11 @@ def read_manifest(project: Project) -> Manifest:
             ]
         except HalfwordError as caught:
             faults += caught.diagnostics
+        jobs = [] if faults else [found for job in jobs for found in _expanded(job, globber)]
         refuse([*faults, *_collisions(jobs)])
-    return Manifest(options, budget, jobs, globber.folders, [d._replace(file=project.path) for d in globber.unmatched])
+    return Manifest(
+        options, budget, jobs, globber.folders, [d._replace(file=d.file or project.path) for d in globber.unmatched]
+    )
 
 
 def _syntax_error(message: str, text: bytes) -> HalfwordError:
@@ -166,6 +170,18 @@ def _jobs(table: str, key: str, given: object, defaults: Table, globber: Globber
         return Job(kind, settings) if len(globber.unmatched) == before else None
 
     return list(filter(None, try_each(job, [None] if each is None else expand(each.replace("\\", "/"), "each"))))
+
+
+def _expanded(job: Job, globber: Globber) -> list[Job]:
+    """The files that decide this are watched as globbed folders are. If one is unsound, the others still build."""
+    read = Reader(globber.root)
+    try:
+        return [Job(*found) for found in expand(*job, read)]
+    except HalfwordError as caught:
+        globber.unmatched += caught.diagnostics
+        return []
+    finally:
+        globber.folders |= {path: stamps.stamp_of(stat) for path, stat in read.opened.items()}
 
 
 def _fill(text: str, words: dict[str, str]) -> str:

@@ -47,10 +47,5 @@ class Reader:
         return found
 
 
-def beside(path: str, relative: str) -> str:
-    """A file that the one at `path` refers to."""
-    return os.path.normpath(os.path.join(os.path.dirname(path), relative.replace("\\", "/"))).replace(os.sep, "/")
-
-
 def label(path: str) -> str:
     return "standard input" if path == STDIN else path

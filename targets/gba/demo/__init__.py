@@ -9,7 +9,6 @@ import numpy as np
 
 from halfword.compiler.diagnostics import Diagnostic, error
 from halfword.compiler.graphics.sprite import Sprite
-from halfword.compiler.graphics.tiles import Tileset
 from halfword.compiler.lines.model import WORLDS, Bank
 from halfword.formats import graphics, grid, lnd
 from halfword.formats import sprite as sprite_format
@@ -29,6 +28,7 @@ class _Level(NamedTuple):
     bank: bytes
     grids: list[bytes]
     size: tuple[int, int]
+    start: tuple[int, int] | None = None
 
 
 class Demo:
@@ -39,11 +39,13 @@ class Demo:
         self._actor: Sprite | None = None
         self._left_out: list[Diagnostic] = []
 
-    def add_level(self, name: str, bank: bytes, grids: list[bytes], size: tuple[int, int]) -> None:
-        self._levels.append(_Level(name, bank, grids, size))
+    def add_level(
+        self, name: str, bank: bytes, grids: list[bytes], size: tuple[int, int], start: tuple[int, int] | None
+    ) -> None:
+        self._levels.append(_Level(name, bank, grids, size, start))
 
-    def add_background(self, name: str, tileset: Tileset, size: tuple[int, int]) -> None:
-        self._pictures.append(Picture(name, tileset, size))
+    def add_background(self, picture: Picture) -> None:
+        self._pictures.append(picture)
 
     def add_actor(self, name: str, sprite: Sprite) -> None:
         objects = max(len(pose.objects) for pose in sprite.poses)
@@ -63,7 +65,7 @@ class Demo:
         size = stages[0][0].size
         if self._start and not all(0 <= at <= side for at, side in zip(self._start, size, strict=True)):
             raise error(f"the start {self._start} is outside the level, which is {size[0]} by {size[1]}")
-        words = [bool(self._start), *(self._start or (0, 0)), *self._add_actor(payload), len(stages)]
+        words = [*self._add_actor(payload), len(stages)]
         for level, pictures in stages:
             grids, scenery = [0, 0], [0, 0]
             for world, data in enumerate(level.grids):
@@ -72,7 +74,8 @@ class Demo:
                     payload.add(data),
                     add_scenery(payload, shown, level.size, self.leave_out),
                 )
-            words += [payload.add(level.bank), *grids, *scenery, *level.size]
+            start = (self._start if level is stages[0][0] else None) or level.start
+            words += [payload.add(level.bank), *grids, *scenery, *level.size, bool(start), *(start or (0, 0))]
         payload.add_words(words)
         for warning in dict.fromkeys(self._left_out):
             warn(warning)

@@ -15,12 +15,12 @@ typedef struct {
 
 typedef struct {
     int32_t bank, grids[2], scenery[2], width, height; /* scenery is a count, then that many layers */
+    int32_t has_start, start_x, start_y;
 } stage;
 
 enum { STAND, RUN, JUMP, CLIMB, ACTIONS };
 
 typedef struct {
-    int32_t has_start, start_x, start_y;
     int32_t frames, tiles, palette, colour_count; /* the actor's sprite, if it has one */
     int32_t feet_x, feet_y, mirrored_feet_x, tags[ACTIONS];
     int32_t stage_count;
@@ -90,9 +90,8 @@ static void begin(int number)
     current = &demo->stages[number];
     world = 0;
     level.bank = AT(current->bank), level.grid = AT(current->grids[0]);
-    if (demo->has_start && !number)
-        player_place(&hero, demo->start_x, demo->start_y);
-    else
+    player_place(&hero, current->start_x, current->start_y);
+    if (!current->has_start || !hw_fits(&level, &hero.body))
         player_place_anywhere(&hero, &level, HW_LINE_ALPHA);
     follow_hero();
     show_scenery(1);

@@ -17,6 +17,7 @@ class Picture(NamedTuple):
     name: str
     tileset: Tileset
     size: tuple[int, int]
+    speeds: tuple[int, int] | None  # 256ths of the view's, if its map says
 
 
 def add_scenery(
@@ -24,32 +25,41 @@ def add_scenery(
 ) -> int:
     """Returns the place of a count and that many layers. Wider pictures are in front, and narrower ones move slower."""
     words, count, used, bank = [], 0, 0, 0
-    for name, tileset, size in sorted(pictures, key=lambda picture: (-picture.size[0], picture.name.endswith("bg"))):
-        tile_bytes, banks = 8 * tileset.bpp, len(tileset.palette) // BANK
+    loaded: dict[bytes, tuple[int, int, int]] = {}  # a tileset's charblock, first tile and bank
+    from_the_front = pictures[::-1]  # a map's layers tie, and so keep this order
+    ranked = sorted(from_the_front, key=lambda p: (0, False) if p.speeds else (-p.size[0], p.name.endswith("bg")))
+    for name, tileset, size, speeds in ranked:
+        tile_bytes, banks, key = (
+            8 * tileset.bpp,
+            len(tileset.palette) // BANK,
+            tileset.tiles.tobytes() + tileset.palette.tobytes(),
+        )
         start = used + -used % tile_bytes
         if start % CHARBLOCK_BYTES // tile_bytes + len(tileset.tiles) > TILE_MASK + 1:
             start += -start % CHARBLOCK_BYTES
-        end = start + len(tileset.tiles) * tile_bytes
-        if count == _LAYERS or bank + banks > BANK or end > VRAM_BYTES - (count + 1) * SCREENBLOCK_BYTES:
+        end, next_bank = (used, bank) if key in loaded else (start + len(tileset.tiles) * tile_bytes, bank + banks)
+        if count == _LAYERS or next_bank > BANK or end > VRAM_BYTES - (count + 1) * SCREENBLOCK_BYTES:
             leave_out(name, "the backgrounds in front of it leave no layer, VRAM or palette for it")
             continue
-        charblock, first_tile = start // CHARBLOCK_BYTES, start % CHARBLOCK_BYTES // tile_bytes
-        moved = placed(tileset, first_tile, bank)
+        charblock, first_tile, first_bank = loaded.setdefault(
+            key, (start // CHARBLOCK_BYTES, start % CHARBLOCK_BYTES // tile_bytes, bank)
+        )
+        moved = placed(tileset, first_tile, first_bank)
         files = (
             graphics.write_tiles(moved.tiles, moved.bpp),
             graphics.write_map(moved.maps[0], "rows"),
             graphics.write_palette(moved.palette),
         )
         travel = zip(size, level, (WIDTH, HEIGHT), strict=True)
-        speeds = [min(256 * max(own - screen, 0) // max(whole - screen, 1), 256) for own, whole, screen in travel]
         words += [
             charblock,
             31 - count,
-            *speeds,
-            *map(payload.add, files),
-            len(moved.tiles),
-            *moved.maps[0].shape[::-1],
+            *(
+                speeds
+                or (min(256 * max(own - screen, 0) // max(whole - screen, 1), 256) for own, whole, screen in travel)
+            ),
         ]
-        words += [len(moved.palette), moved.bpp, first_tile, bank, 0, 0, 0]
-        count, used, bank = count + 1, end, bank + banks
+        words += [*map(payload.add, files), len(moved.tiles), *moved.maps[0].shape[::-1]]
+        words += [len(moved.palette), moved.bpp, first_tile, first_bank, 0, 0, 0]
+        count, used, bank = count + 1, end, next_bank
     return payload.add_words([count, *words])

@@ -153,6 +153,52 @@ int hw_raycast(const hw_level *level, hw_fixed x0, hw_fixed y0, hw_fixed x1, hw_
 /* The first floor or one-way platform within `depth` below (x, y). Returns whether there is one. */
 int hw_floor_below(const hw_level *level, hw_fixed x, hw_fixed y, hw_fixed depth, hw_hit *hit);
 
+/* ---- A level's objects ---- */
+
+typedef struct {
+    uint32_t name, class_name, layer; /* for hw_text */
+    int32_t x, y, width, height;      /* its box, from the top left */
+    int32_t pivot_x, pivot_y;         /* where the editor has it */
+    uint32_t fields, field_count;
+} hw_object;
+
+enum {
+    HW_INT,
+    HW_FLOAT, /* in 65,536ths */
+    HW_BOOL,
+    HW_TEXT,   /* for hw_text */
+    HW_COLOUR, /* 0xrrggbbaa */
+    HW_POINT,  /* x is the value */
+    HW_OBJECT  /* for hw_object_at; -1 if it is not in this level */
+};
+
+typedef struct {
+    uint32_t name, type;
+    int32_t value, y;
+} hw_field;
+
+/* `objects` is a .objects table. */
+static inline int hw_object_count(const void *objects)
+{
+    return ((const int32_t *)objects)[3];
+}
+
+static inline const hw_object *hw_object_at(const void *objects, int index)
+{
+    return (const hw_object *)((const int32_t *)objects + 4) + index;
+}
+
+static inline const char *hw_text(const void *objects, uint32_t place)
+{
+    return (const char *)objects + place;
+}
+
+/* The first object after `after`, or from the start if that is null, with this name or class; or null. */
+const hw_object *hw_object_find(const void *objects, const char *name, const hw_object *after);
+
+/* An object's field, or null. A list is several fields of one name, and `n` counts along it from 0. */
+const hw_field *hw_object_field(const void *objects, const hw_object *object, const char *name, int n);
+
 /* ---- Backgrounds ----
  * Destinations are arguments, so the game decides what goes where in VRAM. */
 

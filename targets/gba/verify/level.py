@@ -1,5 +1,6 @@
 """Prove a level's files: the console's answers against brute force, and its movement against the desktop's."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,9 @@ from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.grid import boxes_near_lines
 from halfword.compiler.lines.model import Bank
+from halfword.compiler.maps.objects import Placed
 from halfword.formats.lnd import MAX_LINES
+from halfword.formats.objects import TYPES, field_words
 from halfword.targets.gba.verify import probe
 from halfword.targets.gba.verify.rom import Payload
 
@@ -92,6 +95,26 @@ def check_walks(bank_data: bytes, grid_data: bytes, starts: Ints, frames: int, c
     if len(console) != len(desktop):
         raise error(f"the console walked {len(console):,} steps, and this machine {len(desktop):,}")
     return Cycles(len(console), console[~wild[console[:, 1]], 0])
+
+
+def check_objects(data: bytes, table: Sequence[Placed]) -> int:
+    """Have the runtime look up every object and field by name. Returns how many objects there are."""
+    first: dict[str, int] = {}
+    expected = []
+    for number, placed in enumerate(table):
+        first.setdefault(placed.name, number)
+        expected += [*placed.box, *placed.pivot, first.setdefault(placed.class_name, number)]
+        by_name = {field.name: field for field in reversed(placed.fields)}
+        for _, kind, value in (by_name[field.name] for field in placed.fields):
+            expected += [
+                TYPES.index(kind),
+                (str(value).encode() + b"\0")[0] if kind == "text" else field_words(kind, value)[0],
+            ]
+    payload = Payload()
+    payload.add_words([probe.Job.OBJECTS, payload.add(data)])
+    if probe.on_console(payload).tolist() != expected:
+        raise error("the console reads other objects from it than it holds")
+    return len(table)
 
 
 def _hard_boxes(bank: Bank, world: int) -> Ints:

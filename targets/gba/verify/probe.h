@@ -25,6 +25,7 @@ void run_tree_queries(const int32_t *arguments);
 void run_grid_queries(const int32_t *arguments);
 void run_walks(const int32_t *arguments);
 void run_hits(const int32_t *arguments);
+void run_objects(const int32_t *arguments);
 void run_background(const int32_t *arguments);
 void run_frames(const int32_t *arguments);
 void run_tags(const int32_t *arguments);

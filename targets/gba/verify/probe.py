@@ -29,9 +29,10 @@ class Job(IntEnum):
     GRID_QUERIES = 1
     WALKS = 2
     HITS = 3
-    BACKGROUND = 4
-    FRAMES = 5
-    TAGS = 6
+    OBJECTS = 4
+    BACKGROUND = 5
+    FRAMES = 6
+    TAGS = 7
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:

@@ -142,3 +142,22 @@ void run_walks(const int32_t *arguments)
         }
     }
 }
+
+/* Arguments: a table of objects. Emits for each its box and pivot, the first object of its class, and for
+ * each field the type and value of the first with that name. */
+void run_objects(const int32_t *arguments)
+{
+    const void *table = payload_at(arguments[0]);
+    int n;
+    for (n = 0; n < hw_object_count(table); n++) {
+        const hw_object *o = hw_object_at(table, n);
+        const hw_field *field = (const void *)hw_text(table, o->fields), *end = field + o->field_count;
+        emit(o->x), emit(o->y), emit(o->width), emit(o->height), emit(o->pivot_x), emit(o->pivot_y);
+        emit((int32_t)(hw_object_find(table, hw_text(table, o->class_name), 0) - hw_object_at(table, 0)));
+        for (; field != end; field++) {
+            const hw_field *first = hw_object_field(table, o, hw_text(table, field->name), 0);
+            emit((int32_t)first->type);
+            emit(first->type == HW_TEXT ? (unsigned char)*hw_text(table, (uint32_t)first->value) : first->value);
+        }
+    }
+}

@@ -5,7 +5,7 @@ from halfword.compiler.lines.model import WORLDS
 from halfword.formats import grid
 from halfword.targets.gba.demo import Demo
 from halfword.targets.gba.grid_cost import choose_grid
-from halfword.tools.kinds.level.settings import QUERY_BOX
+from halfword.tools.kinds.level.settings import QUERY_BOX, MapFacts
 from halfword.tools.kinds.level.stored import bank_of
 from halfword.tools.project.stored import Stored
 
@@ -24,4 +24,6 @@ def add_to_demo(asset: Stored, demo: Demo) -> None:
         elif not world or len(bank.indices(world)):
             # hw_move needs a grid, and a level compiled for the classic engine has none.
             grids.append(grid.write(choose_grid(bank, world, (last_x, last_y), QUERY_BOX)))
-    demo.add_level(asset.record.name, asset.read("bank"), grids, (last_x + 1, last_y + 1))
+    facts = asset.facts(MapFacts)
+    start = None if facts.start_x is None else (facts.start_x, facts.start_y)
+    demo.add_level(asset.record.name, asset.read("bank"), grids, (last_x + 1, last_y + 1), start)

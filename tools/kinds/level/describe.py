@@ -9,7 +9,7 @@ from halfword.compiler.arrays import starts
 from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.grid import Grid
 from halfword.compiler.lines.model import Bank
-from halfword.formats import grid, lnd, lns, tree
+from halfword.formats import grid, lnd, lns, objects, tree
 from halfword.targets.desktop import level as desktop
 from halfword.tools.kinds.contract import Options
 from halfword.tools.kinds.level.stored import world_number
@@ -21,6 +21,14 @@ def describe(path: Path, style: str, options: Options) -> object:
     data = Reader()(str(path))
     if path.suffix == ".lnd":
         return _bank(lnd.parse(data), style, options.world)
+    if path.suffix == ".objects":
+        table = objects.parse(data)
+        text = "".join(
+            f"{n}: {p.name!r}, class {p.class_name!r}, layer {p.layer!r}, box {p.box}, pivot {p.pivot}\n"
+            + "".join(f"  {name}: {kind} {value!r}\n" for name, kind, value in p.fields)
+            for n, p in enumerate(table)
+        )
+        return {"json": {"objects": desktop.objects(table)}, "text": text}.get(style)
     if path.suffix == ".tree":
         nodes = desktop.nodes(tree.parse(data))
         rows = {"text": _tree_text, "dot": _tree_dot}.get(style)

@@ -7,10 +7,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from halfword.compiler.diagnostics import blame
+from halfword.compiler.lines.checks import check_world
 from halfword.compiler.lines.model import WORLDS, Flag, blocked_direction
-from halfword.formats import picture
+from halfword.formats import objects, picture
 from halfword.tools.kinds.contract import Options
+from halfword.tools.kinds.level.settings import MapFacts
 from halfword.tools.kinds.level.stored import bank_of, world_number
+from halfword.tools.kinds.shared.settings import is_map
 from halfword.tools.kinds.shared.sources import find_source, recorded
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.stored import Stored
@@ -25,7 +28,7 @@ COLOURS = {
     "painful": "#ff9628",
     "fatal": "#ff3c3c",
 }
-_BACKGROUND = "#14161e"
+_BACKGROUND, _OBJECT, _FINDING = "#14161e", "#a0a8c0", "#ff50a0"
 _MOST_PIXELS = 64_000_000
 _TICK, _TICK_SPACING = 4, 48  # pixels
 _KEY_CELL = (72, 18)
@@ -38,7 +41,7 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     size = lines[:, :4].reshape(-1, 2).max(axis=0, initial=0) + 1
     if art_path:
         with blame(art_path):
-            art = Image.fromarray(picture.rgba(picture.load(Reader().source(str(art_path))).image))
+            art = _art(asset, str(art_path))
         size = np.maximum(size, art.size)
     scale = min(options.scale or 1, math.sqrt(_MOST_PIXELS / size.prod()))
     width, height = (math.ceil(side * scale) for side in size)
@@ -53,6 +56,17 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     for line in lines.tolist():
         _draw_line(draw, line, scale)
     font = ImageFont.load_default()
+    for placed in objects.parse(asset.read("objects")) if asset.path("objects") else ():
+        left, top, wide, high = (side * scale for side in placed.box)
+        if title := placed.name or placed.class_name:
+            draw.rectangle(
+                (left - (not wide), top - (not high), left + max(wide, 1), top + max(high, 1)), outline=_OBJECT
+            )
+            draw.text((left, top - 12), title[:24], _OBJECT, font)
+    for check, x, y in check_world(bank, world):
+        if check not in recorded(asset, "silence"):
+            draw.circle(((x + 0.5) * scale, (y + 0.5) * scale), 9, outline=_FINDING, width=2)
+            draw.text(((x + 0.5) * scale + 12, y * scale - 14), check, _FINDING, font)
     for number, (kind, colour) in enumerate(COLOURS.items()):
         row, column = divmod(number, per_row)
         x, y = column * _KEY_CELL[0] + 4, height + _TICK + row * _KEY_CELL[1] + _KEY_CELL[1] // 2
@@ -76,6 +90,15 @@ def kind_of(line: list[int]) -> str:
     if abs(y2 - y1) > abs(x2 - x1):
         return "wall"
     return "ceiling" if flags & Flag.STOPS_UP else "ice" if friction < 16 else "floor"
+
+
+def _art(asset: Stored, path: str) -> Image.Image:
+    if not is_map(path):
+        return Image.fromarray(picture.rgba(picture.load(Reader().source(path)).image))
+    from halfword.tools.kinds.shared.maps import overview, read_map
+
+    facts = asset.facts(MapFacts)
+    return overview(read_map(path, Reader(), facts.level), Reader(), facts.scale, (-facts.origin_x, -facts.origin_y))
 
 
 def _draw_line(draw: ImageDraw.ImageDraw, line: list[int], scale: float) -> None:

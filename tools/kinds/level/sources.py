@@ -2,13 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from halfword.compiler.diagnostics import Diagnostic, blame, error
+from halfword.compiler.diagnostics import Diagnostic, blame, error, try_each
 from halfword.compiler.lines.model import WORLDS, Lines
 from halfword.formats import lns
+from halfword.tools.kinds.level.settings import Settings
+from halfword.tools.kinds.shared.settings import is_map
 from halfword.tools.kinds.shared.sources import source_name
 from halfword.tools.project.reader import Reader, label
+
+if TYPE_CHECKING:
+    from halfword.compiler.maps.objects import Placed
 
 _TEXT_SUFFIXES = ("", ".lns", ".txt", ".csv", ".tsv")
 
@@ -18,6 +23,9 @@ class World(NamedTuple):
     size: tuple[int, int]  # pixels
     art: str = ""  # the picture's file name and length, by which `preview` finds it again
     warnings: Sequence[Diagnostic] = ()
+    origin: tuple[int, int] = (0, 0)  # where the level's top left is in the scaled map
+    decisions: Sequence[str] = ()  # what was made of each of a map's layers
+    objects: "Sequence[Placed]" = ()
 
 
 def check_world_count(sources: list[str]) -> None:
@@ -33,10 +41,34 @@ def check_world_count(sources: list[str]) -> None:
         raise error("can be only one of the sources", file=label("-"))
 
 
-def read_world(path: str, read: Reader, legend: dict[str, str]) -> World:
+def read_worlds(settings: Settings, read: Reader) -> list[World]:
+    check_world_count(settings.sources)
+    maps = list(map(is_map, settings.sources))
+    if any(maps) != all(maps):
+        raise error("one world is a map and the other is not", "give two maps, or mark shapes in one with hw_world")
+    for key in ("legend", "mask") if any(maps) else ("layers", "select", "properties", "values", "level"):
+        if getattr(settings, key):
+            raise error(
+                f"{key} is for {'pictures' if any(maps) else 'maps from Tiled and LDtk'}",
+                file=label(settings.sources[0]),
+            )
+    if any(maps):
+        from halfword.tools.kinds.level.from_map import worlds_from_maps
+
+        return worlds_from_maps(settings, read)
+    if settings.scale != 1:
+        raise error("scale is for maps from Tiled and LDtk", file=label(settings.sources[0]))
+    return try_each(lambda path: _read_world(path, read, settings), settings.sources)
+
+
+def _read_world(path: str, read: Reader, settings: Settings) -> World:
     if os.path.splitext(path)[1].lower() in _TEXT_SUFFIXES:
         return read_lines(path, read)
-    return read_picture(path, read, legend)
+    if settings.mask:
+        from halfword.tools.kinds.level.from_map import world_from_mask
+
+        return world_from_mask(path, settings, read)
+    return read_picture(path, read, settings.legend)
 
 
 def read_lines(path: str, read: Reader) -> World:

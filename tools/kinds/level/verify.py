@@ -7,11 +7,14 @@ from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.lines.grid import boxes_near_lines, build_grid
 from halfword.compiler.lines.model import WORLDS, Bank
 from halfword.compiler.lines.tree import build_tree
-from halfword.formats import grid, json_text, tree
+from halfword.compiler.maps.model import Field
+from halfword.compiler.maps.objects import Placed
+from halfword.formats import grid, json_text, objects, tree
 from halfword.targets.desktop import level as desktop
 from halfword.targets.gba.verify import needs
-from halfword.targets.gba.verify.level import ACTOR_BOX, check_queries, check_walks
+from halfword.targets.gba.verify.level import ACTOR_BOX, check_objects, check_queries, check_walks
 from halfword.targets.gba.verify.probe import Job
+from halfword.tools import kinds
 from halfword.tools.kinds.contract import Check
 from halfword.tools.kinds.level.stored import bank_of
 from halfword.tools.project.stored import Stored
@@ -31,12 +34,32 @@ def verify(asset: Stored) -> Iterator[Check]:
         if path := asset.path(f"{name} grid"):
             with blame(path):
                 yield from _grid(asset, str(path), bank, world)
+    if asset.path("outlines"):
+        yield from kinds.module("outline", "verify").verify(asset)
+    table = None
+    if path := asset.path("objects"):
+        with blame(path):
+            table = objects.parse(asset.read("objects"))
+            yield Check(str(path), "objects", check_objects(asset.read("objects"), table))
     if path := asset.path("desktop"):
         with blame(path):
             level = json_text.parse(asset.read("desktop"), desktop.Level, "a level")
             trees = [build_tree(bank, world) for world in range(min(len(level.worlds), len(WORLDS)))]
-            if level != desktop.level(level.name, (level.width, level.height), bank, trees):
+            expected = desktop.level(level.name, (level.width, level.height), bank, trees, level.origin, [])
+            if (level.lines, level.worlds) != (expected.lines, expected.worlds):
                 raise error("does not describe the same lines as the bank", REBUILD)
+            listed = [
+                Placed(
+                    o.name, o.class_name, o.layer, o.box, o.pivot, [Field(f.name, f.type, _whole(f)) for f in o.fields]
+                )
+                for o in level.objects
+            ]
+            if table is not None and objects.write(listed) != asset.read("objects"):
+                raise error("does not describe the same objects as the table", REBUILD)
+
+
+def _whole(field: desktop.Field) -> int | float | bool | str | tuple[float, float]:
+    return (int(field.value[0]), int(field.value[1])) if isinstance(field.value, tuple) else field.value
 
 
 def _tree(asset: Stored, file: str, bank: Bank, world: int) -> Check:

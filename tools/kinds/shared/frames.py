@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from halfword.compiler.diagnostics import blame, error, try_each
 from halfword.compiler.graphics.frames import Animation, Frame, Tag, join
 from halfword.formats import art as art_format
+from halfword.formats.paths import beside
 from halfword.tools.kinds.shared.art import check_key, keyed, stem
 from halfword.tools.kinds.shared.settings import FrameSettings
-from halfword.tools.project.reader import Reader, beside, label
+from halfword.tools.project.reader import Reader, label
 
 if TYPE_CHECKING:
     from halfword.formats.atlas import Atlas

@@ -1,12 +1,41 @@
-from typing import Annotated, Literal
+"""Settings that several kinds have."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
+from msgspec.structs import replace
 
+from halfword.compiler.diagnostics import blame
 from halfword.tools.kinds.contract import AssetSettings
 
 Count = Annotated[int, Meta(ge=1, le=65535)]
 Gap = Annotated[int, Meta(ge=0, le=65535)]
+Scale = Annotated[float, Meta(gt=0, le=64)]
 Compression = Literal["none", "lz77", "rle", "smallest"]
+
+
+class MapSettings(AssetSettings, frozen=True, kw_only=True):
+    scale: Scale = 1.0  # of a map from Tiled or LDtk
+    level: str | None = None  # of an LDtk project
+
+
+M = TypeVar("M", bound=AssetSettings)
+
+
+def is_map(path: str) -> bool:
+    return path.lower().endswith((".tmx", ".tmj", ".json", ".ldtk"))
+
+
+def each_level(settings: M, read: Callable[[str], bytes]) -> list[M]:
+    """The settings once for each level of an LDtk project, unless they choose one or it has only one."""
+    if getattr(settings, "level", None) or not (settings.sources and settings.sources[0].lower().endswith(".ldtk")):
+        return [settings]
+    from halfword.formats.ldtk import level_names
+
+    with blame(settings.sources[0]):
+        names = level_names(read(settings.sources[0]))
+    return [replace(settings, name=f"{settings.name}_{n}", level=n) for n in names] if len(names) > 1 else [settings]
 
 
 class ArtSettings(AssetSettings, frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ from halfword.formats.compression import compress
 from halfword.targets.gba import backgrounds
 from halfword.tools.kinds.contract import Built, Output
 from halfword.tools.kinds.shared.art import check_key, explain, keyed, report_loss, stem
+from halfword.tools.kinds.shared.settings import is_map
 from halfword.tools.kinds.tiles.declare import declare
 from halfword.tools.kinds.tiles.settings import Facts, PictureFacts, Settings
 from halfword.tools.project.reader import Reader, label
@@ -27,14 +28,25 @@ def build(settings: Settings, read: Reader) -> Built:
 
     if not settings.sources:
         raise error("there is no picture to compile")
+    if any(map(is_map, settings.sources)):
+        from halfword.tools.kinds.tiles.from_map import map_art
+
+        arts, parallax = map_art(settings, read)
+        built = from_art(
+            arts, settings.sources * len(arts), settings, [f"{settings.name}_{n}" for n in range(len(arts))]
+        )
+        facts = iter(parallax)
+        return built._replace(
+            outputs=[o._replace(facts={**o.facts, **next(facts)}) if o.role == "map" else o for o in built.outputs]
+        )
     check_key(arts := try_each(read_art, settings.sources), settings)
     return from_art(arts, [label(path) for path in settings.sources], settings)
 
 
-def from_art(arts: Sequence[Art], labels: Sequence[str], settings: Settings) -> Built:
+def from_art(arts: Sequence[Art], labels: Sequence[str], settings: Settings, names: Sequence[str] = ()) -> Built:
     """For other kinds too, which make their own pictures."""
     _check(settings)
-    names = [settings.name] if len(arts) == 1 else [f"{settings.name}_{stem(path)}" for path in labels]
+    names = [settings.name] if len(arts) == 1 else names or [f"{settings.name}_{stem(path)}" for path in labels]
     if len({name.casefold() for name in names}) < len(names):
         raise error("two of the pictures have one name, and so would their maps", "rename one", labels[-1])
     try:

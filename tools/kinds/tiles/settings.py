@@ -1,9 +1,9 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from halfword.tools.kinds.contract import Target
-from halfword.tools.kinds.shared.settings import ArtSettings, Compression
+from halfword.tools.kinds.shared.settings import ArtSettings, Compression, Scale
 
 Mode = Literal["regular", "affine", "mode3", "mode4"]
 Tile = Annotated[int, Meta(ge=0, le=1023)]
@@ -24,6 +24,9 @@ class Settings(ArtSettings, frozen=True, kw_only=True):
     compression: Compression = "none"
     lossy: bool = False
     dither: bool = False
+    scale: Scale = 1.0  # of a map from Tiled or LDtk
+    level: str | None = None  # of an LDtk project
+    align: dict[str, Any] | None = None  # the keys of the level whose origin a map's art shares
 
 
 class Facts(Struct):
@@ -37,7 +40,7 @@ class Facts(Struct):
     first_bank: Bank
 
 
-class PictureFacts(Struct):
+class PictureFacts(Struct, omit_defaults=True):
     """In the record of each map or bitmap. A bitmap's columns and rows are pixels."""
 
     width: int  # as drawn
@@ -47,3 +50,5 @@ class PictureFacts(Struct):
     layout: Literal["rows", "screenblocks", "affine"]
     compression: Literal["none", "lz77", "rle"]
     fingerprint: str  # of the source, or of what loss made of it
+    parallax_x: int | None = None  # of a map's layers, in 256ths
+    parallax_y: int | None = None

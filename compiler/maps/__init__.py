@@ -1,0 +1,1 @@
+"""Maps from editors, whichever they came from: their collision and their objects."""

@@ -1,0 +1,151 @@
+"""A map as Tiled and LDtk both have it. Units are the map's own pixels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from halfword.compiler.arrays import Floats, Ints
+
+Matrix = Floats  # (3, 3), applied to the column (x, y, 1)
+Rgba = tuple[int, int, int, int]
+
+# A cell's flips, in the top bits of its tile number. The diagonal one is done first.
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, NUMBER = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
+
+
+class Field(NamedTuple):
+    """A custom property. A list is several of one name, and a class's members have dotted names."""
+
+    name: str
+    type: str  # int, float, bool, text, colour, point or object
+    value: int | float | bool | str | tuple[float, float]
+
+
+class Figure(NamedTuple):
+    points: Floats  # (n, 2)
+    closed: bool
+    fields: Sequence[Field] = ()
+
+
+class Picture(NamedTuple):
+    path: str  # empty for a plain colour
+    part: tuple[int, int, int, int] | None = None  # x, y, width, height
+    colour: Rgba | None = None  # the plain colour, or the one that is transparent
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    size: tuple[float, float]
+    picture: Picture | None = None
+    figures: Sequence[Figure] = ()  # its collision shapes
+    class_name: str = ""
+    fields: Sequence[Field] = ()
+    offset: tuple[float, float] = (0, 0)  # where it is drawn, from its place
+    fit: str = ""  # in a cell: at its own size, or made to "stretch" or "fit"
+
+
+@dataclass(frozen=True)
+class Thing:
+    """An object or an entity; or in LDtk, one placed tile."""
+
+    to_map: Matrix  # from its own coordinates, which for a tile are the tile's
+    tile: Tile | None = None
+    figure: Figure | None = None
+    pivot: tuple[float, float] = (0, 0)
+    key: str = ""  # by which others refer to it; a placed tile has none
+    name: str = ""
+    class_name: str = ""
+    fields: Sequence[Field] = ()
+    opacity: float = 1  # 0 when hidden
+    is_marker: bool = False  # a point, text or entity: it has a place, but no collision unless it asks
+    is_path: bool = False  # a polyline or polygon, whose points a game may follow
+
+
+class Grid(NamedTuple):
+    cells: Ints  # (rows, columns) of tile numbers and flips; 0 is empty
+    cell_size: tuple[int, int]
+    first: tuple[int, int]  # the column and row of cells[0, 0]
+    tiles: Mapping[int, Tile]
+    order: tuple[int, int] = (1, 1)  # the directions in which it is drawn
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Groups are already flattened into their layers."""
+
+    path: tuple[str, ...]  # its groups' names, then its own
+    classes: tuple[str, ...] = ()  # likewise
+    fields: Sequence[Field] = ()  # likewise, so that the last of a name counts
+    offset: tuple[float, float] = (0, 0)
+    opacity: float = 1  # 0 when hidden
+    tint: tuple[float, ...] = (1, 1, 1, 1)
+    parallax: tuple[float, float] = (1, 1)
+    grid: Grid | None = None
+    things: Sequence[Thing] = ()  # in drawing order
+    repeat: tuple[bool, bool] = (False, False)  # of an image layer's one thing
+    by_value: bool = False  # an IntGrid: each of its tiles is a value, and says its own kind by its class
+    is_decoration: bool = False  # it never collides, whatever it is called
+    blend: str = "normal"
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path)
+
+
+@dataclass(frozen=True)
+class Map:
+    size: tuple[float, float]
+    layers: list[Layer] = field(default_factory=list)  # from the back
+    background: Rgba | None = None
+    parallax_origin: tuple[float, float] = (0, 0)
+
+
+def moved(x: float, y: float) -> Matrix:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def scaled(x: float, y: float) -> Matrix:
+    return np.diag([x, y, 1.0])
+
+
+def rotated(degrees: float) -> Matrix:
+    """Clockwise on screen. Rounded, so that quarter turns are exact."""
+    cos, sin = (round(float(f(np.radians(degrees))), 12) for f in (np.cos, np.sin))
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def flipped(size: tuple[float, float], flips: int) -> tuple[Matrix, tuple[float, float]]:
+    """A tile flipped within its own box, and the size of that box then."""
+    matrix = np.eye(3)
+    if flips & FLIP_DIAGONAL:
+        matrix, size = matrix[[1, 0, 2]], size[::-1]
+    for axis, bit in enumerate((FLIP_X, FLIP_Y)):
+        if flips & bit:
+            matrix[axis] = (0, 0, size[axis]) - matrix[axis]
+    return matrix, size
+
+
+def in_cell(tile: Tile, flips: int, cell: tuple[int, int]) -> Matrix:
+    """From a tile's coordinates to those of its cell. A tile of another size stands on the cell's bottom left."""
+    matrix, (width, height) = flipped(tile.size, flips)
+    across, down = (cell[0] / width, cell[1] / height) if tile.fit else (1, 1)
+    if tile.fit == "fit":
+        across = down = min(across, down)
+    spare = (cell[0] - width * across, cell[1] - height * down)
+    x, y = (spare[0] / 2, spare[1] / 2) if tile.fit else (0, spare[1])
+    return moved(x + tile.offset[0] * across, y + tile.offset[1] * down) @ scaled(across, down) @ matrix
+
+
+def apply(matrix: Matrix, points: Floats) -> Floats:
+    return points @ matrix[:2, :2].T + matrix[:2, 2]
+
+
+def rectangle(width: float, height: float) -> Floats:
+    return np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
+
+
+def nearest(values: Floats) -> Ints:
+    """Halves go up, so that moving a shape by whole pixels never changes it."""
+    return np.floor(values + 0.5 + 1e-7).astype(int)

@@ -1,0 +1,121 @@
+"""Draw a map's layers as its editor shows them."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from halfword.compiler.diagnostics import error
+from halfword.compiler.maps.model import (
+    NUMBER,
+    Layer,
+    Matrix,
+    Picture,
+    Tile,
+    apply,
+    in_cell,
+    moved,
+    nearest,
+    rectangle,
+    scaled,
+)
+
+MAX_PIXELS = 64_000_000
+_Look = tuple[float, ...]  # what red, green, blue and alpha are multiplied by
+
+
+class Painter:
+    """`load` opens a picture as RGBA, or gives None for one that may be left out."""
+
+    def __init__(self, load: Callable[[str], Image.Image | None]) -> None:
+        self._load, self._stamp = cache(load), cache(self._make_stamp)
+
+    def paint(self, layers: Sequence[Layer], to_picture: Matrix, size: tuple[int, int]) -> Image.Image:
+        if size[0] * size[1] > MAX_PIXELS:
+            raise error(
+                f"its art would be {size[0]:,} by {size[1]:,} pixels; the limit is {MAX_PIXELS:,}",
+                "set a smaller scale",
+            )
+        canvas = Image.new("RGBA", size)
+        for layer in layers:
+            if layer.blend != "normal" and layer.opacity:
+                raise error(f"layer {layer.name!r} has the blend mode {layer.blend}, which Halfword does not draw")
+            for tile, matrix, opacity in self._placed(layer, to_picture @ moved(*layer.offset), size):
+                self._draw(canvas, tile, matrix, (*layer.tint[:3], layer.tint[3] * layer.opacity * opacity))
+        return canvas
+
+    def _placed(self, layer: Layer, to_picture: Matrix, size: tuple[int, int]) -> Iterator[tuple[Tile, Matrix, float]]:
+        if (grid := layer.grid) and layer.opacity:
+            within = cache(lambda entry: to_picture @ in_cell(grid.tiles[entry & NUMBER], entry, grid.cell_size))
+            row, column = np.nonzero(grid.cells & NUMBER)
+            order = np.lexsort((column * grid.order[0], row * grid.order[1]))
+            places = (np.stack([column, row], axis=1)[order] + grid.first) * grid.cell_size * to_picture[0, 0]
+            for entry, place in zip(grid.cells[row, column][order].tolist(), places.tolist(), strict=True):
+                yield grid.tiles[entry & NUMBER], moved(*place) @ within(entry), 1
+        for thing in layer.things if layer.opacity else ():
+            if not (thing.tile and thing.tile.picture and thing.opacity):
+                continue
+            if thing.tile.size != (0, 0):
+                yield thing.tile, to_picture @ thing.to_map, thing.opacity
+            elif whole := self._load(thing.tile.picture.path):  # an image layer, whose size only its file knows
+                tile, steps = (
+                    Tile(whole.size, thing.tile.picture),
+                    np.maximum(np.multiply(whole.size, to_picture[0, 0]), 1),
+                )
+                first, last = np.floor(-to_picture[:2, 2] / steps), np.ceil((size - to_picture[:2, 2]) / steps)
+                xs, ys = (
+                    range(int(a), int(b)) if on else [0] for a, b, on in zip(first, last, layer.repeat, strict=True)
+                )
+                yield from ((tile, to_picture @ moved(x * whole.width, y * whole.height), 1) for y in ys for x in xs)
+
+    def _draw(self, canvas: Image.Image, tile: Tile, matrix: Matrix, look: _Look) -> None:
+        corners = apply(matrix, rectangle(*tile.size))
+        (left, top), (right, bottom) = (
+            nearest(edge.clip(-1e9, 1e9)).tolist() for edge in (corners.min(axis=0), corners.max(axis=0))
+        )
+        if (
+            not tile.picture
+            or right <= max(left, 0)
+            or bottom <= max(top, 0)
+            or left >= canvas.width
+            or top >= canvas.height
+        ):
+            return
+        if (right - left) * (bottom - top) > MAX_PIXELS:
+            raise error(f"a tile is drawn {right - left:,} by {bottom - top:,} pixels large", "set a smaller scale")
+        if stamp := self._stamp(
+            tile.picture, tuple(matrix[:2, :2].ravel().tolist()), (right - left, bottom - top), look
+        ):
+            canvas.alpha_composite(stamp, (max(left, 0), max(top, 0)), (max(-left, 0), max(-top, 0)))
+
+    def _make_stamp(
+        self, picture: Picture, linear: tuple[float, ...], size: tuple[int, int], look: _Look
+    ) -> Image.Image | None:
+        """The picture, turned and sized to fill a box."""
+        if not (image := self._load(picture.path) if picture.path else Image.new("RGBA", (1, 1), picture.colour or 0)):
+            return None
+        x, y, width, height = picture.part or (0, 0, *image.size)
+        rgba = np.array(image.crop((x, y, x + min(width, image.width), y + min(height, image.height))))
+        if picture.path and picture.colour:
+            rgba[(rgba[..., :3] == picture.colour[:3]).all(axis=2)] = 0
+        a, b, c, d = linear
+        if square := not (b or c) or not (a or d):
+            rgba = rgba.swapaxes(0, 1) if b else rgba
+            rgba = rgba[:: 1 if c + d > 0 else -1, :: 1 if a + b > 0 else -1]
+        image = Image.fromarray(rgba if min(look) == 1 else np.rint(rgba * look).astype(np.uint8))
+        if square:
+            return _resized(image, size)
+        # Size it first, since only resizing averages pixels, and then turn it about its middle.
+        across, down = math.hypot(a, c), math.hypot(b, d)
+        image = _resized(image, (max(round(width * across), 1), max(round(height * down), 1)))
+        turn = np.array([[a, b, 0], [c, d, 0], [0, 0, 1]]) @ scaled(1 / across, 1 / down)
+        back = moved(image.width / 2, image.height / 2) @ np.linalg.inv(turn) @ moved(-size[0] / 2, -size[1] / 2)
+        return image.transform(size, Image.Transform.AFFINE, back[:2].ravel().tolist())
+
+
+def _resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Shrinking averages; enlarging keeps pixel art sharp."""
+    shrinks = size[0] < image.width or size[1] < image.height
+    return image.resize(size, Image.Resampling.BOX if shrinks else Image.Resampling.NEAREST)

@@ -1,0 +1,70 @@
+"""A tile layer's numbers, from any of Tiled's encodings. No more is unpacked than the layer's size calls for."""
+
+import base64
+import sys
+import warnings
+import zlib
+
+import numpy as np
+
+from halfword.compiler.arrays import Ints
+from halfword.compiler.diagnostics import error
+from halfword.formats.tiled.documents import Chunk, Layer
+
+MAX_CELLS = 16_000_000
+
+
+def read_cells(layer: Layer) -> tuple[Ints, tuple[int, int]]:
+    """The cells, (rows, columns), and the column and row of the first."""
+    chunks = (
+        layer.chunks
+        if layer.chunks is not None or not layer.data
+        else [Chunk(layer.data, 0, 0, layer.width, layer.height)]
+    )
+    if not chunks:
+        return np.zeros((0, 0), int), (0, 0)
+    left, top = min(chunk.x for chunk in chunks), min(chunk.y for chunk in chunks)
+    width, height = max(c.x + c.width for c in chunks) - left, max(c.y + c.height for c in chunks) - top
+    if max(width * height, sum(chunk.width * chunk.height for chunk in chunks)) > MAX_CELLS:
+        raise error(f"layer {layer.name!r} spans {width:,} by {height:,} cells; the limit is {MAX_CELLS:,} in all")
+    cells = np.zeros((height, width), int)
+    for chunk in chunks:
+        try:
+            numbers = _numbers(chunk.data, layer, chunk.width * chunk.height).reshape(chunk.height, chunk.width)
+        except (ValueError, TypeError, OverflowError, DeprecationWarning, zlib.error):
+            message = (
+                f"layer {layer.name!r}: its data is not the {chunk.width:,} by {chunk.height:,} tiles that it declares"
+            )
+            raise error(message, "save the map again from Tiled") from None
+        cells[chunk.y - top : chunk.y - top + chunk.height, chunk.x - left : chunk.x - left + chunk.width] = numbers
+    return cells, (left, top)
+
+
+def _numbers(data: object, layer: Layer, count: int) -> Ints:
+    if not isinstance(data, str):
+        return np.array(data, np.uint32).astype(int)
+    if layer.encoding != "base64":
+        with warnings.catch_warnings(action="error"):  # numpy only warns of text that is no number
+            numbers = np.fromstring(data.rstrip(", \r\n"), np.int64, sep=",")
+        if (numbers >> 32).any():
+            raise ValueError
+        return numbers
+    packed = base64.b64decode(data)
+    if layer.compression in ("zlib", "gzip"):
+        packed = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(packed, 4 * count + 1)
+    elif layer.compression == "zstd":
+        packed = _zstd(packed, 4 * count + 1)
+    elif layer.compression:
+        raise error(f"layer {layer.name!r} has the compression {layer.compression!r}", "use zlib, gzip, zstd or none")
+    return np.frombuffer(packed, "<u4").astype(int)
+
+
+def _zstd(packed: bytes, most: int) -> bytes:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    try:
+        return bytes(zstd.ZstdDecompressor().decompress(packed, most))
+    except zstd.ZstdError:
+        raise ValueError from None

@@ -1,0 +1,52 @@
+"""TMX, TSX and TX elements as the dictionaries of Tiled's JSON. Numbers stay text, for msgspec to convert."""
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+_LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
+_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
+
+
+def as_json(element: Element) -> dict[str, Any]:
+    node: dict[str, Any] = dict(element.attrib)
+    if element.tag == "map":
+        node["layers"] = []
+    for child in element:
+        if element.tag == "template" or (element.tag, child.tag) == ("tile", "objectgroup"):
+            node[child.tag] = as_json(child)
+        elif child.tag in _LAYERS:
+            node.setdefault("layers", []).append(as_json(child) | {"type": _LAYERS[child.tag]})
+        elif child.tag in _LISTS:
+            node.setdefault(_LISTS[child.tag], []).append(as_json(child))
+        elif child.tag == "properties":
+            node["properties"] = [_property(item) for item in child]
+        elif child.tag == "image":
+            keys = {"source": "image", "width": "imagewidth", "height": "imageheight", "trans": "transparentcolor"}
+            node |= {keys[key]: value for key, value in child.attrib.items() if key in keys}
+        elif child.tag == "data":
+            chunks = [dict(chunk.attrib, data=_cells(chunk)) for chunk in child.findall("chunk")]
+            node |= child.attrib | ({"chunks": chunks} if chunks else {"data": _cells(child)})
+        elif child.tag in ("polygon", "polyline"):
+            node[child.tag] = [
+                dict(zip("xy", pair.split(","), strict=False)) for pair in child.get("points", "").split()
+            ]
+        elif child.tag == "animation":
+            node["animation"] = [frame.attrib for frame in child]
+        elif child.tag == "tileoffset":
+            node["tileoffset"] = child.attrib
+        elif child.tag in ("ellipse", "capsule", "point", "text"):
+            node[child.tag] = True
+    return node
+
+
+def _cells(element: Element) -> str:
+    return ",".join(tile.get("gid", "0") for tile in element.findall("tile")) or (element.text or "").strip()
+
+
+def _property(element: Element) -> dict[str, Any]:
+    value: Any = element.get("value", element.text or "")
+    if element.get("type") == "class":
+        value = [_property(member) for member in element.findall("properties/property")]
+    elif element.get("type") == "list":
+        value = [_property(item) for item in element.findall("item")]
+    return {"name": element.get("name", ""), "type": element.get("type", "string"), "value": value}

@@ -1,0 +1,96 @@
+"""Worlds from shapes: a map's, or a mask's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfword.compiler.diagnostics import blame, error
+from halfword.compiler.lines.model import COLUMNS, Lines
+from halfword.compiler.maps.objects import place_objects
+from halfword.compiler.maps.rules import PROPERTIES, Rules, Surface
+from halfword.compiler.maps.solids import Solid, gather
+from halfword.compiler.maps.unite import unite
+from halfword.formats import picture
+from halfword.tools.kinds.level.settings import Settings
+from halfword.tools.kinds.level.sources import World
+from halfword.tools.kinds.shared.maps import read_map, shift_for, size_of, to_level
+from halfword.tools.kinds.shared.sources import source_name
+from halfword.tools.project.reader import Reader, label
+
+
+def worlds_from_maps(settings: Settings, read: Reader) -> list[World]:
+    """Two maps are a world each. One map is two worlds if any of its shapes is in just one."""
+    for theirs, ours in settings.properties.items():
+        if ours not in PROPERTIES:
+            raise error(f"properties: {theirs} is mapped to {ours!r}", f"map it to one of {', '.join(PROPERTIES)}")
+    layers = dict.fromkeys(settings.layers, "solid") if isinstance(settings.layers, list) else settings.layers
+    select = {key: str(value).lower() for key, value in settings.select.items()}
+    rules, scale, found = Rules(layers, select, settings.properties, settings.values), settings.scale, []
+    for number, path in enumerate(settings.sources):
+        source = read_map(path, read, settings.level)
+        with blame(path):
+            solids, decisions = gather(source, rules, scale)
+            if not solids:
+                help = "name a layer Collision, or choose with --layer or --select. The layers:\n    " + "\n    ".join(
+                    decisions
+                )
+                raise error("nothing in it collides", help)
+            both = len(settings.sources) == 1 and any(solid.surface.worlds != 3 for solid in solids)
+            found += [(path, source, unite(solids, world), decisions) for world in ((0, 1) if both else (number,))]
+
+    least = np.min([lines[:, :4].reshape(-1, 2).min(axis=0, initial=0) for _, _, lines, _ in found], axis=0).tolist()
+    x, y = np.max([shift_for(source, scale, least) for _, source, _, _ in found], axis=0).tolist()
+    worlds = []
+    for path, source, lines, decisions in found:
+        with blame(path):
+            lines = _within_range(lines + np.array([x, y, x, y, 0, 0]))
+            width, height = np.maximum(
+                size_of(source, scale, (x, y)), lines[:, :4].reshape(-1, 2).max(axis=0, initial=0)
+            ).tolist()
+            objects = place_objects(source, to_level(scale, (x, y)))
+        worlds.append(
+            World(
+                lines,
+                (min(width, 65536), min(height, 65536)),
+                source_name(path, read),
+                (),
+                (-x, -y),
+                decisions,
+                objects,
+            )
+        )
+    return worlds
+
+
+def world_from_mask(path: str, settings: Settings, read: Reader) -> World:
+    from halfword.compiler.geometry.enclose import enclose
+    from halfword.compiler.outlines.tight import Choice, pieces_of
+    from halfword.formats import art
+
+    with blame(label(path)):
+        if settings.mask == "opaque":
+            mask = art.read(read.source(path)).colours > 0
+        else:
+            rgba = picture.rgba(picture.load(read.source(path)).image)
+            mask = (rgba[..., :3].sum(axis=2, dtype=np.uint16) < 3 * 128) & (rgba[..., 3] >= 128)
+        if mask.all() or not mask.any():
+            other = "dark" if settings.mask == "opaque" else "opaque"
+            raise error(
+                f"{'every' if mask.any() else 'no'} pixel is {settings.mask}", f'perhaps it needs mask = "{other}"'
+            )
+        polygons = enclose(pieces_of(mask, Choice())[0], settings.tolerance, None)
+        # Each ring already has the solid on its right.
+        rings: Sequence[Solid] = [
+            Solid(np.vstack([ring, ring[:1]]), False, Surface("solid", 64, 3))
+            for polygon in polygons
+            for ring in polygon.rings
+        ]
+        return World(_within_range(unite(rings, 0)), (mask.shape[1], mask.shape[0]), source_name(path, read))
+
+
+def _within_range(lines: Lines) -> Lines:
+    if (most := lines[:, :4].max(initial=0)) > COLUMNS["x1"]:
+        raise error(
+            f"its lines reach {most:,} pixels; a level ends at {COLUMNS['x1']:,}", "set a smaller scale, or split it"
+        )
+    return lines

@@ -1,0 +1,105 @@
+"""Maps from Tiled and LDtk, as sources of both levels and backgrounds."""
+
+import math
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from halfword.compiler.diagnostics import HalfwordError, blame, error
+from halfword.compiler.maps.model import Layer, Map, Matrix, moved, scaled
+from halfword.formats import picture
+from halfword.formats.map_picture import Painter
+from halfword.tools.project.reader import Reader
+
+SCREEN = (240, 160)
+MAX_BACKGROUNDS = 4
+
+
+class Backdrop(NamedTuple):
+    image: Image.Image
+    parallax: tuple[float, float]
+
+
+def read_map(path: str, read: Reader, level: str | None) -> Map:
+    with blame(path):
+        if os.path.splitext(path)[1].lower() == ".ldtk":
+            from halfword.formats.ldtk import read_level
+
+            return read_level(path, read, level)
+        from halfword.formats.tiled.reader import read_map
+
+        return read_map(path, read)
+
+
+def shift_for(source: Map, scale: float, least: Sequence[int] = (0, 0)) -> tuple[int, int]:
+    """What to add so that no tile, nor the point `least`, is negative. It keeps art on the 8-pixel grid."""
+    corners = [np.multiply(layer.grid.first, layer.grid.cell_size) * scale for layer in source.layers if layer.grid]
+    x, y = (math.ceil(-low / 8) * 8 for low in np.array([(0, 0), least, *corners]).min(axis=0).tolist())
+    return x, y
+
+
+def to_level(scale: float, shift: Sequence[int]) -> Matrix:
+    return moved(*shift) @ scaled(scale, scale)
+
+
+def size_of(source: Map, scale: float, shift: Sequence[int]) -> tuple[int, int]:
+    width, height = (max(math.ceil(side * scale - 1e-6) + by, 1) for side, by in zip(source.size, shift, strict=True))
+    return width, height
+
+
+def backdrops(source: Map, read: Reader, scale: float, shift: Sequence[int]) -> list[Backdrop]:
+    """A picture for each parallax factor, from the back. Scrolled by that factor, it matches the editor."""
+    groups: dict[tuple[float, float], list[Layer]] = {}
+    for layer in source.layers:
+        if layer.opacity and (layer.grid or any(thing.tile and thing.opacity for thing in layer.things)):
+            groups.setdefault(layer.parallax, []).append(layer)
+    if not 0 < len(groups) <= MAX_BACKGROUNDS:
+        listed = "; ".join(
+            f"{x:g} by {y:g}: {', '.join(layer.name for layer in own)}" for (x, y), own in groups.items()
+        )
+        raise error(
+            f"its visible art has {len(groups)} parallax factors; a console shows 1 to {MAX_BACKGROUNDS}", listed
+        )
+    painter, found = Painter(lambda path: _load(path, read)), []
+    origin, travel = (
+        np.multiply(source.parallax_origin, scale) + shift,
+        np.maximum(np.subtract(size_of(source, scale, shift), SCREEN), 0),
+    )
+    for factor, layers in groups.items():
+        if min(factor) < 0:
+            raise error(f"layer {layers[0].name!r} has a parallax factor below 0, which a background cannot follow")
+        # The editor moves a layer by the rest of the way from the parallax origin to the view's centre.
+        offset = np.rint(np.subtract(1, factor) * (np.divide(SCREEN, 2) - origin))
+        width, height = (
+            np.ceil(travel * factor + SCREEN).astype(int).tolist()
+            if factor != (1, 1)
+            else size_of(source, scale, shift)
+        )
+        found.append(Backdrop(painter.paint(layers, moved(*offset) @ to_level(scale, shift), (width, height)), factor))
+    if source.background and source.background[3]:
+        # Pixels that nothing covers stay transparent, and the console's backdrop gives them the map's colour.
+        back = found[0].image
+        filled = Image.alpha_composite(Image.new("RGBA", back.size, (*source.background[:3], 255)), back)
+        filled.putalpha(back.getchannel("A").point(lambda alpha: 255 * (alpha > 0)))
+        found[0] = found[0]._replace(image=filled)
+    return found
+
+
+def overview(source: Map, read: Reader, scale: float, shift: Sequence[int]) -> Image.Image:
+    """Every layer in one picture, for a preview, without any art that cannot be opened."""
+
+    def load(path: str) -> Image.Image | None:
+        with suppress(HalfwordError):
+            return _load(path, read)
+        return None
+
+    return Painter(load).paint(source.layers, to_level(scale, shift), size_of(source, scale, shift))
+
+
+def _load(path: str, read: Reader) -> Image.Image:
+    with blame(path):
+        return Image.fromarray(picture.rgba(picture.load(read.source(path)).image))

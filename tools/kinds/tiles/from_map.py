@@ -1,0 +1,28 @@
+"""Backgrounds from a map's visible layers."""
+
+import msgspec
+import numpy as np
+
+from halfword.compiler.diagnostics import blame, error
+from halfword.compiler.graphics.art import Art, art_from_rgba
+from halfword.formats.asset import Fact
+from halfword.tools import kinds
+from halfword.tools.kinds.shared.maps import backdrops, read_map, shift_for
+from halfword.tools.kinds.tiles.settings import Settings
+from halfword.tools.project.reader import Reader
+
+
+def map_art(settings: Settings, read: Reader) -> tuple[list[Art], list[dict[str, Fact]]]:
+    """The pictures from the back, and for each its parallax factors, in 256ths."""
+    if len(settings.sources) > 1:
+        raise error("a map's layers make a tileset by themselves", "give it as the only source", settings.sources[0])
+    source = read_map(path := settings.sources[0], read, settings.level)
+    shift = shift_for(source, settings.scale)
+    if settings.align:
+        level = msgspec.convert(settings.align, kinds.module("level", "settings").Settings)
+        x, y = kinds.module("level", "from_map").worlds_from_maps(level, read)[0].origin
+        shift = -x, -y
+    with blame(path):
+        found = backdrops(source, read, settings.scale, shift)
+    facts: list[dict[str, Fact]] = [{"parallax_x": round(x * 256), "parallax_y": round(y * 256)} for _, (x, y) in found]
+    return [art_from_rgba(np.asarray(backdrop.image)) for backdrop in found], facts
