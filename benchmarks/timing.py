@@ -34,13 +34,13 @@ def levels():
     return sorted(path for path in (DATA / "levels").iterdir() if path.is_dir())
 
 
-def race(title, commands, before=lambda: None, cores=None, rounds=ROUNDS):
-    """Print each command's median time and peak memory, and its ratio to the first command."""
+def race(title, commands, before=lambda: None, cores=None, rounds=ROUNDS, refused=False):
+    """Print median times, peak memory and ratios to the first. If `refused`, the others must fail."""
     runs = {name: [] for name in commands}
     for _ in range(rounds + 1):
-        for name, command in commands.items():
+        for number, (name, command) in enumerate(commands.items()):
             before()
-            runs[name].append(_run(command, cores))
+            runs[name].append(_run(command, cores, int(refused and number > 0)))
     medians = {name: Timing(*map(statistics.median, zip(*found[1:], strict=True))) for name, found in runs.items()}
     print(f"\n{title}")
     first = next(iter(medians.values()))
@@ -49,11 +49,11 @@ def race(title, commands, before=lambda: None, cores=None, rounds=ROUNDS):
     return medians
 
 
-def _run(command, cores):
+def _run(command, cores, exit_code):
     pin = cores and (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=pin) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != exit_code:
         sys.exit(f"failed: {' '.join(map(str, command))[:300]}")
     return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)

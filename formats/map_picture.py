@@ -54,7 +54,7 @@ class Painter:
             places = (np.stack([column, row], axis=1)[order] + grid.first) * grid.cell_size * to_picture[0, 0]
             for entry, place in zip(grid.cells[row, column][order].tolist(), places.tolist(), strict=True):
                 yield grid.tiles[entry & NUMBER], moved(*place) @ within(entry), 1
-        for thing in layer.things if layer.opacity else ():
+        for thing in sorted(layer.things, key=lambda t: t.pivot[1] * layer.top_down) if layer.opacity else ():
             if not (thing.tile and thing.tile.picture and thing.opacity):
                 continue
             if thing.tile.size != (0, 0):

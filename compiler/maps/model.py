@@ -83,7 +83,8 @@ class Layer:
     tint: tuple[float, ...] = (1, 1, 1, 1)
     parallax: tuple[float, float] = (1, 1)
     grid: Grid | None = None
-    things: Sequence[Thing] = ()  # in drawing order
+    things: Sequence[Thing] = ()
+    top_down: bool = False  # its things are drawn by the height of their pivots, not in order
     repeat: tuple[bool, bool] = (False, False)  # of an image layer's one thing
     by_value: bool = False  # an IntGrid: each of its tiles is a value, and says its own kind by its class
     is_decoration: bool = False  # it never collides, whatever it is called

@@ -27,7 +27,7 @@ from halfword.compiler.maps.model import (
 )
 from halfword.compiler.maps.rules import Rules, Surface, is_pickup
 
-MAX_SHAPES = 16_000  # after rows of like tiles are merged. Few of so many could vanish into a bank's 5,460 lines
+MAX_SHAPES = 10_000  # after rows of like tiles are merged. Few of so many could vanish into a bank's 5,460 lines
 _SNAP = 1  # the map's own pixels, from a tile's edge
 _FAR = 1 << 24
 

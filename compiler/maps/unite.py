@@ -41,8 +41,10 @@ def _edges(solids: Sequence[Solid], kind: str) -> Iterator[_Edge]:
     polygons = np.array(areas)
     broken = ~shapely.is_valid(polygons)
     polygons[broken] = shapely.make_valid(polygons[broken], method="structure", keep_collapsed=False)
-    whole = shapely.orient_polygons(shapely.union_all(polygons, grid_size=1))
-    corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(whole)), return_index=True)
+    parts = shapely.get_parts(shapely.disjoint_subset_union_all(polygons))
+    if (shapely.get_coordinates(parts) % 1).any():  # slopes that cross between pixels; rounding is slow
+        parts = shapely.get_parts(shapely.set_precision(shapely.multipolygons(parts[shapely.area(parts) > 0]), 1))
+    corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.orient_polygons(parts)), return_index=True)
     start, end = (corners[part][ring[1:] == ring[:-1]] for part in (slice(-1), slice(1, None)))
 
     friction = np.full(len(start), frictions[0])

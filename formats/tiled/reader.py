@@ -114,7 +114,7 @@ class _Reader:
                 yield replace(layer, grid=self._grid(entry))
             elif entry.type == "objectgroup":
                 things = [self._thing(item) for item in entry.objects]
-                yield replace(layer, things=sorted(things, key=lambda t: t.pivot[1] * (entry.draworder == "topdown")))
+                yield replace(layer, things=things, top_down=entry.draworder == "topdown")
             elif entry.image:
                 picture = Picture(beside(self.path, entry.image), None, colour_of(entry.transparentcolor))
                 yield replace(

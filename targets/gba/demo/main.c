@@ -152,7 +152,7 @@ static void show_actor(void)
 static uint32_t play(unsigned held, unsigned pressed)
 {
     const int number = (int)(current - demo->stages);
-    const unsigned how = player_control(&hero, held, pressed);
+    const unsigned how = player_control(&hero, &level, held, pressed);
     uint32_t cycles;
 
     START_CLOCK();

@@ -37,7 +37,22 @@ void player_place_anywhere(player *p, const hw_level *level, unsigned world)
     player_place(p, x, y);
 }
 
-unsigned player_control(player *p, unsigned held, unsigned pressed)
+/* A shaft may be no wider than the player, so climbing draws them to the middle of a free-standing ladder.
+ * It ends level with the top, which is the line's first end. */
+static void keep_to_ladder(hw_body *body, const hw_level *level, int centre)
+{
+    const hw_line *line = hw_bank_line(level->bank, body->ladder);
+    if (body->ladder > 0 && line->flags & HW_LINE_ONE_WAY) {
+        const hw_fixed off = HW_PIXELS(line->x1) - body->x - body->width / 2;
+        const hw_fixed to_top = HW_PIXELS(line->y1) - body->y - body->height;
+        if (centre)
+            body->vx = off > CLIMB ? CLIMB : off < -CLIMB ? -CLIMB : off;
+        if (line->y1 < line->y2 && body->vy < to_top)
+            body->vy = to_top;
+    }
+}
+
+unsigned player_control(player *p, const hw_level *level, unsigned held, unsigned pressed)
 {
     hw_body *body = &p->body;
     const int across = !!(held & KEY_RIGHT) - !!(held & KEY_LEFT), down = !!(held & KEY_DOWN) - !!(held & KEY_UP);
@@ -57,6 +72,7 @@ unsigned player_control(player *p, unsigned held, unsigned pressed)
         body->vy = -JUMP;
     } else if (p->climbing) {
         body->vy = down * CLIMB;
+        keep_to_ladder(body, level, down && !across);
         return HW_CLIMB;
     } else {
         /* Letting go of A cuts a jump short. */

@@ -19,6 +19,6 @@ void player_place(player *p, int x, int y);
 void player_place_anywhere(player *p, const hw_level *level, unsigned world);
 
 /* Set its velocity from the keys that are held, and those just pressed. Returns `how` for hw_move. */
-unsigned player_control(player *p, unsigned held, unsigned pressed);
+unsigned player_control(player *p, const hw_level *level, unsigned held, unsigned pressed);
 
 #endif

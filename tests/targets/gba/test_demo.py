@@ -2,16 +2,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from halfword.targets.gba.verify.emulator import EWRAM, running
+from halfword.targets.gba.verify.emulator import running
 from support import CAVERN, halfword
+from support.demo import status
 from support.runtime import FLOOR, LADDER, PAINFUL, WALL_RIGHT
 
 FLOOR_COLOUR, LADDER_COLOUR = (8, 28, 12), (28, 13, 31)
-
-
-def status(console):
-    x, y, touched, world, stage, deaths, _ = console.words(EWRAM)[0x3FF00 // 4 :][:7].tolist()
-    return {"at": (x / 256 + 8, y / 256 + 32), "touched": touched, "world": world, "stage": stage, "deaths": deaths}
 
 
 def played(folder, *options):

@@ -30,13 +30,12 @@ def worlds_from_maps(settings: Settings, read: Reader) -> list[World]:
         source = read_map(path, read, settings.level)
         with blame(path):
             solids, decisions = gather(source, rules, scale)
-            if not solids:
-                help = "name a layer Collision, or choose with --layer or --select. The layers:\n    " + "\n    ".join(
-                    decisions
-                )
-                raise error("nothing in it collides", help)
             both = len(settings.sources) == 1 and any(solid.surface.worlds != 3 for solid in solids)
-            found += [(path, source, unite(solids, world), decisions) for world in ((0, 1) if both else (number,))]
+            united = [unite(solids, world) for world in ((0, 1) if both else (number,))]
+            if not any(map(len, united)):
+                advice = "name a layer Collision, or choose with --layer or --select. The layers:"
+                raise error("nothing in it collides", "\n    ".join([advice, *decisions]))
+            found += [(path, source, lines, decisions) for lines in united]
 
     least = np.min([lines[:, :4].reshape(-1, 2).min(axis=0, initial=0) for _, _, lines, _ in found], axis=0).tolist()
     x, y = np.max([shift_for(source, scale, least) for _, source, _, _ in found], axis=0).tolist()

@@ -59,7 +59,7 @@ int main(void)
 
     for (;;) {
         const unsigned held = ~KEYS_UP & 0x3ff;
-        if (hw_move(&level, &hero.body, player_control(&hero, held, held & ~before)) & (HW_FATAL | HW_OUTSIDE))
+        if (hw_move(&level, &hero.body, player_control(&hero, &level, held, held & ~before)) & (HW_FATAL | HW_OUTSIDE))
             player_place(&hero, 48, 208);
         before = held;
 

@@ -1,0 +1,100 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from halfword.formats import objects as objects_format
+from halfword.tools import api
+from support import halfword
+from support.maps import box, compiled, layer, ldtk, objects, properties, refusal, square, tmx
+
+
+@pytest.fixture
+def tiles(here):
+    pixels = np.full((16, 64, 4), 255, np.uint8)
+    pixels[..., :3] = np.random.default_rng(1).integers(0, 2, (16, 64, 3)) * 255
+    Image.fromarray(pixels).save("tiles.png")
+    return pixels.reshape(16, 4, 16, 4).swapaxes(0, 1)
+
+
+def test_art_is_composited_flipped_and_without_hidden_layers(tiles):
+    ground = layer("Ground", [[1, 2 | 1 << 31, 3 | 1 << 29, 0]])
+    path = tmx(
+        ground, layer("Notes", [[4] * 4], 'visible="0"'), objects("Props", box(48, 16, 16, 16, 'gid="2"')), size=(4, 1)
+    )
+    halfword("level", path, "--art", "-o", "out")
+    shown = np.asarray(api.preview("out/map_art.map").convert("RGBA"))[:16, :64]
+    assert np.array_equal(shown, np.hstack([tiles[0], tiles[1][:, ::-1], tiles[2].swapaxes(0, 1), tiles[1]]))
+    assert api.verify("out").ok
+
+
+@pytest.mark.usefixtures("tiles")
+def test_a_background_for_each_parallax_factor_and_four_at_most():
+    layers = [layer("Ground", [[1] * 40], f'parallaxx="{factor}"') for factor in (0.25, 0.5, 0.5, 1, 2, 3)]
+    asset = api.tiles(tmx(*layers[:4], size=(40, 10)))
+    assert [file.facts["parallax_x"] for file in asset.record.files if file.name.endswith(".map")] == [64, 128, 256]
+    assert "5 parallax factors" in refusal(tmx(*layers), art=True)
+
+
+@pytest.mark.usefixtures("here")
+def test_only_art_needs_the_tilesets_picture():
+    assert compiled(path := tmx(layer("Ground", [[1]])))["lines"]
+    assert "tiles.png" in halfword("level", path, "--art", "-o", "out", fails=True).output
+
+
+@pytest.mark.usefixtures("here")
+def test_the_table_of_objects():
+    own = properties(lives=3, speed=1.5, says="Olá &quot;*/", armed=True)
+    link = '<properties><property name="follows" type="object" value="7"/></properties>'
+    cast = objects(
+        "Cast", box(16, 48, 16, 32, 'name="player" gid="1"', own, 7), box(4, 4, 8, 8, 'class="Bat"', link, 9)
+    )
+    asset = api.level(tmx(layer("Ground", [[1]]), cast))
+    player, bat = objects_format.parse(asset.files["map.objects"])
+    assert (player.name, player.box, player.pivot) == ("player", (16, 16, 16, 32), (16, 48))
+    assert {f.name: f.value for f in player.fields} == {"lives": 3, "speed": 1.5, "says": 'Olá "*/', "armed": True}
+    assert (bat.class_name, bat.fields) == ("Bat", [("follows", "object", 0)])
+    assert (asset.record.facts["start_x"], asset.record.facts["start_y"]) == (24, 48)
+    asset.write("out")
+    assert "2 objects agree" in halfword("verify", "out").output
+    assert "Bat" in halfword("inspect", "out/map.objects").output
+    Path("out/map.objects").write_bytes(asset.files["map.objects"][:-4])
+    halfword("inspect", "out/map.objects", fails=True)
+
+
+@pytest.mark.usefixtures("here")
+def test_an_entity_has_its_box_from_its_pivot():
+    route = {"__identifier": "route", "__type": "Array<Point>", "__value": [{"cx": 0, "cy": 1}, {"cx": 2, "cy": 1}]}
+    mob = {
+        "__identifier": "Mob",
+        "px": [40, 32],
+        "width": 24,
+        "height": 16,
+        "__pivot": [0.5, 1],
+        "fieldInstances": [route],
+    }
+    (found,) = compiled(ldtk({"One": [[1] * 4] * 4}, ["wall"], [mob]))["objects"]
+    assert (found["class"], found["box"], found["pivot"]) == ("Mob", [28, 16, 24, 16], [40, 32])
+    assert [field["value"] for field in found["fields"]] == [[8, 24], [40, 24]]
+
+
+@pytest.mark.usefixtures("tiles")
+def test_a_build_follows_a_maps_own_files():
+    tmx(layer("Ground", [[1]]))
+    Path("halfword.toml").write_text('[levels.map]\nsources = ["map.tmx"]\nart = true\n')
+    api.build(out="out")
+    halfword("build", "--out", "out", "--check")
+    Image.new("RGB", (64, 16), "red").save("tiles.png")
+    halfword("build", "--out", "out", "--check", fails=True)
+
+
+@pytest.mark.usefixtures("here")
+def test_chains_become_polygons_with_holes():
+    api.level(tmx(layer("Ground", [[1, 1, 1], [1, 0, 1], [1, 1, 1]])), emit=["lnd", "poly"]).write("out")
+    (frame,) = json.loads(api.inspect("out/map.poly", "json"))["frames"]
+    assert [(sorted(map(tuple, shape["points"])), len(shape["holes"])) for shape in frame["shapes"]] == [
+        (square(0, 0, 48, 48), 1)
+    ]
+    assert api.verify("out").ok
