@@ -37,19 +37,26 @@ void player_place_anywhere(player *p, const hw_level *level, unsigned world)
     player_place(p, x, y);
 }
 
-/* A shaft may be no wider than the player, so climbing draws them to the middle of a free-standing ladder.
- * It ends level with the top, which is the line's first end. */
-static void keep_to_ladder(hw_body *body, const hw_level *level, int centre)
+/* The free-standing ladder that the body touches, or null. */
+static const hw_line *free_ladder(const hw_body *body, const hw_level *level)
 {
-    const hw_line *line = hw_bank_line(level->bank, body->ladder);
-    if (body->ladder > 0 && line->flags & HW_LINE_ONE_WAY) {
-        const hw_fixed off = HW_PIXELS(line->x1) - body->x - body->width / 2;
-        const hw_fixed to_top = HW_PIXELS(line->y1) - body->y - body->height;
-        if (centre)
-            body->vx = off > CLIMB ? CLIMB : off < -CLIMB ? -CLIMB : off;
-        if (line->y1 < line->y2 && body->vy < to_top)
-            body->vy = to_top;
-    }
+    const hw_line *line = hw_bank_line(level->bank, body->ladder > 0 ? body->ladder : 0);
+    return body->ladder > 0 && line->flags & HW_LINE_ONE_WAY ? line : 0;
+}
+
+static hw_fixed to_top(const hw_body *body, const hw_line *ladder)
+{
+    return HW_PIXELS(ladder->y1 < ladder->y2 ? ladder->y1 : ladder->y2) - body->y - body->height;
+}
+
+/* Climbing ends level with the top. It also draws the body to the middle, since a shaft may be no wider. */
+static void keep_to_ladder(hw_body *body, const hw_line *ladder, int centre)
+{
+    const hw_fixed off = HW_PIXELS(ladder->x1) - body->x - body->width / 2;
+    if (centre)
+        body->vx = off > CLIMB ? CLIMB : off < -CLIMB ? -CLIMB : off;
+    if (body->vy < to_top(body, ladder))
+        body->vy = to_top(body, ladder);
 }
 
 unsigned player_control(player *p, const hw_level *level, unsigned held, unsigned pressed)
@@ -57,11 +64,15 @@ unsigned player_control(player *p, const hw_level *level, unsigned held, unsigne
     hw_body *body = &p->body;
     const int across = !!(held & KEY_RIGHT) - !!(held & KEY_LEFT), down = !!(held & KEY_DOWN) - !!(held & KEY_UP);
     const int standing = body->touched & HW_FLOOR;
+    const hw_line *ladder = free_ladder(body, level);
+    const int at_top = ladder && down <= 0 && to_top(body, ladder) >= 0;
 
+    if (at_top && p->climbing)
+        body->vy = 0;
     if (across)
         p->facing_left = across < 0;
     /* Taking hold while still rising from a jump would cancel the jump. */
-    if (!(body->touched & HW_LADDER) || (standing && !down))
+    if (!(body->touched & HW_LADDER) || (standing && !down) || at_top)
         p->climbing = 0;
     else if (down && body->vy >= 0)
         p->climbing = 1;
@@ -72,7 +83,8 @@ unsigned player_control(player *p, const hw_level *level, unsigned held, unsigne
         body->vy = -JUMP;
     } else if (p->climbing) {
         body->vy = down * CLIMB;
-        keep_to_ladder(body, level, down && !across);
+        if (ladder)
+            keep_to_ladder(body, ladder, down && !across);
         return HW_CLIMB;
     } else {
         /* Letting go of A cuts a jump short. */

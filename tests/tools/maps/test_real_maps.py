@@ -66,6 +66,8 @@ def test_climbing_a_shaft_as_wide_as_the_actor(start, top, here):
         console.run(20)
         assert status(console)["at"][1] == top
         assert status(console)["touched"] & FLOOR
+        console.run(20, "down")
+        assert top + 20 < status(console)["at"][1] < top + 40
 
 
 def test_the_demo_starts_at_the_spawn_point(here):
