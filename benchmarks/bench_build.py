@@ -14,7 +14,7 @@ IDLE = python("import click, tomllib")
 
 def built(folder, *options):
     shutil.rmtree(f"{folder}/build", ignore_errors=True)
-    subprocess.run([*BUILD, folder, "-q", *options], check=True)
+    subprocess.run([*BUILD, folder, "-q", *options], check=True, capture_output=True)
     files = (path for path in Path(folder, "build").rglob("*") if path.is_file() and ".halfword" not in path.parts)
     return {path.relative_to(folder): path.read_bytes() for path in files}
 

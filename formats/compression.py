@@ -27,9 +27,8 @@ def compress(data: bytes, method: str) -> tuple[bytes, Method]:
         raise error(message, 'set compression = "smallest", which leaves such a file raw')
     if method != "smallest":
         body = _lz77(data) if method == "lz77" else _rle(data)
-        return (TYPES[method] | len(data) << 8).to_bytes(4, "little") + body + bytes(
-            -len(body) % 4
-        ), "lz77" if method == "lz77" else "rle"
+        head = (TYPES[method] | len(data) << 8).to_bytes(4, "little")
+        return head + body + bytes(-len(body) % 4), "lz77" if method == "lz77" else "rle"
     results = [compress(data, "none"), compress(data, "lz77")]
     # Run-length coding takes at least a byte for each change of value.
     if np.count_nonzero(np.diff(np.frombuffer(data, np.uint8))) < len(results[1][0]):

@@ -29,13 +29,13 @@ PAIR = c.Struct(
     "first" / c.Int16ul,  # a bank index
     "second" / c.Int16ul,  # a bank index times two, plus one in a list's last pair
 )
-_PAIR = dtype_of(PAIR)
+_HEADER_BYTES, _PAIR = int(HEADER.sizeof()), dtype_of(PAIR)
 _NO_BOX = 0x80  # in each byte of an unused second box, which no query meets
 _FAR_SIDES = np.array([0, 0, 127, 127])
 
 
 def size_of(cells: int, pairs: int) -> int:
-    return int(HEADER.sizeof()) + (cells + 1) // 2 * 4 + pairs * _PAIR.itemsize
+    return _HEADER_BYTES + (cells + 1) // 2 * 4 + pairs * _PAIR.itemsize
 
 
 def pairs_of(counts: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """Link a world's lines end to end, as physics engines want them."""
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 from halfword.compiler.geometry.predicates import Point, turn
@@ -35,7 +36,8 @@ def link_chains(bank: Bank, world: int) -> list[Chain]:
         used: list[int] = []
         while (links := leaving.get((kind, points[-1]))) and (not used or points[-1] != first):
             # Where shapes touch at a point, turning right keeps to the same one.
-            link = max(links, key=lambda link: _bend(points[-2], points[-1], link[0])) if used else links[0]
+            forks = used and len(links) > 1
+            link = max(links, key=lambda link: _bend(points[-2], points[-1], link[0])) if forks else links[0]
             links.remove(link)
             points.append(link[0])
             used.append(link[1])
@@ -45,6 +47,7 @@ def link_chains(bank: Bank, world: int) -> list[Chain]:
     return chains
 
 
+@cache
 def _kind(flags: int, upright: bool) -> str:
     if flags & Flag.LADDER and flags & Flag.ONE_WAY and upright:
         return "ladder"

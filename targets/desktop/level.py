@@ -1,14 +1,16 @@
 """A level as JSON. Indices are those of the bank, so the console and the desktop name a line alike."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct, field
 
 from halfword.compiler.lines.chains import link_chains
 from halfword.compiler.lines.model import WORLDS, Bank, Flag, flag_names
 from halfword.compiler.lines.tree import Tree
-from halfword.compiler.maps.objects import Placed
+
+if TYPE_CHECKING:
+    from halfword.compiler.maps.objects import Placed
 
 _FLAG_NAMES = [flag_names(flags) for flags in range(max(Flag) * 2)]
 
@@ -78,7 +80,7 @@ class Level(Struct, kw_only=True):
 
 
 def level(
-    name: str, size: tuple[int, int], bank: Bank, trees: list[Tree], origin: tuple[int, int], table: Sequence[Placed]
+    name: str, size: tuple[int, int], bank: Bank, trees: list[Tree], origin: tuple[int, int], table: "Sequence[Placed]"
 ) -> Level:
     worlds = {
         WORLDS[w]: World(bank.indices(w).tolist(), [Chain(*chain) for chain in link_chains(bank, w)], nodes(tree))
@@ -95,7 +97,7 @@ def level(
     )
 
 
-def objects(table: Sequence[Placed]) -> list[Object]:
+def objects(table: "Sequence[Placed]") -> list[Object]:
     return [Object(p.name, p.class_name, p.layer, p.box, p.pivot, [Field(*own) for own in p.fields]) for p in table]
 
 
