@@ -23,14 +23,15 @@ from halfword.compiler.maps.model import (
 )
 
 MAX_PIXELS = 64_000_000
+_STALE = "open the map in its editor, check the tileset and save both again"
 _Look = tuple[float, ...]  # what red, green, blue and alpha are multiplied by
 
 
 class Painter:
-    """`load` opens a picture as RGBA, or gives None for one that may be left out."""
+    """`load` opens a picture as RGBA, or gives None to leave it out. `rough` also leaves out missing tiles."""
 
-    def __init__(self, load: Callable[[str], Image.Image | None]) -> None:
-        self._load, self._stamp = cache(load), cache(self._make_stamp)
+    def __init__(self, load: Callable[[str], Image.Image | None], rough: bool = False) -> None:
+        self._load, self._stamp, self._rough = cache(load), cache(self._make_stamp), rough
 
     def paint(self, layers: Sequence[Layer], to_picture: Matrix, size: tuple[int, int]) -> Image.Image:
         if size[0] * size[1] > MAX_PIXELS:
@@ -75,6 +76,8 @@ class Painter:
         (left, top), (right, bottom) = (
             nearest(edge.clip(-1e9, 1e9)).tolist() for edge in (corners.min(axis=0), corners.max(axis=0))
         )
+        if not (tile.picture or self._rough):
+            raise error(f"the tile at ({left}, {top}) is not in its tileset", _STALE)
         if (
             not tile.picture
             or right <= max(left, 0)
@@ -97,6 +100,9 @@ class Painter:
         if not (image := self._load(picture.path) if picture.path else Image.new("RGBA", (1, 1), picture.colour or 0)):
             return None
         x, y, width, height = picture.part or (0, 0, *image.size)
+        if (x >= image.width or y >= image.height) and not self._rough:
+            problem = f"is {image.width} by {image.height}, but the map uses a tile at ({x}, {y}) in it"
+            raise error(problem, _STALE, picture.path)
         rgba = np.array(image.crop((x, y, x + min(width, image.width), y + min(height, image.height))))
         if picture.path and picture.colour:
             rgba[(rgba[..., :3] == picture.colour[:3]).all(axis=2)] = 0

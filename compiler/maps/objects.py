@@ -47,13 +47,16 @@ def place_objects(source: Map, to_level: Matrix) -> list[Placed]:
     return table
 
 
+def spawn_rank(name: str, class_name: str) -> int:
+    """2 for what is called player or hero, 1 for just spawn or start, else 0."""
+    found = [match for word in (name, class_name) if (match := _SPAWN.fullmatch(word.lower()))]
+    return max((2 if match[1] else bool(match[2]) for match in found), default=0)
+
+
 def spawn_point(table: Sequence[Placed]) -> tuple[int, int] | None:
-    """The middle of the feet of the first object called player, hero, spawn, start or the like."""
-    for placed in table:
-        if any(
-            word and word.lower() != "point" and _SPAWN.fullmatch(word.lower())
-            for word in (placed.name, placed.class_name)
-        ):
-            left, top, width, height = placed.box
-            return left + width // 2, top + height
-    return None
+    """The middle of the feet of the first object with the best rank."""
+    ranks = [spawn_rank(placed.name, placed.class_name) for placed in table]
+    if not any(ranks):
+        return None
+    left, top, width, height = table[ranks.index(max(ranks))].box
+    return left + width // 2, top + height

@@ -9,6 +9,7 @@ import numpy as np
 from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.maps.model import (
+    FLIP_X,
     NUMBER,
     Field,
     Figure,
@@ -25,7 +26,7 @@ from halfword.compiler.maps.model import (
     rectangle,
     scaled,
 )
-from halfword.compiler.maps.rules import Rules, Surface, is_pickup
+from halfword.compiler.maps.rules import Rules, Surface, kind_by_class
 
 MAX_SHAPES = 10_000  # after rows of like tiles are merged. Few of so many could vanish into a bank's 5,460 lines
 _SNAP = 1  # the map's own pixels, from a tile's edge
@@ -42,27 +43,19 @@ def gather(source: Map, rules: Rules, scale: float) -> tuple[list[Solid], list[s
     """The shapes, and what was decided for each layer, in words."""
     solids: list[Solid] = []
     decisions = []
+    rules.check_values(source)
     for layer, (kind, why) in zip(source.layers, rules.layer_kinds(source), strict=True):
         before, to_level = len(solids), scaled(scale, scale) @ moved(*layer.offset)
         if layer.is_decoration:
             continue
-        if layer.grid and layer.by_value and (kind or not rules.layers):
-            meanings = {n: (tile, *rules.value(n, tile)) for n, tile in layer.grid.tiles.items()}
+        if layer.grid and layer.by_value and kind:
+            solids += _from_values(layer.grid, kind, rules, to_level, MAX_SHAPES - before)
             decisions += [
-                f"{layer.name}: value {n} ({tile.class_name or 'no name'}) is {said}"
-                for n, (tile, _, _, said) in meanings.items()
+                f"{layer.name}: value {n} ({tile.class_name or 'no name'}) is {rules.value(n, tile, kind)[2]}"
+                for n, tile in layer.grid.tiles.items()
             ]
-            shapes = {
-                n: [(figure, surface)]
-                for n, (_, own, figure, _) in meanings.items()
-                if (
-                    surface := rules.surface(
-                        kind if own == "solid" and kind not in (None, "shaped") else own, [], layer.name
-                    )
-                )
-            }
-            solids += _from_grid(layer.grid, shapes, to_level, MAX_SHAPES - before)
             continue
+        kind = None if kind == "none" else kind
         if layer.grid:
             shapes = {n: list(_of_tile(tile, None, kind, layer, rules)) for n, tile in layer.grid.tiles.items()}
             solids += _from_grid(layer.grid, shapes, to_level, MAX_SHAPES - before)
@@ -73,11 +66,23 @@ def gather(source: Map, rules: Rules, scale: float) -> tuple[list[Solid], list[s
                 solids += (_placed(f, to_level @ thing.to_map, s) for f, s in _of_thing(thing, kind, layer, rules))
         _check_count(len(solids))
         found = ", ".join(Counter(solid.surface.kind for solid in solids[before:]))
-        why = "picked by select, or by its own properties" if found and not kind else why
-        decisions.append(
-            f"{layer.name}: {found or 'no collision'} ({'nothing in it has any' if kind and not found else why})"
-        )
+        if found and not kind:
+            why = "picked by select, or by its own properties"
+        elif kind and not found:
+            why += ", but it has none" if kind == "shaped" else ", but nothing in it gives lines"
+        decisions.append(f"{layer.name}: {found or 'no collision'} ({why})")
     return solids, decisions
+
+
+def _from_values(grid: Grid, default: str, rules: Rules, to_level: Matrix, room: int) -> list[Solid]:
+    meanings = {n: rules.value(n, tile, default) for n, tile in grid.tiles.items()}
+    shapes = {n: [(figure, own)] for n, (kind, figure, _) in meanings.items() if (own := rules.surface(kind, [], ""))}
+    # A slope that names no direction rises towards the ground that is beside it, or else towards the next step.
+    slopes = np.isin(grid.cells, [n for n, (_, _, said) in meanings.items() if "slope" in said])
+    ground = np.isin(grid.cells, [n for n, (kind, _, _) in meanings.items() if kind in ("solid", "ice")])
+    around = np.pad(ground * np.where(slopes, 1, 4), 1)[1:-1] + 2 * np.pad(ground, 1)[:-2]
+    cells = grid.cells | FLIP_X * (slopes & (around[:, :-2] > around[:, 2:]))
+    return _from_grid(grid._replace(cells=cells), shapes, to_level, room)
 
 
 def _of_thing(thing: Thing, kind: str | None, layer: Layer, rules: Rules) -> Iterator[tuple[Figure, Surface]]:
@@ -85,7 +90,8 @@ def _of_thing(thing: Thing, kind: str | None, layer: Layer, rules: Rules) -> Ite
         yield from _of_tile(thing.tile, thing, kind, layer, rules)
     elif thing.figure and len(thing.figure.points) > 1:
         selected = rules.selects(thing.name, thing.class_name, thing.fields)
-        if kind in (None, "shaped") or (thing.is_marker and not selected):
+        kind = kind_by_class(None if kind == "shaped" else kind, thing.name, thing.class_name)
+        if kind is None or (thing.is_marker and not selected):
             kind = "solid" if selected else None
         fields = [*_passed_down(layer, rules), *thing.fields]
         if surface := rules.surface(kind, fields, f"layer {layer.name!r}, object {thing.name or thing.key}"):
@@ -97,7 +103,8 @@ def _of_tile(
 ) -> Iterator[tuple[Figure, Surface]]:
     own, class_name = [*tile.fields, *(thing.fields if thing else ())], (thing and thing.class_name) or tile.class_name
     if kind == "shaped":
-        kind = "solid" if tile.figures and not is_pickup(class_name) else None
+        kind = "solid" if tile.figures else None
+    kind = kind_by_class(kind, thing.name if thing else "", class_name)
     if kind is None and rules.selects(thing.name if thing else "", class_name, own):
         kind = "solid"
     fields = _passed_down(layer, rules)
@@ -109,7 +116,7 @@ def _of_tile(
 
 def _passed_down(layer: Layer, rules: Rules) -> list[Field]:
     """A layer's properties but for its kind, which is already decided."""
-    return [field for field in layer.fields if rules.properties.get(field.name, field.name) != "hw_kind"]
+    return [field for field in layer.fields if rules.ours(field.name) != "hw_kind"]
 
 
 def _placed(figure: Figure, matrix: Matrix, surface: Surface) -> Solid:

@@ -40,7 +40,7 @@ def _edges(solids: Sequence[Solid], kind: str) -> Iterator[_Edge]:
         return
     polygons = np.array(areas)
     broken = ~shapely.is_valid(polygons)
-    polygons[broken] = shapely.make_valid(polygons[broken], method="structure", keep_collapsed=False)
+    polygons[broken] = [_mended(polygon) for polygon in polygons[broken]]
     parts = shapely.get_parts(shapely.disjoint_subset_union_all(polygons))
     if (shapely.get_coordinates(parts) % 1).any():  # slopes that cross between pixels; rounding is slow
         parts = shapely.get_parts(shapely.set_precision(shapely.multipolygons(parts[shapely.area(parts) > 0]), 1))
@@ -59,6 +59,16 @@ def _edges(solids: Sequence[Solid], kind: str) -> Iterator[_Edge]:
     ):
         if kind != "one-way" or bx > ax:
             yield (ax, ay), (bx, by), flags, own
+
+
+def _mended(polygon: shapely.Polygon) -> shapely.Geometry:
+    """One that crosses itself keeps its area. One that rounded to a line is a pixel thick, so no floor vanishes."""
+    mended = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
+    points = shapely.get_coordinates(polygon)
+    width, height = np.ptp(points, axis=0)
+    if mended.is_empty and (width or height):
+        return shapely.multipoints([*points, *points + ((0, 1) if width >= height else (1, 0))]).convex_hull
+    return mended
 
 
 def _ladders(solids: Sequence[Solid]) -> Iterator[_Edge]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,13 +34,18 @@ def read_map(path: str, read: Read) -> model.Map:
 
 class _Tileset:
     def __init__(self, entry: tiled.Tileset, owner: str, read: Read) -> None:
-        self.first, self.path, self.document = entry.firstgid, owner, entry
-        if entry.source:
-            self.path = beside(owner, entry.source)
-            with blame(self.path):
-                self.document = tiled.parse(read(self.path), tiled.Tileset)
-        self._listed = {tile.id: tile for tile in self.document.tiles}
+        self.first, self.path = entry.firstgid, beside(owner, entry.source) if entry.source else owner
+        self._entry, self._read = entry, read
         self._made: dict[int, Tile] = {}
+
+    @cached_property
+    def document(self) -> tiled.Tileset:
+        """Read only once a tile is used, since maps also list tilesets that are built into the editor."""
+        return tiled.parse(self._read(self.path), tiled.Tileset) if self._entry.source else self._entry
+
+    @cached_property
+    def _listed(self) -> dict[int, tiled.Tile]:
+        return {tile.id: tile for tile in self.document.tiles}
 
     def tile(self, gid: int) -> Tile:
         if (number := (gid & NUMBER) - self.first) not in self._made:
@@ -50,9 +56,8 @@ class _Tileset:
     def anchor(self) -> tuple[float, float]:
         """Where a tile object's place is in it, as shares of its size."""
         name = self.document.objectalignment.replace("unspecified", "bottomleft")
-        return (0 if "left" in name else 1 if "right" in name else 0.5), (
-            0 if "top" in name else 1 if "bottom" in name else 0.5
-        )
+        across = 0 if "left" in name else 1 if "right" in name else 0.5
+        return across, 0 if "top" in name else 1 if "bottom" in name else 0.5
 
     def _make(self, number: int) -> Tile:
         tileset, own = self.document, self._listed.get(number) or tiled.Tile(id=number)

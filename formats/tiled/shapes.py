@@ -13,6 +13,7 @@ from halfword.formats.tiled.documents import Named, Object, Property, convert
 
 _CLOSES = 1  # pixels between a polyline's ends
 _TYPES = {"color": "colour", "int": "int", "float": "float", "bool": "bool", "object": "object"}
+_MEMBER_TYPES = {"int": "int", "float": "float", "bool": "bool", "object": "int"}
 
 
 def figure_of(item: Object) -> Figure:
@@ -58,16 +59,11 @@ def _fields(name: str, kind: str, value: Any) -> Iterator[Field]:
         ]
         for item in sorted(members, key=lambda member: member.name):
             # JSON gives a class's members no types, so both forms go by the plain value.
-            plain = (
-                item.type
-                if not item.name or item.type in ("int", "float", "bool")
-                else "int"
-                if item.type == "object"
-                else ""
-            )
+            plain = _MEMBER_TYPES.get(item.type, "") if item.name else item.type
             for field in _fields(f"{name}.{item.name}".rstrip("."), plain, item.value):
-                whole = item.name and field.type == "float" and float(field.value).is_integer()  # type: ignore[arg-type]
-                yield Field(field.name, "int", int(field.value)) if whole else field  # type: ignore[arg-type]
+                if item.name and isinstance(field.value, float) and field.value.is_integer():
+                    field = Field(field.name, "int", int(field.value))
+                yield field
     elif kind := _TYPES.get(kind) or ("text" if kind or isinstance(value, str) else type(value).__name__):
         try:
             if kind == "colour":

@@ -98,3 +98,14 @@ def test_chains_become_polygons_with_holes():
         (square(0, 0, 48, 48), 1)
     ]
     assert api.verify("out").ok
+
+
+@pytest.mark.usefixtures("tiles")
+def test_a_tile_that_its_tileset_lacks_is_an_error_in_art():
+    assert "uses a tile at (0, 32)" in refusal(tmx(layer("Ground", [[9]])), art=True)
+
+
+@pytest.mark.usefixtures("here")
+def test_the_player_outranks_a_spawner():
+    cast = objects("Cast", box(0, 0, 8, 8, 'name="spawn" type="Enemy"'), box(32, 0, 16, 32, 'type="Player"', id=2))
+    assert api.level(tmx(layer("Ground", [[1]]), cast)).record.facts["start_x"] == 40

@@ -156,3 +156,21 @@ def test_entities_are_refused(entity):
 def test_a_map_past_the_banks_limit_is_refused():
     cells = np.indices((120, 120)).prod(axis=0) % 2
     assert "5,460" in refusal(tmx(layer("Ground", cells), size=(120, 120)))
+
+
+def test_a_class_property_reads_alike_from_both_forms():
+    members = properties(hp=3, reach=2.0, speed=1.5, angry=True)
+    stats = f'<properties><property name="stats" type="class" propertytype="Stats">{members}</property></properties>'
+    (found,) = compiled(tmx(layer("Ground", CELLS), objects("Cast", box(1, 2, 3, 4, inside=stats))))["objects"]
+    assert [(field["name"], field["type"]) for field in found["fields"]] == [
+        ("stats.angry", "bool"),
+        ("stats.hp", "int"),
+        ("stats.reach", "int"),
+        ("stats.speed", "float"),
+    ]
+    document = json.loads(Path(as_json(data=CELLS.ravel().tolist())).read_text())
+    stats = {"name": "stats", "type": "class", "value": {"hp": 3, "reach": 2, "speed": 1.5, "angry": True}}
+    thing = {"id": 1, "x": 1, "y": 2, "width": 3, "height": 4, "properties": [stats]}
+    document["layers"].append({"type": "objectgroup", "name": "Cast", "objects": [thing]})
+    Path("map.tmj").write_text(json.dumps(document))
+    assert compiled("map.tmj")["objects"] == [found]

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from halfword.tools import api
 from support import halfword
-from support.maps import box, chains, compiled, corners, layer, ldtk, objects, properties, refusal, square, tmx
+from support.maps import TILESET, box, chains, compiled, corners, layer, ldtk, objects, properties, refusal, square, tmx
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -115,8 +115,64 @@ def test_a_mask_with_no_edge_is_an_error():
 
 
 def test_slopes_that_cross_between_pixels_stay_closed():
-    shapes = [f'<polygon points="{points}"/>' for points in ("0,0 30,7 0,20", "9,-7 31,30 3,30", "40,0 50,0 60,0")]
+    shapes = [f'<polygon points="{points}"/>' for points in ("0,0 30,7 0,20", "9,-7 31,30 3,30")]
     found = compiled(tmx(objects("Walls", *(box(8, 8, 0, 0, inside=shape, id=n) for n, shape in enumerate(shapes, 1)))))
     assert [chain["closed"] for chain in found["worlds"]["alpha"]["chains"]] == [True]
-    assert "nothing in it collides" in refusal(tmx(objects("Walls", box(8, 8, 0, 0, inside=shapes[2]))))
+
+
+def test_a_shape_too_thin_for_the_scale_does_not_vanish():
+    path = tmx(objects("Walls", box(0, 80, 128, 2), box(160, 0, 0, 64, id=2)))
+    assert corners(path, scale=0.125) == [square(0, 10, 16, 11), square(20, 0, 21, 8)]
     assert "nothing in it collides" in refusal(tmx(layer("Walls", [[1]])), scale=0.01)
+
+
+@pytest.mark.parametrize(
+    "scenery",
+    [
+        f'<group name="Background">{layer("Walls", [[0, 1]])}</group>',
+        f'<group name="Terrain">{layer("Coins", [[0, 1]])}</group>',
+        layer("Ground", [[0, 1]], 'parallaxx="0.5"'),
+        objects("Ground", box(16, 0, 8, 8, 'type="Player"'), box(16, 8, 8, 8, 'type="Coin"', id=2)),
+    ],
+)
+def test_scenery_pickups_and_the_player_are_not_solid(scenery):
+    assert corners(tmx(layer("Collision Layer", [[1, 0]]), scenery)) == [square(0, 0, 16, 16)]
+
+
+def test_a_pickup_is_a_whole_word():
+    assert corners(tmx(layer("Arrangement", [[3]]))) == [square(0, 0, 8, 4)]
+
+
+def test_a_class_gives_its_kind_in_a_solid_layer():
+    found = chains(compiled(tmx(objects("Ground", box(0, 0, 8, 8, 'type="Hazard"')))))
+    assert [kind for kind, _ in found] == ["fatal"]
+
+
+@pytest.mark.parametrize(("name", "kinds"), [("Water", []), ("Background", []), ("Biomes", []), ("Lava", ["fatal"])])
+def test_a_second_intgrid_goes_by_its_layers_name(name, kinds):
+    path = Path(ldtk({"One": [[1, 0, 0]]}, [None]))
+    project = json.loads(path.read_text())
+    layers = project["levels"][0]["layerInstances"]
+    layers[1:] = [
+        layers[1] | {"__identifier": "Collisions"},
+        layers[1] | {"__identifier": name, "intGridCsv": [0, 0, 1]},
+    ]
+    path.write_text(json.dumps(project))
+    assert [kind for kind, _ in chains(compiled(path))] == [*kinds, "solid"]
+
+
+def test_a_plain_slope_rises_towards_its_hill():
+    path = ldtk({"One": [[0, 2, 2, 0], [2, 1, 1, 2]]}, ["dirt", "slope"])
+    assert corners(path) == [[(0, 32), (32, 0), (64, 32)]]
+    assert "no IntGrid value 'drit'" in refusal(path, values={"drit": "none"})
+
+
+def test_a_projects_unpainted_level_is_empty():
+    path = ldtk({"Title": [[0]], "One": [[1]], "Pool": [[2]]}, ["wall", "water"])
+    assert compiled(path, level="Title")["lines"] == []
+    assert "the level Pool" in refusal(path)
+
+
+def test_an_unused_tileset_need_not_exist():
+    tilesets = TILESET + '<tileset firstgid="9" source=":/automap-tiles.tsx"/>'
+    assert corners(tmx(layer("Ground", [[1]]), tileset=tilesets)) == [square(0, 0, 16, 16)]

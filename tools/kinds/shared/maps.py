@@ -57,13 +57,13 @@ def backdrops(source: Map, read: Reader, scale: float, shift: Sequence[int]) -> 
     for layer in source.layers:
         if layer.opacity and (layer.grid or any(thing.tile and thing.opacity for thing in layer.things)):
             groups.setdefault(layer.parallax, []).append(layer)
-    if not 0 < len(groups) <= MAX_BACKGROUNDS:
+    if not groups:
+        raise error("has no visible art", "show a layer in the editor, or leave out art")
+    if len(groups) > MAX_BACKGROUNDS:
         listed = "; ".join(
             f"{x:g} by {y:g}: {', '.join(layer.name for layer in own)}" for (x, y), own in groups.items()
         )
-        raise error(
-            f"its visible art has {len(groups)} parallax factors; a console shows 1 to {MAX_BACKGROUNDS}", listed
-        )
+        raise error(f"its visible art has {len(groups)} parallax factors; a console shows {MAX_BACKGROUNDS}", listed)
     painter, found = Painter(lambda path: _load(path, read)), []
     origin, travel = (
         np.multiply(source.parallax_origin, scale) + shift,
@@ -97,7 +97,7 @@ def overview(source: Map, read: Reader, scale: float, shift: Sequence[int]) -> I
             return _load(path, read)
         return None
 
-    return Painter(load).paint(source.layers, to_level(scale, shift), size_of(source, scale, shift))
+    return Painter(load, rough=True).paint(source.layers, to_level(scale, shift), size_of(source, scale, shift))
 
 
 def _load(path: str, read: Reader) -> Image.Image:

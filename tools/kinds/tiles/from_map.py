@@ -25,6 +25,6 @@ def map_art(settings: Settings, read: Reader) -> tuple[list[Art], list[dict[str,
     with blame(path):
         found = backdrops(source, read, settings.scale, shift)
     # A map's size is no mistake in a picture, so it is made whole cells without a warning.
-    images = [np.pad(image, ((0, -image.height % 8), (0, -image.width % 8), (0, 0))) for image, _ in found]
+    images = [np.pad(np.asarray(image), ((0, -image.height % 8), (0, -image.width % 8), (0, 0))) for image, _ in found]
     facts: list[dict[str, Fact]] = [{"parallax_x": round(x * 256), "parallax_y": round(y * 256)} for _, (x, y) in found]
     return [art_from_rgba(image) for image in images], facts
