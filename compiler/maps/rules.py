@@ -149,7 +149,7 @@ class Rules:
                 return "none", "it has parallax"
             for name in layer.path:
                 if _plain(name) in _SCENERY | _PICKUPS:
-                    return "none", f"by the name {name!r}"
+                    return None, f"by the name {name!r}"
         for name, class_name in zip(reversed(layer.path), reversed(layer.classes), strict=False):
             for word, what in ((class_name, "class"), (name, "name")):
                 plain = _plain("".join(part for part in _words(word) if part not in ("layer", "tile", "object")))

@@ -97,7 +97,7 @@ class Tile(Named, kw_only=True):
     animation: list[dict[str, int]] = field(default_factory=list)
 
 
-class Tileset(Struct):
+class Tileset(Named, kw_only=True):
     firstgid: Gid = 1
     source: str = ""
     tilewidth: Count = 0

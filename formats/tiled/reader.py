@@ -87,7 +87,7 @@ class _Tileset:
             picture,
             figures,
             own.class_name or own.type,
-            fields_of(own),
+            [*(field for field in fields_of(tileset) if field.name.lower().startswith("hw_")), *fields_of(own)],
             offset,
             fit,
         )

@@ -139,8 +139,14 @@ def test_scenery_pickups_and_the_player_are_not_solid(scenery):
     assert corners(tmx(layer("Collision Layer", [[1, 0]]), scenery)) == [square(0, 0, 16, 16)]
 
 
-def test_a_pickup_is_a_whole_word():
-    assert corners(tmx(layer("Arrangement", [[3]]))) == [square(0, 0, 8, 4)]
+@pytest.mark.parametrize("name", ["Arrangement", "Background"])
+def test_with_no_named_layer_no_floor_vanishes(name):
+    assert corners(tmx(layer(name, [[3]]))) == [square(0, 0, 8, 4)]
+
+
+def test_a_tileset_passes_our_properties_to_its_tiles():
+    icy = TILESET.replace("<image", properties(HW_Kind="ice") + "<image")
+    assert {line["friction"] for line in compiled(tmx(layer("Ground", [[1]]), tileset=icy))["lines"]} == {3}
 
 
 def test_a_class_gives_its_kind_in_a_solid_layer():
@@ -170,7 +176,7 @@ def test_a_plain_slope_rises_towards_its_hill():
 def test_a_projects_unpainted_level_is_empty():
     path = ldtk({"Title": [[0]], "One": [[1]], "Pool": [[2]]}, ["wall", "water"])
     assert compiled(path, level="Title")["lines"] == []
-    assert "the level Pool" in refusal(path)
+    assert "level Pool: nothing" in refusal(path)
 
 
 def test_an_unused_tileset_need_not_exist():

@@ -12,6 +12,7 @@ from halfword.formats.asset import Fact
 from halfword.tools.kinds.contract import Built, Output
 from halfword.tools.kinds.level.settings import Settings
 from halfword.tools.kinds.level.sources import World, read_worlds, warnings_of
+from halfword.tools.kinds.shared.settings import naming_the_level
 from halfword.tools.project.reader import Reader, label
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ _MOST_PLACES = 8
 
 
 def build(settings: Settings, read: Reader) -> Built:
+    return naming_the_level(settings.level, lambda: _build(settings, read))
+
+
+def _build(settings: Settings, read: Reader) -> Built:
     name, emit, worlds = settings.name, set(settings.emit), read_worlds(settings, read)
     sources = (settings.sources * 2)[: len(worlds)]  # one map may hold both
     warnings = [w for path, world in zip(sources, worlds, strict=True) for w in warnings_of(path, world)]

@@ -36,10 +36,7 @@ def worlds_from_maps(settings: Settings, read: Reader) -> list[World]:
             grids = [layer.grid for layer in source.layers if layer.by_value and layer.grid]
             if not any(map(len, united)) and (not grids or any(grid.cells.any() for grid in grids)):
                 advice = "check the scale" if solids else "name a layer Collision, or use --layer, --select or --value"
-                raise error(
-                    f"nothing in {f'the level {settings.level}' if settings.level else 'it'} collides",
-                    "\n    ".join([f"{advice}. The layers:", *decisions]),
-                )
+                raise error("nothing in it collides", "\n    ".join([f"{advice}. The layers:", *decisions]))
             found += [(path, source, lines, decisions) for lines in united]
 
     least = np.min([lines[:, :4].reshape(-1, 2).min(axis=0, initial=0) for _, _, lines, _ in found], axis=0).tolist()

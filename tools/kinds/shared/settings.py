@@ -1,13 +1,13 @@
 """Settings that several kinds have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from halfword.compiler.diagnostics import blame
-from halfword.tools.kinds.contract import AssetSettings
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame
+from halfword.tools.kinds.contract import AssetSettings, Built
 
 Count = Annotated[int, Meta(ge=1, le=65535)]
 Gap = Annotated[int, Meta(ge=0, le=65535)]
@@ -36,6 +36,19 @@ def each_level(settings: M, read: Callable[[str], bytes]) -> list[M]:
     with blame(settings.sources[0]):
         names = level_names(read(settings.sources[0]))
     return [replace(settings, name=f"{settings.name}_{n}", level=n) for n in names] if len(names) > 1 else [settings]
+
+
+def naming_the_level(level: str | None, build: Callable[[], Built]) -> Built:
+    """A project is one file, so what is said of one of its levels must name it."""
+
+    def named(faults: Sequence[Diagnostic]) -> list[Diagnostic]:
+        return [fault._replace(message=f"level {level}: {fault.message}") if level else fault for fault in faults]
+
+    try:
+        built = build()
+    except HalfwordError as caught:
+        raise HalfwordError(*named(caught.diagnostics)) from None
+    return built._replace(warnings=named(built.warnings))
 
 
 class ArtSettings(AssetSettings, frozen=True, kw_only=True):

@@ -15,13 +15,17 @@ from halfword.formats.compression import compress
 from halfword.targets.gba import backgrounds
 from halfword.tools.kinds.contract import Built, Output
 from halfword.tools.kinds.shared.art import check_key, explain, keyed, report_loss, stem
-from halfword.tools.kinds.shared.settings import is_map
+from halfword.tools.kinds.shared.settings import is_map, naming_the_level
 from halfword.tools.kinds.tiles.declare import declare
 from halfword.tools.kinds.tiles.settings import Facts, PictureFacts, Settings
 from halfword.tools.project.reader import Reader, label
 
 
 def build(settings: Settings, read: Reader) -> Built:
+    return naming_the_level(settings.level, lambda: _build(settings, read))
+
+
+def _build(settings: Settings, read: Reader) -> Built:
     def read_art(path: str) -> Art:
         with blame(label(path)):
             return keyed(art_format.read(read.source(path)), settings)
