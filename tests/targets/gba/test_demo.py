@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from halfword.targets.gba.verify.emulator import running
-from support import CAVERN, halfword
+from support import CAVERN, ROOT, halfword
 from support.demo import status
 from support.runtime import FLOOR, LADDER, PAINFUL, WALL_RIGHT
 
@@ -104,3 +104,19 @@ def test_a_background_alone_gets_a_room(here):
     with played(here / "out") as console:
         console.run(20)
         assert status(console)["touched"] == FLOOR
+
+
+def test_playing_a_tiled_map_over_its_hill_and_up_its_ladder(here):
+    halfword("level", ROOT / "examples" / "meadow" / "meadow.tmx", "--art", "-o", "out")
+    with played(here / "out") as console:
+        console.run(20)
+        assert status(console)["at"] == (40, 128)
+        heights = set()
+        for _ in range(71):
+            console.run(2, "right")
+            assert status(console)["touched"] & (FLOOR | WALL_RIGHT) == FLOOR
+            heights.add(status(console)["at"][1])
+        assert (min(heights), max(heights)) == (96, 128)
+        console.run(8)
+        console.run(90, "up")
+        assert status(console)["at"] == (328, 48)
