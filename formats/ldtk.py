@@ -5,16 +5,18 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, convert, field
 
 from halfword.compiler.diagnostics import blame, error
 from halfword.compiler.maps import model
 from halfword.compiler.maps.model import FLIP_X, FLIP_Y, Field, Figure, Grid, Layer, Picture, Thing, Tile, moved, scaled
 from halfword.formats import json_text
 from halfword.formats.paths import beside
+from halfword.formats.tiled.documents import Number
 from halfword.formats.tiled.shapes import colour_of
 
-Pair = tuple[float, float]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Pair = tuple[Number, Number]
 Side = Annotated[int, Meta(ge=1, le=1 << 20)]
 _TYPES = {"Int": "int", "Float": "float", "Bool": "bool"}
 
@@ -38,8 +40,8 @@ class _Field(_Part):
 class _Entity(_Part):
     identifier_: str
     px: Pair
-    width: float = 0
-    height: float = 0
+    width: Number = 0
+    height: Number = 0
     pivot_: Pair = (0, 0)
     iid: str = ""
     field_instances: list[_Field] = field(default_factory=list)
@@ -49,7 +51,7 @@ class _PlacedTile(_Part):
     px: Pair
     src: tuple[int, int]
     f: int = 0
-    a: float = 1
+    a: Share = 1
 
 
 class _Layer(_Part):
@@ -59,10 +61,10 @@ class _Layer(_Part):
     grid_size_: Side
     layer_def_uid: int
     int_grid_csv: list[Annotated[int, Meta(ge=0, le=1 << 20)]]
-    opacity_: float = 1
+    opacity_: Share = 1
     visible: bool = True
-    px_total_offset_x_: float = 0
-    px_total_offset_y_: float = 0
+    px_total_offset_x_: Number = 0
+    px_total_offset_y_: Number = 0
     tileset_def_uid_: int | None = None
     auto_layer_tiles: list[_PlacedTile] = field(default_factory=list)
     grid_tiles: list[_PlacedTile] = field(default_factory=list)
@@ -72,7 +74,7 @@ class _Layer(_Part):
 class _Backdrop(_Part):
     top_left_px: Pair
     scale: Pair
-    crop_rect: tuple[float, float, float, float]
+    crop_rect: tuple[Number, Number, Number, Number]
 
 
 class _Level(_Part):
@@ -95,8 +97,8 @@ class _Value(_Part):
 class _LayerDefinition(_Part):
     uid: int
     int_grid_values: list[_Value] = field(default_factory=list)
-    parallax_factor_x: float = 0
-    parallax_factor_y: float = 0
+    parallax_factor_x: Number = 0
+    parallax_factor_y: Number = 0
 
 
 class _Tileset(_Part):
@@ -225,7 +227,7 @@ def _entity(entity: _Entity, cell: int, number: int) -> Thing:
 
 def _typed(kind: str, value: Any, cell: int) -> tuple[str, Any]:
     if kind == "Point":
-        return "point", ((value["cx"] + 0.5) * cell, (value["cy"] + 0.5) * cell)
+        return "point", tuple((at + 0.5) * cell for at in convert((value["cx"], value["cy"]), Pair))
     if kind == "EntityRef":
         return "object", str(value["entityIid"])
     if kind == "Tile":

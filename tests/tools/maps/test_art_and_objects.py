@@ -109,3 +109,10 @@ def test_a_tile_that_its_tileset_lacks_is_an_error_in_art():
 def test_the_player_outranks_a_spawner():
     cast = objects("Cast", box(0, 0, 8, 8, 'name="spawn" type="Enemy"'), box(32, 0, 16, 32, 'type="Player"', id=2))
     assert api.level(tmx(layer("Ground", [[1]]), cast)).record.facts["start_x"] == 40
+
+
+@pytest.mark.usefixtures("here")
+def test_an_absurd_point_is_refused_by_name():
+    route = {"__identifier": "route", "__type": "Point", "__value": {"cx": 1e30, "cy": 1}}
+    mob = {"__identifier": "Mob", "px": [0, 0], "fieldInstances": [route]}
+    assert "its field route" in refusal(ldtk({"One": [[1]]}, ["wall"], [mob]))
