@@ -10,6 +10,7 @@ from PIL import Image
 from halfword.compiler.diagnostics import error
 from halfword.compiler.maps.model import (
     NUMBER,
+    Grid,
     Layer,
     Matrix,
     Picture,
@@ -23,6 +24,7 @@ from halfword.compiler.maps.model import (
 )
 
 MAX_PIXELS = 64_000_000
+_PLAIN_SIDE = 256  # larger tiles gain nothing from being copied together
 _STALE = "open the map in its editor, check the tileset and save both again"
 _Look = tuple[float, ...]  # what red, green, blue and alpha are multiplied by
 
@@ -43,9 +45,30 @@ class Painter:
         for layer in layers:
             if layer.blend != "normal" and layer.opacity:
                 raise error(f"layer {layer.name!r} has the blend mode {layer.blend}, which Halfword does not draw")
-            for tile, matrix, opacity in self._placed(layer, to_picture @ moved(*layer.offset), size):
-                self._draw(canvas, tile, matrix, (*layer.tint[:3], layer.tint[3] * layer.opacity * opacity))
+            from_layer, alpha = to_picture @ moved(*layer.offset), layer.tint[3] * layer.opacity
+            if layer.grid and layer.opacity and _is_plain(layer.grid, to_picture[0, 0]):
+                self._draw_plain(canvas, layer.grid, from_layer, (*layer.tint[:3], alpha))
+                continue
+            for tile, matrix, opacity in self._placed(layer, from_layer, size):
+                self._draw(canvas, tile, matrix, (*layer.tint[:3], alpha * opacity))
         return canvas
+
+    def _draw_plain(self, canvas: Image.Image, grid: Grid, to_picture: Matrix, look: _Look) -> None:
+        """Tiles that cannot overlap are each drawn once, and copied to their cells together."""
+        scale = to_picture[0, 0]
+        side = round(grid.cell_size[0] * scale)
+        corner = nearest(apply(to_picture, np.multiply(grid.first, grid.cell_size)))
+        first, last = np.maximum(-corner // side, 0), np.maximum(-((corner - canvas.size) // side), 0)
+        cells = grid.cells[first[1] : last[1], first[0] : last[0]]
+        if not cells.size:
+            return
+        entries, which = np.unique(cells, return_inverse=True)
+        stamps = [Image.new("RGBA", (side, side)) for _ in entries]
+        for stamp, entry in zip(stamps, entries.tolist(), strict=True):
+            if tile := grid.tiles.get(entry & NUMBER):
+                self._draw(stamp, tile, scaled(scale, scale) @ in_cell(tile, entry, grid.cell_size), look)
+        pixels = np.array(stamps)[which.reshape(cells.shape)].swapaxes(1, 2).reshape(len(cells) * side, -1, 4)
+        _composite(canvas, Image.fromarray(pixels), *(corner + first * side).tolist())
 
     def _placed(self, layer: Layer, to_picture: Matrix, size: tuple[int, int]) -> Iterator[tuple[Tile, Matrix, float]]:
         if (grid := layer.grid) and layer.opacity:
@@ -91,7 +114,7 @@ class Painter:
         if stamp := self._stamp(
             tile.picture, tuple(matrix[:2, :2].ravel().tolist()), (right - left, bottom - top), look
         ):
-            canvas.alpha_composite(stamp, (max(left, 0), max(top, 0)), (max(-left, 0), max(-top, 0)))
+            _composite(canvas, stamp, left, top)
 
     def _make_stamp(
         self, picture: Picture, linear: tuple[float, ...], size: tuple[int, int], look: _Look
@@ -119,6 +142,17 @@ class Painter:
         turn = np.array([[a, b, 0], [c, d, 0], [0, 0, 1]]) @ scaled(1 / across, 1 / down)
         back = moved(image.width / 2, image.height / 2) @ np.linalg.inv(turn) @ moved(-size[0] / 2, -size[1] / 2)
         return image.transform(size, Image.Transform.AFFINE, back[:2].ravel().tolist())
+
+
+def _is_plain(grid: Grid, scale: float) -> bool:
+    """Whether its cells are squares of whole pixels, and every tile just fills one."""
+    (width, height), tiles = grid.cell_size, grid.tiles.values()
+    whole = width == height and float(width * scale).is_integer() and width * scale <= _PLAIN_SIDE
+    return whole and all(tile.picture and tile.size == (width, height) and not any(tile.offset) for tile in tiles)
+
+
+def _composite(canvas: Image.Image, image: Image.Image, left: int, top: int) -> None:
+    canvas.alpha_composite(image, (max(left, 0), max(top, 0)), (max(-left, 0), max(-top, 0)))
 
 
 def _resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:

@@ -116,3 +116,16 @@ def test_an_absurd_point_is_refused_by_name():
     route = {"__identifier": "route", "__type": "Point", "__value": {"cx": 1e30, "cy": 1}}
     mob = {"__identifier": "Mob", "px": [0, 0], "fieldInstances": [route]}
     assert "its field route" in refusal(ldtk({"One": [[1]]}, ["wall"], [mob]))
+
+
+@pytest.mark.usefixtures("tiles")
+@pytest.mark.parametrize(("x", "y", "scale"), [(0, 0, 1), (-21, 5, 1), (7, -40, 0.5), (-200, 0, 2), (200, 0, 1)])
+def test_a_layer_is_drawn_as_its_tiles_would_be_one_by_one(x, y, scale):
+    cells = np.random.default_rng(2).integers(0, 5, (5, 6))
+    more = f'offsetx="{x}" offsety="{y}"'
+    things = [box(16 * c, 16 * r + 16, 16, 16, f'gid="{n}"') for (r, c), n in np.ndenumerate(cells) if n]
+    together, apart = (
+        api.tiles(tmx(layer("Back", [[1]]), front, size=(4, 4)), scale=scale, lossy=True).files
+        for front in (layer("Art", cells, more), objects("Art", *things, more=more))
+    )
+    assert together == apart
