@@ -101,6 +101,11 @@ def to_rgba(colours: Colours) -> Bytes:
     return np.ascontiguousarray(word)[..., None].view(np.uint8)
 
 
+def colour_name(colour: int | np.integer) -> str:
+    """As `#rrggbb`."""
+    return "#" + to_rgba(np.array([colour], np.uint16))[0, :3].tobytes().hex()
+
+
 def distinct_cells(pixels: Pixels) -> tuple[Pixels, Ints]:
     """The different cells, (n, 64) in order of first appearance, and which is at each (row, column)."""
     rows, columns = pixels.shape[0] // CELL, pixels.shape[1] // CELL

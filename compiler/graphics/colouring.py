@@ -8,7 +8,7 @@ import numpy as np
 
 from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import Diagnostic
-from halfword.compiler.graphics.art import CELL, OPAQUE, Art, Colours, distinct_cells, to_rgba
+from halfword.compiler.graphics.art import CELL, OPAQUE, Art, Colours, colour_name, distinct_cells
 from halfword.compiler.graphics.palettes import DoesNotFit, Indexed, keep_indices, pack_colours
 
 
@@ -53,9 +53,8 @@ def colour(arts: Sequence[Art], sizes: Sequence[tuple[int, int]], budget: Budget
     if kept := keep_indices(parts, budget.bpp, budget.banks):
         shown = kept.colours
         hidden = source[(shown == 0) & (source != arts[0].backdrop | OPAQUE)]
-        message = (
-            f"indices 16, 32 and so on are transparent at 4 bpp, which hides colour {_name(hidden.max(initial=0))}"
-        )
+        name = colour_name(hidden.max(initial=0))
+        message = f"indices 16, 32 and so on are transparent at 4 bpp, which hides colour {name}"
         help = 'if it should show, set transparent to the colour of index 0, or to "none"'
         return Coloured(kept, shown, grids, [Diagnostic(message, help)] if hidden.any() else [])
 
@@ -107,7 +106,7 @@ def _through_backdrop(
             best = colour([art.with_clear(key & ~OPAQUE) for art in solid], sizes, Budget(budget.bpp, fewer))
         except CellsError:
             continue
-        message = f"to fit in {len(best.indexed.palette) // 16} banks, {_name(key)} is shown as the backdrop"
+        message = f"to fit in {len(best.indexed.palette) // 16} banks, {colour_name(key)} is shown as the backdrop"
         best.notes.append(Diagnostic(message, "load the palette at bank 0, and put no other background behind it"))
         if not (fewer := len(best.indexed.palette) // 16 - 1):
             break
@@ -128,7 +127,3 @@ def _explain(failure: DoesNotFit, budget: Budget, grids: list[Ints]) -> CellsErr
     else:
         message = f"there are {needed:,} colours at 15 bits, and room for {room}; the rarest are in"
     return CellsError(message, help, grids, failure.cells)
-
-
-def _name(value: int | np.integer) -> str:
-    return "#" + to_rgba(np.array([value], np.uint16))[0, :3].tobytes().hex()

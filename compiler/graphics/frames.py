@@ -22,6 +22,11 @@ class Frame:
     pivot: tuple[int, int] | None = None  # pixels from the art's top left
     boxes: dict[str, Box] = field(default_factory=dict)
 
+    @property
+    def mirror(self) -> int:
+        """Mirrored, x becomes this minus x: it turns about its pivot, or without one stays in its own box."""
+        return 0 if self.pivot else self.art.size[0]
+
 
 class Tag(NamedTuple):
     name: str

@@ -80,9 +80,8 @@ def make_sprite(animation: Animation, pixels: list[Bytes], bpp: int, palette: Co
         graphic, objects = seen[key]
         placed = [(left + x - origin_x, top + y - origin_y, w, h) for left, top, w, h in objects]
         moved = {name: (b[0] - origin_x, b[1] - origin_y, b[2], b[3]) for name, b in frame.boxes.items()}
-        mirror = 0 if frame.pivot else frame.art.size[0]
         boxes = [moved.get(name, (0, 0, 0, 0)) for name in names]
-        poses.append(Pose(graphic, placed, mirror, frame.duration or DEFAULT_DURATION, boxes))
+        poses.append(Pose(graphic, placed, frame.mirror, frame.duration or DEFAULT_DURATION, boxes))
     return Sprite(bpp, palette, graphics, poses, animation.tags, names)
 
 

@@ -81,6 +81,11 @@ def flag_names(flags: int) -> list[str]:
     return [str(flag.name).lower() for flag in Flag(flags)]
 
 
+def far_corner(lines: Lines) -> Ints:
+    """The greatest x and y of their ends, or zeros if there are no lines."""
+    return np.asarray(lines[:, :4].reshape(-1, 2).max(axis=0, initial=0))
+
+
 def solid_on_the_right(lines: Lines) -> Ints:
     """The lines' ends, (n, 4), each turned so that a floor runs left to right. A steep line goes by its wall flag."""
     dx, dy = lines[:, X2] - lines[:, X1], lines[:, Y2] - lines[:, Y1]

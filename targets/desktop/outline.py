@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from halfword.compiler.geometry.predicates import Point
+from halfword.compiler.geometry.predicates import Point, turn
 from halfword.compiler.graphics import frames as art
 from halfword.compiler.outlines import model
 
@@ -77,7 +77,7 @@ def _shape(shape: model.Shape) -> Shape:
     area = x = y = 0.0
     for (ax, ay), *rest in shape.convex:
         for (bx, by), (cx, cy) in pairwise(rest):
-            part = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+            part = turn((ax, ay), (bx, by), (cx, cy))
             area, x, y = area + part, x + part * (ax + bx + cx), y + part * (ay + by + cy)
     x, y = (x / (3 * area), y / (3 * area)) if area else np.mean(shape.rings[0], axis=0).tolist()
     shell, *holes = (ring.tolist() for ring in shape.rings)

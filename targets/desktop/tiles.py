@@ -8,7 +8,7 @@ from msgspec import Struct
 from PIL import Image
 
 from halfword.compiler.arrays import Ints
-from halfword.compiler.graphics.art import CELL, Colours, join_cells, to_rgba
+from halfword.compiler.graphics.art import CELL, Colours, colour_name, join_cells, to_rgba
 from halfword.compiler.graphics.tiles import FLIP_SHIFT, Tileset
 from halfword.formats import json_text, picture
 
@@ -48,7 +48,7 @@ def tiles_files(name: str, tileset: Tileset, sizes: Mapping[str, tuple[int, int]
         )
         for (stem, size), cells in zip(sizes.items(), tileset.maps, strict=True)
     }
-    backdrop = "#" + to_rgba(tileset.palette[:1])[0, :3].tobytes().hex()
+    backdrop = colour_name(tileset.palette[0])
     document = Tiles(atlas=f"{name}.atlas.png", tile_size=CELL, atlas_columns=_COLUMNS, backdrop=backdrop, maps=maps)
     return {f"{name}.tiles.json": json_text.write(document), document.atlas: png_of(atlas)}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.diagnostics import REBUILD, error
-from halfword.compiler.graphics.art import OPAQUE, Colours, from_channels, to_rgba
+from halfword.compiler.graphics.art import OPAQUE, Colours, colour_name, from_channels
 from halfword.compiler.graphics.sprite import Sprite
 from halfword.targets.gba.verify import probe
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH
@@ -104,10 +104,7 @@ def check_tags(files: SpriteFiles, sprite: Sprite) -> int:
 
 def compare(drawn: Colours, expected: Colours, what: str = "") -> None:
     for y, x in np.argwhere(drawn != expected)[:1]:
-        got, wanted = (
-            f"#{bytes(c[:3]).hex()}" if c[3] else "transparent"
-            for c in to_rgba(np.array([drawn[y, x], expected[y, x]]))
-        )
+        got, wanted = (colour_name(c) if c >= OPAQUE else "transparent" for c in (drawn[y, x], expected[y, x]))
         raise error(f"{what}the console draws pixel ({x}, {y}) as {got}, where the files say {wanted}")
 
 

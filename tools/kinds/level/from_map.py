@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from halfword.compiler.diagnostics import blame, error
-from halfword.compiler.lines.model import COLUMNS, Lines
+from halfword.compiler.lines.model import COLUMNS, Lines, far_corner
 from halfword.compiler.maps.objects import place_objects
 from halfword.compiler.maps.rules import PROPERTIES, Rules, Surface
 from halfword.compiler.maps.solids import Solid, gather
@@ -45,9 +45,7 @@ def worlds_from_maps(settings: Settings, read: Reader) -> list[World]:
     for path, source, lines, decisions in found:
         with blame(path):
             lines = _within_range(lines + np.array([x, y, x, y, 0, 0]))
-            width, height = np.maximum(
-                size_of(source, scale, (x, y)), lines[:, :4].reshape(-1, 2).max(axis=0, initial=0)
-            ).tolist()
+            width, height = np.maximum(size_of(source, scale, (x, y)), far_corner(lines)).tolist()
             objects = place_objects(source, to_level(scale, (x, y)))
         worlds.append(
             World(

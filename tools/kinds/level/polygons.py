@@ -11,15 +11,9 @@ from halfword.formats import poly
 
 def frame_of(chains: list[Chain]) -> poly.Frame:
     """Closed solid chains become polygons with their holes. Any other, such as a cave's own wall, stays a chain."""
-    loops = sorted(
-        (np.array(c.points) for c in chains if c.closed and c.kind == "solid" and len(c.points) > 2), key=double_area
-    )
+    loops = sorted((np.array(chain.points) for chain in chains if _encloses(chain)), key=double_area)
     groups = [[ring] for ring in loops if double_area(ring) > 0]
-    loose = [
-        np.array(c.points + c.points[:1] * c.closed)
-        for c in chains
-        if not (c.closed and c.kind == "solid" and len(c.points) > 2)
-    ]
+    loose = [np.array(chain.points + chain.points[:1] * chain.closed) for chain in chains if not _encloses(chain)]
     outlines = shapely.STRtree([shapely.make_valid(polygon_of(group)) for group in groups])
     for hole in (ring for ring in loops if double_area(ring) <= 0):
         if len(around := outlines.query(shapely.linearrings(hole), "covered_by")):
@@ -32,3 +26,7 @@ def frame_of(chains: list[Chain]) -> poly.Frame:
     ]
     shapes = [Shape.of(group) for group, valid in zip(groups, sound, strict=True) if valid]
     return poly.Frame(shapes + [Shape([points], [], is_open=True) for points in loose])
+
+
+def _encloses(chain: Chain) -> bool:
+    return chain.closed and chain.kind == "solid" and len(chain.points) > 2

@@ -8,13 +8,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from halfword.compiler.diagnostics import blame
 from halfword.compiler.lines.checks import check_world
-from halfword.compiler.lines.model import WORLDS, Flag, blocked_direction
+from halfword.compiler.lines.model import WORLDS, Flag, blocked_direction, far_corner
 from halfword.formats import objects, picture
 from halfword.tools.kinds.contract import Options
 from halfword.tools.kinds.level.settings import MapFacts
 from halfword.tools.kinds.level.stored import bank_of, world_number
 from halfword.tools.kinds.shared.settings import is_map
 from halfword.tools.kinds.shared.sources import find_source, recorded
+from halfword.tools.kinds.shared.views import MOST_PIXELS, magnified
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.stored import Stored
 
@@ -29,7 +30,6 @@ COLOURS = {
     "fatal": "#ff3c3c",
 }
 _BACKGROUND, _OBJECT, _FINDING = "#14161e", "#a0a8c0", "#ff50a0"
-_MOST_PIXELS = 64_000_000
 _TICK, _TICK_SPACING = 4, 48  # pixels
 _KEY_CELL = (72, 18)
 
@@ -38,19 +38,19 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     bank, world = bank_of(asset), world_number(options.world, asset, path)
     lines = bank.lines[bank.indices(world) - 1]
     art_path = options.art or find_source(asset, [*recorded(asset, "art"), "", ""][world], options.near)
-    size = lines[:, :4].reshape(-1, 2).max(axis=0, initial=0) + 1
+    size = far_corner(lines) + 1
     if art_path:
         with blame(art_path):
             art = _art(asset, str(art_path))
         size = np.maximum(size, art.size)
-    scale = min(options.scale or 1, math.sqrt(_MOST_PIXELS / size.prod()))
+    scale = min(options.scale or 1, math.sqrt(MOST_PIXELS / size.prod()))
     width, height = (math.ceil(side * scale) for side in size)
 
     per_row = max(width // _KEY_CELL[0], 2)
     key_height = math.ceil(len(COLOURS) / per_row) * _KEY_CELL[1] + _TICK
     image = Image.new("RGB", (max(width, 2 * _KEY_CELL[0]), height + key_height), _BACKGROUND)
     if art_path:
-        art = art.resize((math.ceil(art.width * scale), math.ceil(art.height * scale)), Image.Resampling.NEAREST)
+        art = magnified(art, scale)
         image.paste(art, mask=art.getchannel("A").point(lambda alpha: alpha // 2))
     draw = ImageDraw.Draw(image)
     for line in lines.tolist():

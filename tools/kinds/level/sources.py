@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from halfword.compiler.diagnostics import Diagnostic, blame, error, try_each
-from halfword.compiler.lines.model import WORLDS, Lines
+from halfword.compiler.lines.model import WORLDS, Lines, far_corner
 from halfword.formats import lns
 from halfword.tools.kinds.level.settings import Settings
 from halfword.tools.kinds.shared.settings import is_map
@@ -74,7 +74,7 @@ def _read_world(path: str, read: Reader, settings: Settings) -> World:
 def read_lines(path: str, read: Reader) -> World:
     with blame(label(path)):
         lines = lns.parse(read(path, lns.MAX_BYTES))
-    width, height = (lines[:, :4].reshape(-1, 2).max(axis=0, initial=0) + 1).tolist()
+    width, height = (far_corner(lines) + 1).tolist()
     return World(lines, (width, height))
 
 

@@ -50,16 +50,17 @@ def from_frames(frames: Sequence[Frame], labels: Sequence[str], settings: Settin
     name, outputs = settings.name, []
     if "poly" in settings.emit:
         placed = [
-            poly.Frame(outline.shapes, frame.pivot or (0, 0), 0 if frame.pivot else frame.art.size[0])
+            poly.Frame(outline.shapes, frame.pivot or (0, 0), frame.mirror)
             for frame, outline in zip(frames, traced, strict=True)
         ]
         with blame(labels[0]):
             outputs.append(Output(f"{name}.poly", "outlines", poly.write(placed)))
-    document = desktop.outlines(settings.method, frames, traced)
-    if "json" in settings.emit:
-        outputs.append(Output(f"{name}.outline.json", "desktop outlines", json_text.write(document)))
-    if "svg" in settings.emit:
-        outputs.append(Output(f"{name}.svg", "desktop picture", desktop.svg(document)))
+    if {"json", "svg"} & set(settings.emit):
+        document = desktop.outlines(settings.method, frames, traced)
+        if "json" in settings.emit:
+            outputs.append(Output(f"{name}.outline.json", "desktop outlines", json_text.write(document)))
+        if "svg" in settings.emit:
+            outputs.append(Output(f"{name}.svg", "desktop picture", desktop.svg(document)))
 
     most = max(range(len(traced)), key=lambda number: traced[number].report["tolerance"])
     tolerance, warnings = traced[most].report["tolerance"], []

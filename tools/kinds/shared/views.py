@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from halfword.compiler.arrays import Bytes
-from halfword.compiler.graphics.art import BANK, OPAQUE, Colours, to_rgba
+from halfword.compiler.graphics.art import BANK, OPAQUE, Colours, colour_name, to_rgba
 from halfword.compiler.graphics.frames import Box
 from halfword.tools.kinds.contract import Options
 
@@ -27,8 +27,11 @@ class Panel(NamedTuple):
 
 
 def image_of(colours: Colours, options: Options) -> Image.Image:
-    image = Image.fromarray(to_rgba(colours))
     scale = min(options.scale or 1, math.sqrt(MOST_PIXELS / colours.size))
+    return magnified(Image.fromarray(to_rgba(colours)), scale)
+
+
+def magnified(image: Image.Image, scale: float) -> Image.Image:
     return image.resize((math.ceil(image.width * scale), math.ceil(image.height * scale)), Image.Resampling.NEAREST)
 
 
@@ -60,8 +63,7 @@ def contact_sheet(panels: Sequence[Panel], options: Options) -> Image.Image:
         origin = np.array([x, y]) - low * scale
         draw.rectangle((x, y, x + width - 1, y + height - 1), _PANEL)
         if panel.rgba.size:
-            art = Image.fromarray(panel.rgba)
-            art = art.resize((math.ceil(art.width * scale), math.ceil(art.height * scale)), Image.Resampling.NEAREST)
+            art = magnified(Image.fromarray(panel.rgba), scale)
             left, top = (origin + np.multiply(panel.corner, scale)).astype(int).tolist()
             sheet.paste(art, (left, top), art)
         for ring, colour in panel.rings:
@@ -73,7 +75,7 @@ def contact_sheet(panels: Sequence[Panel], options: Options) -> Image.Image:
 
 
 def describe_palette(palette: Colours, first_bank: int, style: str) -> object:
-    banks = [[f"#{bytes(rgba[:3]).hex()}" for rgba in bank] for bank in to_rgba(palette).reshape(-1, BANK, 4).tolist()]
+    banks = [list(map(colour_name, bank)) for bank in palette.reshape(-1, BANK)]
     text = "".join(f"bank {number}: {' '.join(bank)}\n" for number, bank in enumerate(banks, first_bank))
     return {"text": text, "json": {"first_bank": first_bank, "banks": banks}}.get(style)
 
