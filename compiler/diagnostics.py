@@ -1,6 +1,6 @@
 """What Halfword tells the user about their files: where, what is wrong, and how to mend it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
@@ -73,3 +73,45 @@ def try_each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     if faults:
         raise HalfwordError(*dict.fromkeys(faults))
     return results
+
+
+def suggest(word: str, known: Iterable[str], what: str) -> str:
+    import difflib
+
+    known = list(known)
+    if close := difflib.get_close_matches(word.lower(), known, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"the {what} are {', '.join(known[:MOST_LISTED])}" if known else f"there are no {what}: add one"
+
+
+class Faults:
+    """Gathers the faults of a document whose entries depend on each other, without those that only follow."""
+
+    def __init__(self) -> None:
+        self.found: list[Diagnostic] = []
+        self.lost: set[tuple[str, str]] = set()  # what a faulty entry would have made, like ("bone", "hip")
+
+    def add(self, key: str, message: str, help: str) -> None:
+        """A message that starts with a dot goes on with the key."""
+        self.found.append(Diagnostic(key + (message if message.startswith(".") else f": {message}"), help))
+
+    @contextmanager
+    def at(self, key: str, *makes: tuple[str, str]) -> Iterator[None]:
+        """An error ends the block, and is kept under `key`."""
+        try:
+            yield
+        except HalfwordError as caught:
+            self.lost.update(makes)
+            for fault in caught.diagnostics:
+                self.add(key, f"{fault.file}: {fault.message}".removeprefix(": "), fault.help)
+
+    def pick(self, table: Mapping[str, T], name: str, what: str, key: str = "") -> T:
+        """Within `at`: the entry with that name."""
+        if (what, name) in self.lost:
+            raise HalfwordError
+        if name not in table:
+            raise error(f"{key}: there is no {what} {name!r}".removeprefix(": "), suggest(name, table, f"{what}s"))
+        return table[name]
+
+    def refuse(self) -> None:
+        refuse(list(dict.fromkeys(self.found)))

@@ -11,17 +11,18 @@ SUFFIX = ".asset.json"
 Fact = int | float | str | list[int | str]
 # No separators, so that a record can only ever speak of files beside it.
 FileName = Annotated[str, Meta(pattern=r"^[^/\\:.][^/\\:]*$")]
+PathName = Annotated[str, Meta(pattern=r"^([a-z]+/)?[^/\\:.][^/\\:]*$")]  # or in a folder beside it
 
 
 class File(Struct, frozen=True, omit_defaults=True):
-    name: FileName
-    role: str  # what it is to the asset, such as "bank" or "alpha tree"; the desktop's start with "desktop"
+    name: PathName
+    role: str  # such as "bank" or "alpha tree". The desktop's start with "desktop"; a "report" is for every target
     size: int
     facts: dict[str, Fact] = field(default_factory=dict)
 
     @property
     def for_console(self) -> bool:
-        return not self.role.startswith("desktop")
+        return not self.role.startswith(("desktop", "report"))
 
 
 class Record(Struct, frozen=True, kw_only=True):

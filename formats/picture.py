@@ -91,7 +91,8 @@ def parse_colour(text: str) -> tuple[int, ...] | None:
     return tuple(bytes.fromhex(digits)) if len(digits) == 6 and not digits.strip("0123456789abcdef") else None
 
 
-def png(image: Image.Image) -> bytes:
+def png(image: Image.Image, quick: bool = False) -> bytes:
+    """`quick` is for large pictures: several times faster, and somewhat larger."""
     out = io.BytesIO()
-    image.save(out, "PNG")
+    image.save(out, "PNG", compress_level=1 if quick else -1)
     return out.getvalue()

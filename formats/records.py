@@ -49,3 +49,9 @@ def parse_header(schema: c.Struct, data: bytes, tag: bytes, version: int) -> Any
     if header.size != len(data):
         raise error(f"is {len(data):,} bytes long, but its header says {header.size:,}", REBUILD)
     return header
+
+
+def need(condition: object, otherwise: str) -> None:
+    """Of a compiled file that is being read back."""
+    if not condition:
+        raise error(otherwise, REBUILD)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from halfword.compiler.lines.model import Lines
+    from halfword.tools.kinds.character.propose import Proposal
     from halfword.tools.project.compile import Asset
     from halfword.tools.project.verify import Verdict
 
@@ -26,12 +27,14 @@ __all__ = [
     "Diagnostic",
     "HalfwordError",
     "build",
+    "character",
     "init",
     "inspect",
     "level",
     "levels",
     "outline",
     "preview",
+    "propose",
     "rom",
     "runtime",
     "sprite",
@@ -73,6 +76,21 @@ def sprite(*sources: StrPath, **settings: Any) -> Asset:
 def outline(*sources: StrPath, **settings: Any) -> Asset:
     """Trace the frames of all the sources into one bank. `settings` are the manifest's keys."""
     return _compile("outline", sources, settings)
+
+
+def character(file: StrPath, **settings: Any) -> Asset:
+    """Check and compile a character file. `settings` are the manifest's keys."""
+    return _compile("character", [file], settings)
+
+
+def propose(layers: StrPath, file: StrPath, **options: Any) -> Proposal:
+    """Draft a character `file` for some art. `options` are the command's. `.write()` saves it, with its overlay."""
+    from halfword.tools.kinds.character.propose import Request, make_proposal
+
+    given = {
+        key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in options.items() if value
+    }
+    return make_proposal(os.fspath(layers), Path(file), Request(**given))
 
 
 def trace(picture: StrPath, legend: Mapping[str, str] | None = None) -> Lines:

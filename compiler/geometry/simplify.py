@@ -39,11 +39,11 @@ def drop_needless(points: Ints, keep: Bools, fixed: Bools, tolerance: float) -> 
         keep[kept[odd if len(odd) else rank]] = False
 
 
-def segment_distance(points: Ints, start: Ints, end: Ints) -> Floats:
+def segment_distance(points: Ints | Floats, start: Ints | Floats, end: Ints | Floats) -> Floats:
     """How far each point is from its segment. The arguments broadcast; the last axis is (x, y)."""
     x, y = (points - start).T
     dx, dy = (end - start).T
-    along = ((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1)).clip(0, 1)
+    along = ((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)
     distance: Floats = np.hypot(x - along * dx, y - along * dy)
     return distance
 

@@ -19,7 +19,7 @@ SHAPES = (
     ((16, 8), (32, 8), (32, 16), (64, 32)),
     ((8, 16), (8, 32), (16, 32), (32, 64)),
 )
-_BY_AREA = sorted((size for row in SHAPES for size in row), key=lambda size: size[0] * size[1])
+BY_AREA = sorted((size for row in SHAPES for size in row), key=lambda size: size[0] * size[1])
 OBJECT_COST = 6  # in tiles. OAM has 128 objects for VRAM's 1,024 tiles, and a frame seldom has VRAM to itself
 
 _Plan = tuple[int, tuple[Box, ...]]  # a cost, and the objects
@@ -32,7 +32,7 @@ def cover(opaque: Bools) -> list[Box]:
 
 
 def smallest_shape(width: int, height: int) -> tuple[int, int] | None:
-    return next((size for size in _BY_AREA if size[0] >= width and size[1] >= height), None)
+    return next((size for size in BY_AREA if size[0] >= width and size[1] >= height), None)
 
 
 def _cost(width: int, height: int) -> int:
@@ -41,7 +41,7 @@ def _cost(width: int, height: int) -> int:
 
 def _in_bands(opaque: Bools) -> list[Box]:
     def band(y: int, height: int) -> _Plan:
-        widths = [size[0] for size in _BY_AREA if size[1] == height]
+        widths = [size[0] for size in BY_AREA if size[1] == height]
         return _along(
             np.flatnonzero(opaque[y : y + height].any(axis=0)).tolist(),
             widths,
@@ -74,5 +74,5 @@ def _shrunk(box: Box, opaque: Bools) -> Box:
     """The smallest object within `box` that holds the same pixels."""
     x, y, width, height = box
     left, top, used_width, used_height = bounds(opaque[y : y + height, x : x + width])
-    w, h = next(s for s in _BY_AREA if used_width <= s[0] <= width and used_height <= s[1] <= height)
+    w, h = next(s for s in BY_AREA if used_width <= s[0] <= width and used_height <= s[1] <= height)
     return x + min(left, width - w), y + min(top, height - h), w, h

@@ -17,6 +17,7 @@ COMMANDS = (
     "tiles",
     "sprite",
     "outline",
+    "character",
     "trace",
     "nancy",
     "inspect",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -128,5 +129,8 @@ def _report(assets: list[Asset], errors: list[Diagnostic], folder: Path, as_json
         facts = (f"{key.replace('_', ' ')} {v}" for key, v in record.facts.items() if v and not isinstance(v, list))
         rows.append(f"{record.name}: {', '.join(facts)}\n")
         rows += [f"  {row}\n" for row in decided] if isinstance(decided := record.facts.get("layers"), list) else []
-        rows += [f"  {file.size:>9,}  {folder / file.name}\n" for file in record.files]
+        for inner, group in groupby(record.files, lambda file: file.name.rpartition("/")[0] or file.name):
+            sizes = [file.size for file in group]
+            several = f"/ ({len(sizes)} files)" if (folder / inner).is_dir() else ""
+            rows.append(f"  {sum(sizes):>9,}  {folder / inner}{several}\n")
     click.echo("".join(rows), nl=False)

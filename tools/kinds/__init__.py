@@ -25,6 +25,7 @@ KINDS = {
     "tiles": Kind("tiles", (".tiles", ".map", ".pal", ".bitmap"), expands=True),
     "sprite": Kind("sprites", (".sprite", ".tiles", ".pal")),
     "outline": Kind("outlines", (".poly",)),
+    "character": Kind("characters", (".rig", ".tiles", ".pal", ".poly")),
 }
 
 

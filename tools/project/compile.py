@@ -10,11 +10,11 @@ from typing import Any
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error
 from halfword.formats import asset as asset_format
+from halfword.formats.keys import convert
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import AssetSettings, Built
 from halfword.tools.project.reader import STDIN, Reader
-from halfword.tools.project.settings import convert
-from halfword.tools.project.writer import NOT_OURS, write_files
+from halfword.tools.project.writer import NOT_OURS, holds, write_files
 
 ERROR_PICTURE = ".errors.png"
 
@@ -43,24 +43,35 @@ class Asset:
             raise error(message, "give this one another --name, or another folder", str(folder))
         # Makefiles and older tools leave binaries with no record, but a document could be the user's own work.
         listed = {file.name for file in before.files} if before else ()
-        for name in (file.name for file in self.record.files if not file.for_console and file.name not in listed):
-            if name.endswith(".json") and (folder / name).is_file() and not _is_ours(folder / name):
+        fresh = [file.name for file in self.record.files if not file.for_console and file.name not in listed]
+        for name in (name for name in fresh if (folder / name).is_file()):
+            if not name.startswith(self.record.name) and (other := _owner(folder, name)):
+                message = f"already holds the {name} of {other!r}"
+                raise error(message, "give each a folder of its own, as `halfword build` does", str(folder))
+            # What is the same already may be from a run that was cut short.
+            theirs = not _is_ours(folder / name) if name.endswith(".json") else "/" in name
+            if theirs and not holds(folder / name, self.files[name]):
                 raise error(NOT_OURS, "move it, or choose another name", str(folder / name))
-        marks = path.with_name(f"{self.record.name}{ERROR_PICTURE}")
-        return [old for old in [*recorded_files(path), *[marks] * marks.is_file()] if old.name not in self.files]
+        marks, written = path.with_name(f"{self.record.name}{ERROR_PICTURE}"), {folder / name for name in self.files}
+        return [old for old in [*recorded_files(path), *[marks] * marks.is_file()] if old not in written]
 
 
 def recorded_files(record_path: Path) -> list[Path]:
     """The files that a record lists and that are still as it says, and last the record itself."""
     if not (record := _record_at(record_path)):
         return []
-    sizes = {record_path.with_name(file.name): file.size for file in record.files}
+    sizes = {record_path.parent / file.name: file.size for file in record.files}
     return [*(path for path, size in sizes.items() if path.is_file() and path.stat().st_size == size), record_path]
+
+
+def _owner(folder: Path, name: str) -> str | None:
+    records = filter(None, map(_record_at, sorted(folder.glob(f"*{asset_format.SUFFIX}"))))
+    return next((record.name for record in records if any(file.name == name for file in record.files)), None)
 
 
 def _is_ours(document: Path) -> bool:
     with blame(document), document.open("rb") as file:
-        return b'{"version":'.startswith(file.read(11))
+        return b'{"version":'.startswith(b"".join(file.read(16).split())[:11])
 
 
 def _record_at(path: Path) -> asset_format.Record | None:
@@ -92,7 +103,8 @@ def compile_asset(kind: str, settings: AssetSettings, root: str | None = None) -
     listed = [
         asset_format.File(output.name, output.role, len(output.data), dict(output.facts)) for output in built.outputs
     ]
-    listed = [file for file in listed if settings.target in ("both", "gba" if file.for_console else "desktop")]
+    wanted = {"gba": (True,), "desktop": (False,)}.get(settings.target, (True, False))
+    listed = [file for file in listed if file.for_console in wanted or file.role.startswith("report")]
     record = asset_format.Record(kind=kind, name=settings.name, files=listed, facts=built.facts)
     made = {output.name: output.data for output in built.outputs}
     files = {file.name: made[file.name] for file in listed}

@@ -25,7 +25,7 @@ def describe(path: Path, style: str, options: Options) -> str:
 def _kind_of(path: Path) -> str:
     makers = [name for name, kind in kinds.KINDS.items() if path.suffix in kind.suffixes]
     if makers:
-        return makers[0] if len(makers) == 1 else asset_of(path).record.kind
+        return makers[0] if len(makers) == 1 or path.suffix == ".poly" else asset_of(path).record.kind
     suffixes = ", ".join(dict.fromkeys(suffix for kind in kinds.KINDS.values() for suffix in kind.suffixes))
     raise error("is not one of Halfword's outputs", f"their names end in {suffixes} or .json")
 

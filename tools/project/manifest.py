@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Annotated, Any, NamedTuple
@@ -12,6 +11,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error, refuse, try_each
+from halfword.formats import toml_text
+from halfword.formats.keys import convert, unknown_key
 from halfword.targets.gba.symbols import symbol
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import AssetSettings, Link, Target
@@ -19,7 +20,6 @@ from halfword.tools.project import stamps
 from halfword.tools.project.compile import check_name, expand
 from halfword.tools.project.globs import Globber
 from halfword.tools.project.reader import Reader
-from halfword.tools.project.settings import convert, unknown_key
 from halfword.tools.project.snapshot import DEFAULT_OUT, Project
 
 _KIND_OF_TABLE = {kind.table: name for name, kind in kinds.KINDS.items()}
@@ -59,13 +59,7 @@ class Manifest(NamedTuple):
 
 def read_manifest(project: Project) -> Manifest:
     with blame(project.path):
-        try:
-            document = tomllib.loads(project.text.decode("utf-8-sig"))
-        except tomllib.TOMLDecodeError as caught:
-            raise _syntax_error(str(caught), project.text) from None
-        except (UnicodeDecodeError, RecursionError):
-            raise error("is not TOML in UTF-8", "save it as UTF-8") from None
-
+        document = toml_text.parse(project.text)
         faults: list[Diagnostic] = []
         known = [*Options.__struct_fields__, "defaults", *_KIND_OF_TABLE]
         faults += [unknown_key("", key, known) for key in document if key not in known]
@@ -90,13 +84,6 @@ def read_manifest(project: Project) -> Manifest:
     return Manifest(
         options, budget, jobs, globber.folders, [d._replace(file=d.file or project.path) for d in globber.unmatched]
     )
-
-
-def _syntax_error(message: str, text: bytes) -> HalfwordError:
-    """With the row spelt out, which shows up a stray carriage return or a no-break space."""
-    if place := re.search(r"at line (\d+)", message):
-        message += ": " + ascii(text.decode("utf-8-sig").split("\n")[int(place[1]) - 1].strip("\r")[:100])
-    return error(message, "in a path, write / and not \\" if "scape" in message or "hex" in message else "")
 
 
 def _bytes(size: int | str | None) -> int | None:

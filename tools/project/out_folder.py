@@ -93,10 +93,11 @@ class OutFolder:
                 unwanted.append(path)
         for folder in (*folders, self._path, self._path / LINKED, self._path / STATE):
             unwanted += [path for path in _children(folder) if path.name.endswith(STAGED) and not self.dry]
+        inner = {path.parent for path in unwanted if path.parent.parent in gone}
         self._put({}, unwanted, [])
         self.removed = [f"{folder.parent.name}/{folder.name}" for folder in gone]
         self._write_index(assets)
-        for folder in [] if self.dry else [*gone, *{folder.parent for folder in gone}, self._path / LINKED]:
+        for folder in [] if self.dry else [*inner, *gone, *{one.parent for one in gone}, self._path / LINKED]:
             with suppress(OSError):
                 folder.rmdir()
 

@@ -14,6 +14,9 @@ TYPES = {
     "tiles": "halfword.targets.desktop.tiles:Tiles",
     "sprite": "halfword.targets.desktop.sprite:Sheet",
     "outline": "halfword.targets.desktop.outline:Outlines",
+    "character": "halfword.compiler.rig.keys:Character",
+    "parts": "halfword.targets.desktop.parts:Parts",
+    "check": "halfword.compiler.rig.checks:Report",
 }
 NAMES = [*TYPES, "manifest"]
 

@@ -70,9 +70,10 @@ def asset_of(path: Path) -> Stored:
         path.stat()
     if path.name.endswith(asset_format.SUFFIX):
         return _load(path)
-    # An asset's files start with its name, so only those records can list this one.
+    # Nearly all of an asset's files start with its name, so only those records need be read.
     records = sorted(path.parent.glob(f"*{asset_format.SUFFIX}"))
-    found = [_load(r) for r in records if path.name.startswith(r.name.removesuffix(asset_format.SUFFIX))]
+    named = [r for r in records if path.name.startswith(r.name.removesuffix(asset_format.SUFFIX))]
+    found = [_load(record) for record in named or records]
     for asset in [*found, *_classic(path.parent.iterdir(), found)]:
         if path in asset.paths():
             return asset

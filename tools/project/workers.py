@@ -57,6 +57,16 @@ def map_all(work: Callable[[T], R], jobs: Sequence[T], workers: int | None) -> l
     return [results[position] for position in range(len(jobs))]
 
 
+def map_threads(work: Callable[[T], R], jobs: Sequence[T]) -> list[R]:
+    """For parts of one job that spend their time in a library, which lets other threads run."""
+    if min(spare_workers(), len(jobs)) < 2:
+        return list(map(work, jobs))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(spare_workers()) as pool:
+        return list(pool.map(work, jobs))
+
+
 def _forked(work: Callable[[T], R], jobs: Sequence[T], workers: int) -> Generator[tuple[int, R], None, None]:
     """A worker takes a ticket from one shared pipe whenever it is free, and answers on a pipe of its own."""
     import select

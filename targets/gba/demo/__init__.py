@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.diagnostics import Diagnostic, error
+from halfword.compiler.graphics.cutout import Cutout, sheet_of
 from halfword.compiler.graphics.sprite import Sprite
 from halfword.compiler.lines.model import WORLDS, Bank
-from halfword.formats import graphics, grid, lnd
-from halfword.formats import sprite as sprite_format
+from halfword.formats import graphics, grid, lnd, rig
 from halfword.targets.gba.demo.scenery import Picture, add_scenery
 from halfword.targets.gba.grid_cost import choose_grid
 from halfword.targets.gba.verify.rom import Payload, compile_program, link
@@ -36,7 +36,7 @@ class Demo:
         self._start = start
         self._levels: list[_Level] = []
         self._pictures: list[Picture] = []
-        self._actor: Sprite | None = None
+        self._actor: Sprite | Cutout | None = None
         self._left_out: list[Diagnostic] = []
 
     def add_level(
@@ -47,7 +47,8 @@ class Demo:
     def add_background(self, picture: Picture) -> None:
         self._pictures.append(picture)
 
-    def add_actor(self, name: str, sprite: Sprite) -> None:
+    def add_actor(self, name: str, drawn: Sprite | Cutout) -> None:
+        sprite = sheet_of(drawn)
         objects = max(len(pose.objects) for pose in sprite.poses)
         if self._actor:
             self.leave_out(name, "the demo has one actor")
@@ -55,7 +56,7 @@ class Demo:
             room = f"{_ACTOR_BYTES:,} bytes of VRAM, {_ACTOR_OBJECTS} objects and {_ACTOR_COLOURS} colours"
             self.leave_out(name, f"the demo's actor has {room}")
         else:
-            self._actor = sprite
+            self._actor = drawn
 
     def leave_out(self, name: str, reason: str) -> None:
         self._left_out.append(Diagnostic(f"is left out: {reason}", file=name))
@@ -97,15 +98,16 @@ class Demo:
         return stages or [(_room((240, 160)), [])]
 
     def _add_actor(self, payload: Payload) -> list[int]:
-        if not (sprite := self._actor):
+        if not self._actor:
             return [0] * (7 + len(_ACTIONS))
+        sprite = sheet_of(self._actor)
         names = [tag.name.lower() for tag in sprite.tags]
         tags: list[int] = []
         for action in _ACTIONS:
             tags.append(next((n for n, name in enumerate(names) if re.match(action, name)), tags[0] if tags else 0))
         frame = sprite.tags[tags[0]].frames[0]
-        (colours, _, top), mirror = sprite.picture(frame), sprite.poses[frame].mirror
-        files = *sprite_format.write(sprite, "none"), graphics.write_palette(sprite.palette)
+        (colours, _, top), mirror = self._actor.picture(frame), sprite.poses[frame].mirror
+        files = *rig.write(self._actor, "none"), graphics.write_palette(sprite.palette)
         return [
             *map(payload.add, files),
             len(sprite.palette),

@@ -21,7 +21,7 @@ typedef struct {
 enum { STAND, RUN, JUMP, CLIMB, ACTIONS };
 
 typedef struct {
-    int32_t frames, tiles, palette, colour_count; /* the actor's sprite, if it has one */
+    int32_t frames, tiles, palette, colour_count; /* the actor's .rig, if it has one */
     int32_t feet_x, feet_y, mirrored_feet_x, tags[ACTIONS];
     int32_t stage_count;
     stage stages[];
@@ -103,7 +103,8 @@ static void load_actor(void)
     volatile uint32_t *tiles = (volatile uint32_t *)OBJ_VRAM + ACTOR_TILE * 8;
     int y;
     if (demo->frames) {
-        sprite.frames = AT(demo->frames), sprite.tiles = AT(demo->tiles);
+        const hw_sprite rig = HW_RIG(AT(demo->frames), AT(demo->tiles), AT(demo->palette), demo->colour_count);
+        sprite = rig;
         hw_load(OBJ_PALETTE, AT(demo->palette), (uint32_t)demo->colour_count * 2, 0);
         animation.tag = -1;
         return;
@@ -120,18 +121,18 @@ static void show_sprite(int feet_x, int feet_y)
 {
     const int action = hero.climbing ? CLIMB : !(hero.body.touched & HW_FLOOR) ? JUMP : hero.body.vx ? RUN : STAND;
     const int starts = animation.tag != demo->tags[action];
-    int i = ACTOR_OBJECT;
+    hw_oam to = {OAM, ACTOR_OBJECT, 0};
+    int i;
 
     if (starts)
         hw_animation_start(&animation, &sprite, demo->tags[action]);
-    if (starts || ((action != CLIMB || hero.body.vy) && hw_animation_tick(&animation)))
+    if (starts || ((action != CLIMB || hero.body.vy) && hw_rig_tick(&animation)))
         hw_sprite_upload(&sprite, animation.frame, OBJ_VRAM + ACTOR_TILE * 16);
     /* It blinks when hurt. */
     if (!(hero.body.touched & HW_PAINFUL && animation.clock & 0x4000))
-        i += hw_sprite_draw(&sprite, animation.frame, feet_x - (hero.facing_left ? demo->mirrored_feet_x : demo->feet_x),
-                            feet_y - demo->feet_y, hero.facing_left ? HW_MIRRORED : 0, ACTOR_TILE, OAM + 4 * i,
-                            WIRE_OBJECT - i);
-    for (; i < WIRE_OBJECT; i++)
+        hw_rig_draw(&sprite, animation.frame, feet_x - (hero.facing_left ? demo->mirrored_feet_x : demo->feet_x),
+                    feet_y - demo->feet_y, hero.facing_left ? HW_MIRRORED : 0, ACTOR_TILE, &to);
+    for (i = to.objects; i < WIRE_OBJECT; i++)
         OAM[4 * i] = OBJ_HIDDEN;
 }
 

@@ -267,6 +267,27 @@ void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int ta
 /* Advance by one display frame, 16.74 ms. Returns whether `frame` changed, and so needs uploading. */
 int hw_animation_tick(hw_animation *animation);
 
+/* ---- Characters ----
+ * A .rig is an hw_sprite whose tags are its clips. Start one with hw_animation_start, upload its frame with
+ * hw_sprite_upload, and then use these two, which play a cut-out and a baked one alike. */
+
+/* An initialiser for hw_sprite. A linked asset's header has one, such as HERO_RIG. */
+#define HW_RIG(rig, tiles, palette, colour_count) {(const char *)(rig) + 20, tiles, palette, colour_count}
+
+/* OAM or a copy of it, and how many of its 128 objects and 32 matrices are taken so far this frame. */
+typedef struct {
+    volatile uint16_t *oam;
+    int objects, matrices;
+} hw_oam;
+
+/* Advance by one display frame. Returns whether `frame` needs uploading, which a cut-out's never does again. */
+int hw_rig_tick(hw_animation *animation);
+
+/* Put a frame's root at (x, y), and add what that takes to the counts. `how` and `attribute` are as for
+ * hw_sprite_draw. A cut-out that is off the screen, or that there is no room for, is not drawn at all.
+ * Returns the objects used. */
+int hw_rig_draw(const hw_sprite *rig, int frame, int x, int y, unsigned how, unsigned attribute, hw_oam *to);
+
 /* ---- Outlines ---- */
 
 /* A frame of a .poly bank, with its origin at (x, y). `how` is 0 or HW_MIRRORED. */

@@ -8,6 +8,7 @@ import numpy as np
 
 from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.graphics.art import OPAQUE, Colours, colour_name, from_channels
+from halfword.compiler.graphics.cutout import Cutout, sheet_of
 from halfword.compiler.graphics.sprite import Sprite
 from halfword.targets.gba.verify import probe
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH
@@ -57,11 +58,11 @@ def photograph_background(b: Background, shape: tuple[int, ...]) -> Colours:
     return whole
 
 
-def photograph_frames(files: SpriteFiles, sprite: Sprite) -> list[tuple[Colours, Colours]]:
+def photograph_frames(files: SpriteFiles, drawn: Sprite | Cutout) -> list[tuple[Colours, Colours]]:
     """Each frame, and its mirror image, where the sprite says that it is. Raises if anything is drawn elsewhere."""
-    shots, views = [], []
+    shots, views, sprite = [], [], sheet_of(drawn)
     for frame, pose in enumerate(sprite.poses):
-        colours, x, y = sprite.picture(frame)
+        colours, x, y = drawn.picture(frame)
         height, width = np.add(colours.shape, 2 * _MARGIN).tolist()
         for mirrored, left in enumerate((x, pose.mirror - x - colours.shape[1])):
             # Mirror images straddle the screen's corners, which tries the clipping too.
@@ -100,6 +101,13 @@ def check_tags(files: SpriteFiles, sprite: Sprite) -> int:
         for tick in np.flatnonzero(played != expected)[:1]:
             raise error(f"tag {tag.name!r} shows frame {played[tick]} at tick {tick + 1}, not {expected[tick]}")
     return _TICKS * len(sprite.tags)
+
+
+def time_rig(files: SpriteFiles, clips: int) -> list[int]:
+    """The cycles of each display frame, over four seconds of each clip."""
+    payload = Payload()
+    payload.add_words([probe.Job.RIG_CYCLES, *map(payload.add, files), 0, clips, 240])
+    return list(probe.on_console(payload).tolist())
 
 
 def compare(drawn: Colours, expected: Colours, what: str = "") -> None:

@@ -29,5 +29,6 @@ void run_objects(const int32_t *arguments);
 void run_background(const int32_t *arguments);
 void run_frames(const int32_t *arguments);
 void run_tags(const int32_t *arguments);
+void run_rig_cycles(const int32_t *arguments);
 
 #endif

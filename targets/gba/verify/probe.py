@@ -33,6 +33,7 @@ class Job(IntEnum):
     BACKGROUND = 5
     FRAMES = 6
     TAGS = 7
+    RIG_CYCLES = 8
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:

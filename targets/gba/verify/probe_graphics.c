@@ -72,11 +72,18 @@ void run_background(const int32_t *arguments)
     }
 }
 
+static int is_rig(const int32_t *arguments)
+{
+    return ((const char *)payload_at(arguments[0]))[2] == 'R';
+}
+
 static const hw_sprite *sprite_at(const int32_t *arguments)
 {
     static hw_sprite sprite;
-    sprite.frames = payload_at(arguments[0]), sprite.tiles = payload_at(arguments[1]);
-    sprite.palette = payload_at(arguments[2]), sprite.colour_count = arguments[3];
+    const hw_sprite rig = HW_RIG(payload_at(arguments[0]), payload_at(arguments[1]), payload_at(arguments[2]), arguments[3]);
+    sprite = rig;
+    if (!is_rig(arguments))
+        sprite.frames = payload_at(arguments[0]);
     return &sprite;
 }
 
@@ -91,8 +98,11 @@ void run_frames(const int32_t *arguments)
     BG_PALETTE[0] = (uint16_t)arguments[4];
     DISPLAY_CONTROL = SHOW_SPRITES;
     for (n = 0; n < arguments[6]; n++, view += 4) {
+        hw_oam to = {OAM, 0, 0};
         hw_sprite_upload(sprite, view[0], OBJ_VRAM);
-        for (i = hw_sprite_draw(sprite, view[0], view[1], view[2], (unsigned)view[3], 0, OAM, 128); i < 128; i++)
+        for (i = is_rig(arguments) ? hw_rig_draw(sprite, view[0], view[1], view[2], (unsigned)view[3], 0, &to)
+                                   : hw_sprite_draw(sprite, view[0], view[1], view[2], (unsigned)view[3], 0, OAM, 128);
+             i < 128; i++)
             OAM[4 * i] = OBJ_HIDDEN;
         present();
     }
@@ -108,6 +118,25 @@ void run_tags(const int32_t *arguments)
         for (tick = 0; tick < arguments[5]; tick++) {
             hw_animation_tick(&animation);
             emit(animation.frame);
+        }
+    }
+}
+
+/* The same arguments. Emits the cycles of each display frame of each clip: a tick, any upload, and the drawing. */
+void run_rig_cycles(const int32_t *arguments)
+{
+    const hw_sprite *rig = sprite_at(arguments);
+    hw_animation animation;
+    int tag, tick;
+    for (tag = 0; tag < arguments[4]; tag++) {
+        hw_animation_start(&animation, rig, tag);
+        for (tick = 0; tick < arguments[5]; tick++) {
+            hw_oam to = {OAM, 0, 0};
+            START_CLOCK();
+            if (hw_rig_tick(&animation))
+                hw_sprite_upload(rig, animation.frame, OBJ_VRAM);
+            hw_rig_draw(rig, animation.frame, 120, 140, (unsigned)tick & HW_MIRRORED, 0, &to);
+            emit((int32_t)STOP_CLOCK());
         }
     }
 }

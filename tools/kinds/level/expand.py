@@ -4,12 +4,12 @@ import msgspec
 from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import error
+from halfword.formats.keys import convert
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import AssetSettings
 from halfword.tools.kinds.level.settings import Settings
 from halfword.tools.kinds.shared.settings import each_level, is_map
 from halfword.tools.project.reader import Reader
-from halfword.tools.project.settings import convert
 
 
 def expand(settings: Settings, read: Reader) -> list[tuple[str, AssetSettings]]:

@@ -14,6 +14,7 @@ from halfword.tools.kinds.contract import Options
 
 MOST_PIXELS = 64_000_000
 _BACKGROUND, _PANEL, _INK = "#14161e", "#2a2e3e", "#c8c8c8"
+PAPER = "#8890a0"
 _GAP, _CAPTION = 6, 14
 
 Ring = Sequence[Sequence[float]]
@@ -72,6 +73,26 @@ def contact_sheet(panels: Sequence[Panel], options: Options) -> Image.Image:
             draw.line([*(origin - arm), *(origin + arm)], "#ffffff")
         draw.text((x, y + height + 1), panel.caption[: step_x // 6], _INK, font)
     return sheet
+
+
+def gallery(pictures: Sequence[tuple[str, Image.Image]], columns: int = 0) -> Image.Image:
+    """Captioned pictures in a grid, on a grey that both light and dark art show against."""
+    width, height = (max(image.size[axis] for _, image in pictures) for axis in (0, 1))
+    step_x, step_y = max(width, 96) + _GAP, height + _CAPTION + _GAP
+    columns = min(len(pictures), columns or math.ceil(math.sqrt(1.6 * len(pictures) * step_y / step_x)))
+    sheet = Image.new("RGB", (columns * step_x + _GAP, math.ceil(len(pictures) / columns) * step_y + _GAP), _BACKGROUND)
+    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default()
+    for number, (caption, image) in enumerate(pictures):
+        x, y = _GAP + number % columns * step_x, _GAP + number // columns * step_y
+        draw.rectangle((x, y, x + step_x - _GAP - 1, y + height - 1), PAPER)
+        corner = x + (step_x - _GAP - image.width) // 2, y + (height - image.height) // 2
+        sheet.paste(image, corner, image if image.mode == "RGBA" else None)
+        draw.text((x, y + height + 1), one_row(caption)[: step_x // 5], _INK, font)
+    return sheet
+
+
+def one_row(text: str) -> str:
+    return " ".join(text.split())
 
 
 def describe_palette(palette: Colours, first_bank: int, style: str) -> object:

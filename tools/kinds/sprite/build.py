@@ -13,13 +13,13 @@ from halfword.compiler.graphics.sprite import MAX_SIDE, SHEET_HELP, make_sprite
 from halfword.formats import graphics
 from halfword.formats import sprite as sprite_format
 from halfword.formats.asset import Fact
+from halfword.formats.keys import convert, unknown_key
 from halfword.tools.kinds.contract import Built, Output
 from halfword.tools.kinds.shared.art import explain, report_loss
 from halfword.tools.kinds.shared.frames import read_animation
 from halfword.tools.kinds.sprite.declare import declare
 from halfword.tools.kinds.sprite.settings import Settings
 from halfword.tools.project.reader import Reader
-from halfword.tools.project.settings import convert, unknown_key
 
 
 def build(settings: Settings, read: Reader) -> Built:
@@ -35,7 +35,7 @@ def from_animation(animation: Animation, labels: Sequence[str], settings: Settin
     for art, path in zip(arts, labels, strict=True):
         if max(art.size) > MAX_SIDE and max(size := bounds(art.colours > 0)[2:]) > MAX_SIDE:
             raise error(f"is {size[0]} by {size[1]}; a frame is at most {MAX_SIDE} on a side", SHEET_HELP, path)
-    bpp, coloured = _colour(arts, labels, settings)
+    bpp, coloured = colour_frames(arts, labels, settings)
     facts: dict[str, Fact] = {"bpp": bpp, "frames": len(frames)}
     warnings = list(coloured.notes)
     shown = report_loss(coloured, coloured.indexed.colours, facts, warnings) if settings.lossy else coloured.source
@@ -91,7 +91,7 @@ def frame_fingerprint(colours: Colours, left: int, top: int) -> str:
     return f"{fingerprint_of(colours[y : y + height, x : x + width])}@{left + x},{top + y}" if width else "blank"
 
 
-def _colour(arts: Sequence[Art], labels: Sequence[str], settings: Settings) -> tuple[int, Coloured]:
+def colour_frames(arts: Sequence[Art], labels: Sequence[str], settings: Settings) -> tuple[int, Coloured]:
     """At 4 bpp if one bank holds every colour, or if the settings insist."""
     sizes = [whole_cells(art.size) for art in arts]
     try:

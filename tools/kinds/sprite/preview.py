@@ -5,6 +5,8 @@ from pathlib import Path
 from PIL import Image
 
 from halfword.compiler.graphics.art import to_rgba
+from halfword.compiler.graphics.cutout import Cutout, sheet_of
+from halfword.compiler.graphics.sprite import Sprite
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import Options
 from halfword.tools.kinds.shared.views import Panel, contact_sheet, image_of, outline_of, swatches
@@ -15,15 +17,20 @@ _OBJECT, _HIT_BOX = "#5a8cff", "#ff9628"
 
 
 def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
-    sprite = sprite_of(asset)
+    return preview_frames(asset, sprite_of(asset), path, options)
+
+
+def preview_frames(asset: Stored, drawn: Sprite | Cutout, path: Path, options: Options) -> Image.Image:
+    """For characters too. A cut-out's objects overlap too much to be outlined."""
+    sprite = sheet_of(drawn)
     if path.suffix == ".pal":
         return image_of(swatches(sprite.palette), options)
     tag_of = {tag.frames[0]: tag.name for tag in reversed(sprite.tags)}
     traced = kinds.module("outline", "preview").rings_of(asset) if path.suffix == ".poly" else None
     panels = []
     for number, pose in enumerate(sprite.poses):
-        colours, x, y = sprite.picture(number)
-        rings = [(outline_of(box), _OBJECT) for box in pose.objects]
+        colours, x, y = drawn.picture(number)
+        rings = [(outline_of(box), _OBJECT) for box in pose.objects if drawn is sprite]
         rings += [(outline_of(box), _HIT_BOX) for box in pose.boxes if box[2]]
         panels.append(
             Panel(f"{number} {tag_of.get(number, '')}", to_rgba(colours), (x, y), traced[number] if traced else rings)

@@ -1,0 +1,1 @@
+"""From layered art to parts: placing, colouring, cutting, limbs and bones."""

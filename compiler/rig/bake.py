@@ -1,0 +1,54 @@
+"""The baked form: every frame drawn ahead, as an ordinary sprite's."""
+
+import math
+
+import numpy as np
+
+from halfword.compiler.diagnostics import error
+from halfword.compiler.graphics.art import Art, art_from_rgba
+from halfword.compiler.graphics.frames import Animation, Frame, bounds
+from halfword.compiler.graphics.sprite import MAX_SIDE
+from halfword.compiler.parts.cel import size_of
+from halfword.compiler.parts.resample import resampled
+from halfword.compiler.rig.console import Screen, timeline
+from halfword.compiler.rig.model import Rig
+from halfword.compiler.rig.motion import Clip
+from halfword.compiler.rig.render import Renderer
+
+_SAMPLES = 4  # across a pixel, where the art has that much detail
+
+_Picture = tuple[int, int, int, bytes]  # left, top, width and colours: a key, so that equal frames are found
+
+
+def bake(rig: Rig, screen: Screen, rate: int) -> Animation:
+    fine = min(math.ceil(1 / screen.scale), _SAMPLES)
+    renderer = Renderer(screen.scale * fine, screen.origin, smooth=not is_pixel_art(rig, screen))
+
+    def draw(clip: Clip, times: list[float]) -> list[_Picture]:
+        pictures = []
+        for time, frame in zip(times, rig.frames(clip, times), strict=True):
+            box = renderer.box_around([frame]) if frame else (0, 0, 0, 0)
+            if (side := max(size_of(box)) // fine) > MAX_SIDE:
+                message = (
+                    f"at {time:.3g} s, clip {clip.name!r} is {side:,} pixels across; a frame is at most {MAX_SIDE}"
+                )
+                raise error(message, "lower gba.height, or move its parts less")
+            cel = resampled(renderer.draw(frame, box), 1 / fine)
+            colours = art_from_rgba(cel.rgba).colours if cel.rgba.size else np.zeros((0, 0), np.uint16)
+            x, y, width, height = bounds(colours > 0)
+            shown = colours[y : y + height, x : x + width].tobytes()
+            pictures.append((cel.x + x, cel.y + y, width, shown) if width else (0, 0, 1, bytes(2)))
+        return pictures
+
+    found, tags = timeline(rig, rate, draw)
+    names = {number: f"{tag.name} {step}" for tag in reversed(tags) for step, number in enumerate(tag.frames)}
+    frames = [
+        Frame(Art(np.frombuffer(data, np.uint16).reshape(-1, width)), names[number], duration, (-x, -y))
+        for number, ((x, y, width, data), duration) in enumerate(found)
+    ]
+    return Animation(frames, tags)
+
+
+def is_pixel_art(rig: Rig, screen: Screen) -> bool:
+    """Hard-edged, and shown at its own size or a multiple: then no colour may be mixed that the artist did not use."""
+    return screen.scale % 1 == 0 and all(np.isin(piece.cel.alpha, (0, 255)).all() for piece in rig.pieces)

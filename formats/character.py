@@ -1,0 +1,106 @@
+"""The character file, in TOML or JSON. A draft's notes become comments in TOML."""
+
+from typing import Any
+
+import msgspec
+
+from halfword.compiler.diagnostics import Diagnostic, Faults, error
+from halfword.compiler.rig.keys import Character
+from halfword.formats import json_text, toml_text
+from halfword.formats.keys import Checker
+
+MAX_BYTES = 4 << 20
+_NOT_COVERED = {
+    "cloth and other physics": ("physics", "cloth", "constraints"),
+    "head turns": ("turn", "head_turn", "headturn", "turns"),
+    "ribs": ("ribs", "rib"),
+    "scenes of several characters": ("scene", "scenes", "characters"),
+}
+_ROW = 116  # columns
+
+
+class _Checker(Checker):
+    def other_key(self, where: str, key: str, known: list[str]) -> None:
+        if feature := next((name for name, keys in _NOT_COVERED.items() if key.lower() in keys), None):
+            message = f"{where}.{key}: Halfword does not do {feature}".removeprefix(".")
+            self.faults.append(Diagnostic(message, f"remove it, or keep it as x-{key}, which is ignored"))
+        elif not (is_note(key) or key.startswith("x-")):
+            super().other_key(where, key, known)
+
+
+def is_note(key: str) -> bool:
+    return key == "note" or key.endswith("_note")
+
+
+def parse(data: bytes, path: str, faults: Faults) -> Character:
+    """Unknown keys are gathered in `faults`. A value that does not fit raises them all."""
+    return convert(toml_text.parse_either(data, path), faults)
+
+
+def convert(document: dict[str, Any], faults: Faults) -> Character:
+    if isinstance(version := document.get("version"), int) and version > 1:
+        raise error(f"version: is {version}; this Halfword reads 1", "upgrade Halfword")
+    checker = _Checker()
+    for table in ("regions", "meshes", "limbs", "clips", "alternates"):
+        # Where keys are names, a note is told from a part or clip of that name by what it holds.
+        if isinstance(entries := document.get(table), dict):
+            document = document | {table: {k: v for k, v in entries.items() if not _is_remark(table, k, v, document)}}
+    values = checker.table(document, Character, "")
+    faults.found += checker.faults
+    if checker.misfits:
+        faults.refuse()
+    return msgspec.convert(values, Character)
+
+
+def _is_remark(table: str, key: str, value: object, document: dict[str, Any]) -> bool:
+    if not (isinstance(value, str) and (is_note(key) or key.startswith("x-"))):
+        return False
+    bones = document.get("bones") if table == "regions" else None
+    named = [bone.get("name") for bone in bones if isinstance(bone, dict)] if isinstance(bones, list) else []
+    return value not in ["root", *named]
+
+
+def write(document: dict[str, Any], path: str) -> bytes:
+    """An entry's `note`, or a key's `KEY_note`, goes above it."""
+    if path.lower().endswith(".json"):
+        return json_text.write(document, indent=2)
+    return ("\n".join(_table(document, [])).strip() + "\n").encode()
+
+
+def _table(table: dict[str, Any], path: list[str]) -> list[str]:
+    """tomlkit spells the keys and values. The layout is ours: an entry a row, with its comment."""
+    import tomlkit
+
+    def inline(value: Any) -> str:
+        if isinstance(value, dict):
+            return "{ " + ", ".join(f"{name(k)} = {inline(v)}" for k, v in value.items() if k != "note") + " }"
+        if isinstance(value, list | tuple):
+            return "[" + ", ".join(map(inline, value)) + "]"
+        return str(tomlkit.item(value).as_string())
+
+    def name(key: str) -> str:
+        return tomlkit.key(key).as_string()
+
+    entries = {k: v for k, v in table.items() if not _is_remark(path[0] if path else "", k, v, {"bones": None})}
+    rows, below = [], []
+    for key, value in entries.items():
+        note = _comment(table.get(f"{key}_note") if f"{key}_note" not in entries else None, "")
+        row = f"{name(key)} = {inline(value)}"
+        if isinstance(value, dict) and (not path or "note" in value or len(row) > _ROW):
+            below += _table(value, [*path, name(key)])
+        elif isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
+            rows += [*[""] * (not path), *note, f"{name(key)} = ["]
+            for entry in value:
+                rows += [*_comment(entry.get("note"), "  "), f"  {inline(entry)},"]
+            rows.append("]")
+        else:
+            rows += [*note, row]
+    note = _comment(table.get("note") if "note" not in entries else None, "")
+    return ["", *note, *([f"[{'.'.join(path)}]"] if path else [])] * bool(rows or note) + rows + below
+
+
+def _comment(text: str | None, indent: str) -> list[str]:
+    import textwrap
+
+    plain = "".join(letter if letter.isprintable() else " " for letter in text or "")
+    return textwrap.wrap(plain, _ROW, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")

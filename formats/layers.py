@@ -1,0 +1,76 @@
+"""A folder with a `layers.json`, as the See-through model writes it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from msgspec import Struct
+
+from halfword.compiler.arrays import Bytes
+from halfword.compiler.diagnostics import Faults, blame, error
+from halfword.compiler.parts.cel import Box, Cel, area, meet, size_of
+from halfword.compiler.parts.keys import Count, File, Name, Whole
+from halfword.compiler.parts.model import HIDDEN, Layer, Run, check_size
+from halfword.formats import json_text
+from halfword.formats.paths import beside
+
+INDEX = "layers.json"
+
+
+class Entry(Struct):
+    name: Name
+    left: Whole
+    top: Whole
+    right: Whole
+    bottom: Whole
+    filename: File | None = None
+    depth_median: float | None = None
+
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
+
+class Index(Struct):
+    width: Count
+    height: Count
+    layers: list[Entry]
+
+
+def read(data: bytes, path: str, exists: Callable[[str], bool], load: Callable[[str], Bytes]) -> Run:
+    """`path` is the index's. `load` gives a picture's RGBA."""
+    with blame(path):
+        index, faults = json_text.parse(data, Index, "a list of layers"), Faults()
+        check_size(len(index.layers), sum(area(entry.box) for entry in index.layers), max(index.width, index.height))
+        drawn = [entry for entry in index.layers if not entry.name.endswith(HIDDEN)]
+        deep = any(entry.depth_median is not None for entry in drawn)
+        layers: dict[str, Layer] = {}
+        names = [entry.name for entry in index.layers]
+        for number, entry in sorted(enumerate(index.layers), key=lambda pair: -(pair[1].depth_median or 0)):
+            with faults.at(f"layers[{number}]"):
+                hidden = entry.name.endswith(HIDDEN)
+                if names.index(entry.name) != number:
+                    raise error(f".name: {entry.name!r} is repeated", "give each layer its own")
+                if hidden and entry.name.removesuffix(HIDDEN) not in names:
+                    raise error(f".name: {entry.name!r} is the hidden art of no layer", f"name it LAYER{HIDDEN}")
+                if (entry.depth_median is None) == (deep and not hidden):
+                    help = "give every drawn layer a depth or none of them, and hidden art null"
+                    raise error(f".depth_median: is {'null' if not hidden else 'set'} for {entry.name!r}", help)
+                if not area(entry.box) or meet(entry.box, (0, 0, index.width, index.height)) != entry.box:
+                    message = f"the box {list(entry.box)} is empty, or off the {index.width} by {index.height} canvas"
+                    raise error(message, "correct left, top, right and bottom; the last two are outside it")
+                layers[entry.name] = Layer(entry.name, _picture(entry, path, exists, load), not hidden)
+        faults.refuse()
+    return Run(list(layers.values()), (index.width, index.height), split=True)
+
+
+def _picture(entry: Entry, path: str, exists: Callable[[str], bool], load: Callable[[str], Bytes]) -> Cel:
+    tried = list(dict.fromkeys(beside(path, name) for name in (entry.filename, f"parts/{entry.name}.png") if name))
+    if not (found := list(filter(exists, tried))):
+        raise error(f".filename: there is no {' and no '.join(tried)}", "put the layer's picture there")
+    cel, *others = (Cel(load(name), entry.left, entry.top) for name in found)
+    if others and not np.array_equal(cel.rgba, others[0].rgba):
+        raise error(f".filename: {found[0]} and {found[1]} differ", "remove the one that is out of date")
+    if cel.box != entry.box:
+        sizes = "is {} by {}, and the layer's box {} by {}".format(*size_of(cel.box), *size_of(entry.box))
+        raise error(f".filename: {found[0]} {sizes}", "correct the box, or crop the picture to it")
+    return cel

@@ -1,0 +1,124 @@
+"""A Photoshop file's layers, each as the editor shows it: with its masks, opacity, and what is clipped to it."""
+
+import io
+import logging
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+from psd_tools import PSDImage
+from psd_tools.constants import BlendMode, Tag
+
+from halfword.compiler.diagnostics import HalfwordError, error, try_each
+from halfword.compiler.parts.cel import Box, Cel, area, meet
+from halfword.compiler.parts.model import HIDDEN, Layer, Run, check_size
+from halfword.formats import picture
+
+_PLAIN = (BlendMode.NORMAL, BlendMode.PASS_THROUGH)
+_DRAWN = ("pixel", "group", "artboard", "type", "shape", "smartobject", "solidcolorfill", "gradientfill", "patternfill")
+
+logging.getLogger("psd_tools").addHandler(logging.NullHandler())  # it remarks on every block that it does not know
+
+
+def read(data: bytes, wanted: Collection[str] = ()) -> Run:
+    """The visible layers, and of the others those that are `wanted` or are hidden art."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            document = PSDImage.open(io.BytesIO(data))
+            leaves = [layer for layer in document.descendants() if not layer.is_group()]
+            check_size(len(leaves), sum(area(layer.bbox) for layer in leaves), max(document.size))
+            if not leaves:
+                return Run([Layer("Background", Cel(picture.rgba(document.composite())))], document.size)
+            found = list(_pieces(document))
+            named = dict(zip(_names(found), found, strict=True))
+            chosen = [
+                name for name, one in named.items() if one.is_visible() or name in wanted or name.endswith(HIDDEN)
+            ]
+            canvas = (0, 0, *document.size)
+            layers = try_each(lambda name: _layer(name, named[name], canvas), chosen)
+            return Run(layers, document.size)
+    except (HalfwordError, MemoryError):
+        raise
+    except Exception as caught:  # psd-tools raises many types on damaged data
+        raise error(f"is not a Photoshop file, or is damaged ({caught!s:.100})", "save it again") from None
+
+
+def _pieces(group: Any) -> Iterator[Any]:
+    """Back to front. A group whose look depends on its layers being drawn together is one piece."""
+    for layer in group:
+        if layer.clipping:
+            continue
+        if layer.is_group() and not _is_one_picture(layer):
+            yield from _pieces(layer)
+        else:
+            yield layer
+
+
+def _is_one_picture(group: Any) -> bool:
+    inside = [layer for layer in group.descendants() if layer.is_visible() and not layer.clipping]
+    if group.blend_mode not in _PLAIN or group.has_clip_layers(visible=True) or group.has_effects():
+        return True
+    if group.blend_mode == BlendMode.NORMAL and not all(map(_is_plain, inside)):
+        return True
+    boxes = [layer.bbox for layer in inside if not layer.is_group()]
+    return group.opacity < 255 and any(area(meet(a, b)) for n, a in enumerate(boxes) for b in boxes[:n])
+
+
+def _is_plain(layer: Any) -> bool:
+    return layer.blend_mode in _PLAIN and layer.kind in _DRAWN
+
+
+def _names(layers: list[Any]) -> list[str]:
+    """A repeated name gains its groups, as `group/layer`, and failing that a number."""
+    paths = [[one.name.strip("\0 ") or "layer" for one in (layer, *_groups(layer))] for layer in layers]
+    names = [path[0] for path in paths]
+    for depth in range(2, max(map(len, paths), default=0) + 1):
+        counts = Counter(names)
+        names = ["/".join(path[:depth][::-1]) if counts[n] > 1 else n for n, path in zip(names, paths, strict=True)]
+    taken: dict[str, None] = {}
+    for name in names:
+        choices = (name, *(f"{name} {number}" for number in range(2, 2 * len(names) + 2)))
+        taken[next(one for one in choices if one not in taken and (one == name or one not in names))] = None
+    return list(taken)
+
+
+def _groups(layer: Any) -> list[Any]:
+    return [] if isinstance(layer.parent, PSDImage) else [layer.parent, *_groups(layer.parent)]
+
+
+def _layer(name: str, layer: Any, canvas: Box) -> Layer:
+    if not _is_plain(layer):
+        what = f"has the blend mode {layer.blend_mode.name.lower()}" if layer.kind in _DRAWN else "is an adjustment"
+        message = f"layer {name!r} {what}, which depends on what is behind it and so cannot be a part".replace("_", " ")
+        raise error(message, "clip it to the layer that it shades, merge it down, or hide it")
+    shown = layer.is_visible() and not name.endswith(HIDDEN)
+    if not area(box := meet(layer.effects_bbox if layer.has_effects() else layer.bbox, canvas)):
+        return Layer(name, Cel(np.zeros((0, 0, 4), np.uint8)), shown)
+    treated = layer.has_mask() or layer.has_vector_mask() or layer.has_effects() or layer.has_clip_layers()
+    if layer.kind == "pixel" and not treated and layer.tagged_blocks.get_data(Tag.BLEND_FILL_OPACITY, 255) == 255:
+        cel, opacity = Cel(picture.rgba(layer.topil()), *layer.offset).within(box), layer.opacity / 255
+    else:
+        image = layer.composite(box, layer_filter=lambda one: one is layer or one.visible)
+        cel, opacity = Cel(picture.rgba(image).copy(), *box[:2]), 1
+    shares = [opacity, *(share for group in _groups(layer) for share in _shares(group, box))]
+    if any(np.any(share != 1) for share in shares):
+        alpha = cel.alpha.astype(np.float32)
+        for share in shares:
+            alpha *= share
+        cel.alpha[:] = alpha + 0.5
+    return Layer(name, cel.trimmed(), shown)
+
+
+def _shares(group: Any, box: Box) -> Iterator[Any]:
+    """What a group multiplies its layers' alpha by."""
+    yield group.opacity / 255 * group.fill_opacity / 255
+    if group.has_mask() and not group.mask.disabled:
+        from PIL import Image
+
+        mask = Image.new("L", (box[2] - box[0], box[3] - box[1]), group.mask.background_color)
+        if painted := group.mask.topil():
+            mask.paste(painted, (group.mask.left - box[0], group.mask.top - box[1]))
+        yield np.asarray(mask) / np.float32(255)

@@ -1,0 +1,94 @@
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from halfword.compiler.diagnostics import error
+from halfword.tools.commands import shared
+from halfword.tools.commands.compiling import compile_and_save, flag, options
+
+
+def _box(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, ...] | None:
+    if given is not None and not re.fullmatch(r"\[?( *[0-9]{1,5} *,){3} *[0-9]{1,5} *\]?", given):
+        raise error(f"--head-box: {given!r} is not four whole numbers", "write it as LEFT,TOP,RIGHT,BOTTOM")
+    return None if given is None else tuple(map(int, given.strip("[]").split(",")))
+
+
+_head_box = click.option("--head-box", callback=_box, metavar="L,T,R,B", help="The head's crop, in the painting.")
+_building = options(
+    click.argument("file", metavar="FILE.toml"),
+    shared.out_option,
+    click.option("--name", help="[default: the file's]"),
+    flag("--strict", "Stop at any warning."),
+    shared.json_option,
+)
+
+
+@click.group("character")
+def command() -> None:
+    """Turn layered art into an animated character.
+
+    Start with `propose`, look at the picture that it writes, then `build`.
+    """
+
+
+@command.command()
+@click.argument("layers")
+@click.option("-o", "--out", type=shared.PATH, required=True, metavar="FILE.toml", help="The file to write.")
+@click.option("--names", multiple=True, callback=shared.words, help="A sheet's parts in reading order, with commas.")
+@click.option("--keypoints", metavar="JSON", help="Body-18 keypoints, to place the neck, hips, arms and legs.")
+@click.option("--painting", metavar="PICTURE", help="The picture that the layers were split from.")
+@click.option("--head", metavar="LAYERS", help="The layers of its head's crop.")
+@_head_box
+@click.option("--rig-scale", type=float, help="Scale the art by this first.  [default: 1]")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def propose(layers: str, out: Path, force: bool, **request: Any) -> None:
+    """Draft a character file, and a picture of its bones.
+
+    LAYERS is a .psd, a folder with a layers.json, a folder of PNGs, or a sheet of parts. It may also be a
+    character file, whose art and placement are kept.
+    """
+    from halfword.tools import api
+
+    proposal = api.propose(layers, out, **request)
+    proposal.write(force)
+    shared.warn(proposal.warnings)
+    click.echo("".join(f"{path}\n" for path in proposal.files), nl=False)
+
+
+@command.command()
+@_building
+@click.option("--height", type=int, metavar="PIXELS", help="On the console.  [default: 64, or the art's if smaller]")
+@click.option("--form", metavar="cutout|baked", help="[default: cutout if every part is rigid]")
+@click.option("--target", metavar="gba|desktop|both", help="[default: both]")
+@click.option(
+    "--emit",
+    multiple=True,
+    callback=shared.words,
+    metavar="parts,views,gif,apng,rig,spine,gltf",
+    help="[default: all but apng]",
+)
+def build(file: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Check a character, and compile it for the console and the desktop."""
+    compile_and_save("character", [[file]], given, out, as_json)
+
+
+@command.command()
+@_building
+def assemble(file: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Write only the parts and the pictures of them, without the checks."""
+    compile_and_save("character", [[file]], given | {"emit": ["parts", "views"]}, out, as_json)
+
+
+@command.command()
+@click.argument("painting")
+@shared.out_option
+@click.option("--layers", metavar="LAYERS", help="The square's layers, to find the head in.")
+@_head_box
+def inputs(painting: str, out: Path, layers: str | None, head_box: tuple[int, int, int, int] | None) -> None:
+    """Write the padded square, and the head's crop, for a layer-splitting model."""
+    from halfword.tools.kinds.character.inputs import write_inputs
+
+    files, box = write_inputs(painting, out, layers, head_box)
+    click.echo("".join(f"{path}\n" for path in files) + (f"head_box = {list(box)}\n" if box else ""), nl=False)

@@ -1,0 +1,1 @@
+"""Characters: layered art as parts on bones, for the console and the desktop."""

@@ -1,0 +1,33 @@
+"""The pictures that a layer-splitting model is fed."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from halfword.compiler.diagnostics import blame
+from halfword.compiler.parts import seethrough
+from halfword.compiler.parts.cel import Box
+from halfword.formats import picture
+from halfword.tools.kinds.character.sources import Art
+from halfword.tools.project.reader import Reader
+from halfword.tools.project.writer import write_files
+
+
+def write_inputs(painting: str, out: Path, layers: str | None, head_box: Box | None) -> tuple[list[Path], Box | None]:
+    """The files written, and the head's box: as given, or found in the `layers` of a full run."""
+    art = Art(painting, read := Reader())
+    rgba = art.picture(painting)
+    with blame(painting):
+        pictures = {"square": seethrough.square_input(rgba)}
+    if layers and not head_box:
+        with blame(layers):
+            head_box = seethrough.propose_head_box(art.run(layers), (rgba.shape[1], rgba.shape[0]))
+    if head_box:
+        with blame(painting):
+            pictures["head"] = seethrough.head_input(rgba, head_box)
+    files = {
+        out / f"{Path(painting).stem}.{name}.png": picture.png(Image.fromarray(one[..., :3]))
+        for name, one in pictures.items()
+    }
+    write_files(files, read.opened.values())
+    return list(files), head_box

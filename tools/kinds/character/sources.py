@@ -1,0 +1,99 @@
+"""Read the art that a character file names."""
+
+import os
+from collections.abc import Collection
+from functools import cache
+
+import numpy as np
+
+from halfword.compiler.arrays import Bytes
+from halfword.compiler.diagnostics import Faults, HalfwordError, blame, error
+from halfword.compiler.parts import keys
+from halfword.compiler.parts.cel import Cel, area
+from halfword.compiler.parts.model import MOST_SIDE, Layer, Run, Sources, check_size
+from halfword.compiler.parts.sheets import Sheet
+from halfword.formats import layers, picture
+from halfword.formats.paths import beside
+from halfword.tools.project.reader import Reader
+
+LAYERED = (".psd", ".psb")
+_LARGEST_FILE = 1 << 30
+
+
+class Art:
+    """Paths are relative to the character file at `path`."""
+
+    def __init__(self, path: str, read: Reader) -> None:
+        self.path, self.read = path, read
+        self.picture = cache(self._picture)
+        self.sheet = cache(lambda path: Sheet(Cel(self.picture(path))))
+
+    def sources(self, given: keys.PartKeys, faults: Faults) -> Sources:
+        """Raises all the faults so far if there is no art to go on with."""
+        source = keys.Source(full=given.source) if isinstance(given.source, str) else given.source
+        wanted = {entry if isinstance(entry, str) else entry[2] for entry in given.assemble.plan or ()}
+        wanted |= {name for names in given.alternates.values() for name in names}
+        full = head = painting = None
+        with faults.at("source"):
+            where = beside(self.path, source.full)
+            full = self._loose(given.parts, where, faults) if given.parts else self.run(where, wanted)
+        with faults.at("source.head"):
+            head = self.run(beside(self.path, source.head), wanted) if source.head else None
+        with faults.at("source.painting"):
+            painting = self.picture(beside(self.path, source.painting)) if source.painting else None
+
+        named = {f"assemble.cuts[{n}].under": cut.under for n, cut in enumerate(given.assemble.cuts)}
+        for name, limb in given.limbs.items():
+            named |= {f"limbs.{name}.segments[{n}].cap": segment.cap for n, segment in enumerate(limb.segments)}
+        images: dict[str, Bytes] = {}
+        for key, file in named.items():
+            with faults.at(key):
+                images |= {file: self.picture(beside(self.path, file))} if file else {}
+        if not full or (source.head and not head):
+            faults.refuse()
+            raise HalfwordError
+        return Sources(full, head, painting, images)
+
+    def run(self, where: str, wanted: Collection[str] = ()) -> Run:
+        if where.lower().endswith(LAYERED):
+            from halfword.formats import psd
+
+            with blame(where):
+                return psd.read(self.read(where, _LARGEST_FILE), wanted)
+        index = where if where.lower().endswith(".json") else beside(f"{where}/", layers.INDEX)
+        if not self.read.exists(index):
+            help = "name a .psd, or a folder with a layers.json; `propose` drafts `parts` for loose pictures"
+            raise error(f"there is no {index}, and the file lists no parts", help)
+        return layers.read(self.read(index), index, self.read.exists, self.picture)
+
+    def _picture(self, path: str) -> Bytes:
+        with blame(path):
+            source = self.read.source(path)
+            with picture.opened(source) as image:
+                if max(image.size) > MOST_SIDE:
+                    raise error(
+                        f"is {image.width:,} by {image.height:,}; the limit is {MOST_SIDE:,} on a side", "scale it down"
+                    )
+            loaded = picture.load(source)
+        rgba = picture.rgba(loaded.image)
+        if loaded.indices is not None and not loaded.image.has_transparency_data:
+            return Cel(rgba).where(loaded.indices > 0).rgba  # index 0 is transparent, as it is for a sprite
+        return rgba
+
+    def _loose(self, entries: list[keys.LoosePart], where: str, faults: Faults) -> Run:
+        sheet = where if self.read.exists(where) else None
+        found: dict[str, Layer] = {}
+        for number, entry in enumerate(entries):
+            with faults.at(
+                f"parts[{number}]", *[(what, entry.name) for what in ("layer", "part") if entry.name not in found]
+            ):
+                if entry.name in found:
+                    raise error(f".name: there is already a part {entry.name!r}", "give each its own name")
+                path = beside(
+                    sheet or f"{where}/", entry.image or (os.path.basename(sheet) if sheet else f"{entry.name}.png")
+                )
+                rgba = self.sheet(path).part(entry.box).rgba if entry.box else self.picture(path)
+                cel = Cel(np.ascontiguousarray(rgba[:, ::-1]) if entry.mirror else rgba, *entry.at).trimmed()
+                found[entry.name] = Layer(entry.name, cel)
+            check_size(len(entries), sum(area(layer.cel.box) for layer in found.values()), 0)
+        return Run(list(found.values()))
