@@ -11,6 +11,7 @@ demo: $(BIN)/halfword toolchain
 
 test: lint
 	@sh .ci/toolchain $(BIN)/python test
+	@$(MAKE) -s build/node/package.json
 	$(BIN)/pytest -q -n auto
 
 # mypy and import-linter need the namespace as a real folder.
@@ -30,6 +31,11 @@ $(BIN)/halfword: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@
+
+# three.js and Khronos's validator, which judge the glTF.
+build/node/package.json: tests/support/package.json
+	mkdir -p $(@D) && cp $< $@
+	cd $(@D) && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts || { rm -f $(CURDIR)/$@; exit 1; }
 
 toolchain: $(BIN)/halfword
 	@sh .ci/toolchain $(BIN)/python

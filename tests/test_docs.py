@@ -30,8 +30,12 @@ def test_a_page(page, here):
             Path(redirected or "unused").write_text(output)
     for script in blocks(page, "python"):
         exec(script, {})
-    for manifest in blocks(page, "toml"):
-        jsonschema.validate(tomllib.loads(manifest), msgspec.json.decode(schema("manifest")))
+    for text in blocks(page, "toml"):
+        if "bones" in (document := tomllib.loads(text)):
+            Path("examples/scout/short.toml").write_text(text)
+            halfword("character", "build", "examples/scout/short.toml", "-o", "short", "--strict")
+        else:
+            jsonschema.validate(document, msgspec.json.decode(schema("manifest")))
     for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
         assert (page.parent / link).exists()
 

@@ -1,3 +1,3 @@
 """The command line, the Python API and the asset kinds. Only `halfword.tools.api` is public."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

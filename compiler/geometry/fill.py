@@ -68,6 +68,7 @@ def shaded(corners: Floats, values: Floats, width: int, height: int) -> Floats:
 
 def gradients(corners: Floats, values: Floats) -> Floats:
     """(3, n, k): within each triangle, how the values change with x and with y, and what they are at (0, 0)."""
-    return np.asarray(
-        np.linalg.solve(np.pad(corners, ((0, 0), (0, 0), (0, 1)), constant_values=1), values).swapaxes(0, 1)
-    )
+    (x1, x2), (y1, y2) = (corners[:, 1:] - corners[:, :1]).T[..., None]
+    one, other = values[:, 1] - values[:, 0], values[:, 2] - values[:, 0]
+    per_x, per_y = np.array([one * y2 - other * y1, other * x1 - one * x2]) / (x1 * y2 - x2 * y1)
+    return np.array([per_x, per_y, values[:, 0] - per_x * corners[:, 0, :1] - per_y * corners[:, 0, 1:]])

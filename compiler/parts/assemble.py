@@ -48,11 +48,11 @@ def assemble(given: keys.PartKeys, sources: Sources, faults: Faults) -> Assembly
         with faults.at(f"assemble.patches[{number}]", *[("part", entry.name)] * (entry.name not in pile.parts)):
             pile.check_free(entry.name, ".name")
             pile.insert(pile.position(entry.draw), patch(entry, painting, placed.unit))
-    repainted = 0
+    repainted, holes = 0, None
     if painting:
         # Before the limbs, so that their caps, which are hidden at rest, get the same colours.
         parts, repainted = repaint(list(pile.parts.values()), painting)
-        pile.parts = {part.name: part for part in parts}
+        pile.parts, holes = {part.name: part for part in parts}, find_holes(parts, painting, placed.unit)
     joints = apply_limbs(pile, given.limbs, bones, sources.images, faults)
     parts = [part.changed(part.cel.trimmed()) for part in pile.parts.values()]
 
@@ -65,7 +65,6 @@ def assemble(given: keys.PartKeys, sources: Sources, faults: Faults) -> Assembly
             if other.name in names:
                 faults.add(f"alternates.{name}", f"there is already a part {other.name!r}", "use each layer once")
             names.add(other.name)
-    holes = find_holes(parts, painting, placed.unit) if painting else None
     if holes and holes.pixels > 40 * placed.unit**2:
         message = f"{holes.pixels:,} pixels of the painting are in no part; the most are in {list(holes.boxes[0])}"
         warnings.append(Diagnostic(message, "add the layer that has them to assemble.plan, or a patch"))

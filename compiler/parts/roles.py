@@ -62,11 +62,11 @@ def role_of(name: str) -> Role:
 
 
 def words_of(name: str) -> list[str]:
-    return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    joined = " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+    return re.sub(r"\b(left|right)|(left|right)\b", r" \g<0> ", joined).split()
 
 
 def _kind(words: list[str]) -> str:
     found = {*words, *map(str.__add__, words, words[1:])}
     found |= {word.removesuffix("s") for word in found}
-    found |= {re.sub("^(left|right)|(left|right)$", "", word) for word in found}
     return next((kind for kind, names in _WORDS.items() if found.intersection(names.split())), "")

@@ -52,7 +52,7 @@ class Puppet:
         turns = {one.bone: _inverse(np.unique(matrices[:, one.bone], axis=0)) for one in whole}
         self.objects = [one._replace(cel=cel) for one in whole for cel in _split(one.cel, turns[one.bone], one.name)]
         if not self.objects:
-            raise error("gba.height: at this height, no pixel of the art is opaque", "raise it")
+            raise error("gba.height: at this height, no pixel is half opaque", "raise it, or make the art more solid")
 
     def finish(self, pixels: Sequence[Bytes], bpp: int, palette: Colours) -> Cutout:
         """`pixels` are the objects' palette indices."""
@@ -147,7 +147,7 @@ def _fits(cel: Cel, turns: Floats, room: Floats) -> Bools:
     ends = shown.argmax(axis=1)[rows], shown.shape[1] - shown[:, ::-1].argmax(axis=1)[rows]
     corners = np.concatenate([np.stack([x, rows + down], axis=1) for x in ends for down in (0, 1)])
     reach = np.abs(turns @ (corners - np.array(size_of(cel.box)) / 2).T).max(axis=2, initial=0)
-    return np.asarray((reach < room / 2).all(axis=1))
+    return np.asarray((reach < room / 2 - 1e-6).all(axis=1))
 
 
 def _inverse(matrices: Floats) -> Floats:

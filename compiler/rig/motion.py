@@ -27,11 +27,13 @@ class Channel(NamedTuple):
         key = (self.times.searchsorted(times + 1e-9, side="right") - 1).clip(0, len(self.handles) - 1)
         (t0, v0, t3, v3), (t1, v1, t2, v2) = (a[key + n] for n in (0, 1) for a in self[:2]), self.handles[key].T
         share = ((times - t0) / (t3 - t0)).clip(0, 1)
-        low, high = np.zeros(len(times)), np.ones(len(times))
-        for _ in range(32 if not np.isnan(t1).all() else 0):  # time only grows along the curve, so bisect
-            early = _cubic(t0, t1, t2, t3, middle := (low + high) / 2) < times
-            low, high = np.where(early, middle, low), np.where(early, high, middle)
-        value = np.where(np.isnan(t1), v0 + (v3 - v0) * share, _cubic(v0, v1, v2, v3, (low + high) / 2))
+        along, step = share, 0.25
+        # With handles at thirds, time runs evenly along the curve. Otherwise it still only grows, so bisect.
+        if (np.abs(2 * t1 - t0 - t2) + np.abs(2 * t2 - t1 - t3) > 1e-5).any():
+            along = np.full(len(times), 0.5)
+            for _ in range(28):
+                along, step = along + np.where(_cubic(t0, t1, t2, t3, along) < times, step, -step), step / 2
+        value = np.where(np.isnan(t1), v0 + (v3 - v0) * share, _cubic(v0, v1, v2, v3, along))
         return np.where(times + 1e-9 >= t3, v3, np.where(self.stepped[key] | (share == 0), v0, value))
 
 

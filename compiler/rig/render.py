@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from halfword.compiler.arrays import Bytes, Floats, starts
+from halfword.compiler.arrays import Bytes, Floats, Ints, starts
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.fill import gradients, spans
 from halfword.compiler.parts.cel import Box, Cel, area, grown, size_of
@@ -28,7 +28,7 @@ class _Texture(NamedTuple):
     pixels: NDArray[Any]  # flat
     near_art: NDArray[Any]  # whether a pixel or those right of and below it show
     size: tuple[int, int]
-    points: Floats  # the mesh's, counted from the first pixel's centre
+    corners: Floats  # of the mesh's triangles, in 256ths of a pixel from the first one's centre
 
 
 class Renderer:
@@ -51,8 +51,11 @@ class Renderer:
     def premultiplied(self, drawn: Drawn, box: Box) -> Bytes:
         """(height, width, 4). This is the form to compare, since what cannot be seen does not count in it."""
         canvas = np.zeros(area(box), "<u8")
-        for piece, points in drawn:
-            self._draw(canvas, size_of(box), self._texture(piece), piece, self._placed(points) - box[:2])
+        if pieces := list(drawn):
+            corners = np.concatenate([points[piece.mesh.triangles] for piece, points in pieces])
+            self._draw(
+                canvas, size_of(box), [self._texture(piece) for piece, _ in pieces], self._placed(corners) - box[:2]
+            )
         return canvas.view("<u2").astype(np.uint8).reshape(*size_of(box)[::-1], 4)
 
     def _placed(self, points: Floats) -> Floats:
@@ -70,38 +73,45 @@ class Renderer:
             near[:-1] |= near[1:]
             near[:-width] |= near[width:]
             points = piece.mesh.points * scale + offset - cel.box[:2] - 0.5
-            self._textures[piece] = _Texture(pixels, near, size_of(cel.box), points)
+            self._textures[piece] = _Texture(pixels, near, size_of(cel.box), points[piece.mesh.triangles] * 256)
         return self._textures[piece]
 
-    def _draw(self, canvas: NDArray[Any], size: tuple[int, int], texture: _Texture, piece: Piece, at: Floats) -> None:
-        triangles = piece.mesh.triangles[np.abs(double_areas(at[piece.mesh.triangles])) > 1e-6]
-        triangle, row, column, length = spans(at[triangles], *size)
-        # Within a triangle, the place in the texture is linear in the place on the canvas. It is kept in 256ths.
-        per_x, per_y, base = gradients(at[triangles], texture.points[triangles] * 256)
-        first = base[triangle] + per_x[triangle] * (column[:, None] + 0.5) + per_y[triangle] * (row[:, None] + 0.5)
-        runs = np.array([*(first.T + (0.5 if self.smooth else 128)), *per_x[triangle].T], np.float32)
-        begins, width = starts(length), texture.size[0]
-        edges = [*np.flatnonzero(np.diff(begins // _BATCH, prepend=-1)).tolist(), len(length)]
+    def _draw(self, canvas: NDArray[Any], size: tuple[int, int], textures: list[_Texture], corners: Floats) -> None:
+        """The runs of every piece's triangles are found together, and then painted a piece at a time."""
+        kept = np.flatnonzero(np.abs(double_areas(corners)) > 1e-6)
+        owner = np.repeat(np.arange(len(textures)), [len(texture.corners) for texture in textures])[kept]
+        triangle, row, column, length = spans(corners[kept], *size)
+        # Within a triangle, the place in the texture is linear in the place on the canvas.
+        per_x, per_y, base = gradients(corners[kept], np.concatenate([one.corners for one in textures])[kept])[
+            :, triangle
+        ]
+        first = base + per_x * (column[:, None] + 0.5) + per_y * (row[:, None] + 0.5) + (0.5 if self.smooth else 128)
+        runs, begins = np.array([*first.T, *per_x.T], np.float32), starts(length)
+        offsets, owner = row * size[0] + column - begins, owner[triangle]
+        edges = [*np.flatnonzero(np.diff(begins // _BATCH + owner, prepend=-1)).tolist(), len(length)]
         for batch in map(slice, edges, edges[1:]):
-            counts = length[batch]
-            step = np.arange(counts.sum()) - np.repeat(begins[batch] - begins[batch][0], counts)
-            target, along = np.repeat(row[batch] * size[0] + column[batch], counts) + step, step.astype(np.float32)
-            u, v = (
-                (np.repeat(runs[n, batch], counts) + np.repeat(runs[n + 2, batch], counts) * along)
-                .clip(0, (texture.size[n] - 2) * 256)
-                .astype(np.int64)
-                for n in (0, 1)
+            counts, texture = length[batch], textures[owner[batch.start]]
+            pixel = np.arange(begins[batch.start], begins[batch.stop - 1] + counts[-1])
+            along, each = (
+                (pixel - begins[batch].repeat(counts)).astype(np.float32),
+                runs[:, batch].repeat(counts, axis=1),
             )
-            source = (v >> 8) * width + (u >> 8)
-            shows = np.flatnonzero(texture.near_art.take(source))
-            source, target = source.take(shows), target.take(shows)
-            colour = texture.pixels.take(source)
-            if self.smooth:
-                right, down = ((part.take(shows) & 255).view(np.uint64) for part in (u, v))
-                below = _mix(texture.pixels[width:].take(source), texture.pixels[width + 1 :].take(source), right)
-                colour = _mix(_mix(colour, texture.pixels[1:].take(source), right), below, down)
-            behind = canvas.take(target) * (255 - (colour >> 48)) + _HALF
-            canvas[target] = colour + ((behind + (behind >> 8 & _LOW)) >> 8 & _LOW)
+            limits = (np.array(texture.size, np.float32)[:, None] - 2) * 256
+            places = np.maximum(np.minimum(each[:2] + each[2:] * along, limits), 0).astype(np.int64)
+            self._paint(canvas, pixel + offsets[batch].repeat(counts), texture, places)
+
+    def _paint(self, canvas: NDArray[Any], target: Ints, texture: _Texture, places: Ints) -> None:
+        width, pixels = texture.size[0], texture.pixels
+        source = (places[1] >> 8) * width + (places[0] >> 8)
+        (shows,) = texture.near_art.take(source).nonzero()
+        source, target = source.take(shows), target.take(shows)
+        colour = pixels.take(source)
+        if self.smooth:
+            right, down = (places.take(shows, axis=1) & 255).view(np.uint64)
+            below = _mix(pixels[width:].take(source), pixels[width + 1 :].take(source), right)
+            colour = _mix(_mix(colour, pixels[1:].take(source), right), below, down)
+        behind = canvas.take(target) * (255 - (colour >> 48)) + _HALF
+        canvas[target] = colour + ((behind + (behind >> 8 & _LOW)) >> 8 & _LOW)
 
 
 def premultiply(rgba: Bytes) -> Bytes:

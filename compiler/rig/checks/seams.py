@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from halfword.compiler.arrays import Bytes
-from halfword.compiler.parts.cel import Box, Cel, area, centres, count, difference, grown, stack
+from halfword.compiler.parts.cel import SOLID, Box, area, centres, count, difference, grown, stack
 from halfword.compiler.parts.joints import Joint
 from halfword.compiler.parts.painting import VISIBLE
 from halfword.compiler.rig.checks.subject import ROUNDING, Measure, Subject, travel
@@ -80,7 +80,9 @@ def joint_seams(
     (upper, lower), renderer = pair, Renderer()
     box: Box = grown(joint.cap_box, 2)
     x, y = centres(box)
-    disc: Cel = stack([lower.cel, upper.cel], box).where(np.hypot(x - joint.at[0], y - joint.at[1]) <= joint.radius - 1)
+    art = stack([lower.cel, upper.cel], box)
+    # A soft edge would show through itself, and that is no gap.
+    disc = art.where((np.hypot(x - joint.at[0], y - joint.at[1]) <= joint.radius - 1) & (art.alpha >= SOLID))
     backing = rigid_piece("", "", "", disc, skeleton.parents[skeleton.index[joint.bone]])
     angles = angles_of(joint.range) if joint.range else []
     skin = skeleton.skin(skeleton.turned(joint.bone, angles))

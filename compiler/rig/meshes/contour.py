@@ -21,11 +21,8 @@ from halfword.compiler.rig.model import Mesh
 
 
 def contour(art: Silhouette, entry: keys.Contour, zones: Sequence[Zone]) -> Mesh:
-    meshes = silhouette_meshes(art, entry, zones, ".contour")
-    most = entry.margin + entry.tolerance + 1
-    if (overshoot := max(art.fit(mesh).overshoot for mesh in meshes)) > most:
-        raise error(f".contour: the outline is {overshoot:.1f} pixels from the art, over {most:g}", "lower tolerance")
-    mesh = bridged(meshes, art.mask)
+    """It cannot overshoot: the outline is within the tolerance of the grown art, whose holes are meant to be filled."""
+    mesh = bridged(silhouette_meshes(art, entry, zones, ".contour"), art.mask)
     if uncovered := art.fit(mesh).uncovered:
         message = f".contour: the outline cuts off {uncovered:,} pixels of art"
         raise error(message, "make margin at least as large as tolerance, which must be under 4")

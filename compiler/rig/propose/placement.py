@@ -87,7 +87,8 @@ def _base_of(name: str, cels: Mapping[str, Cel]) -> str | None:
     """`headShock` is an alternate of `head`, but `arm back` is the other arm."""
     role, words = role_of(name), words_of(name)
     shorter = (other for other in cels if len(start := words_of(other)) < len(words) and words[: len(start)] == start)
-    return next((other for other in shorter if role.kind and role_of(other) == role), None)
+    alike = (other for other in shorter if 0.7 < cels[name].count / cels[other].count < 1.4)  # unlike `head shadow`
+    return next((other for other in alike if role.kind and role_of(other) == role), None)
 
 
 def _depth(name: str) -> int:

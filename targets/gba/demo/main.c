@@ -129,7 +129,7 @@ static void show_sprite(int feet_x, int feet_y)
     if (starts || ((action != CLIMB || hero.body.vy) && hw_rig_tick(&animation)))
         hw_sprite_upload(&sprite, animation.frame, OBJ_VRAM + ACTOR_TILE * 16);
     /* It blinks when hurt. */
-    if (!(hero.body.touched & HW_PAINFUL && animation.clock & 0x4000))
+    if (!(hero.body.touched & HW_PAINFUL && animation.due & 0x4000))
         hw_rig_draw(&sprite, animation.frame, feet_x - (hero.facing_left ? demo->mirrored_feet_x : demo->feet_x),
                     feet_y - demo->feet_y, hero.facing_left ? HW_MIRRORED : 0, ACTOR_TILE, &to);
     for (i = to.objects; i < WIRE_OBJECT; i++)

@@ -259,7 +259,8 @@ typedef struct {
     const hw_sprite *sprite;
     int tag, frame;
     int finished; /* a tag that repeats only so often has ended, on its last frame */
-    int step, passes, clock;
+    int step, step_count, passes_left, due;
+    const uint16_t *steps;
 } hw_animation;
 
 void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int tag);
@@ -274,7 +275,7 @@ int hw_animation_tick(hw_animation *animation);
 /* An initialiser for hw_sprite. A linked asset's header has one, such as HERO_RIG. */
 #define HW_RIG(rig, tiles, palette, colour_count) {(const char *)(rig) + 20, tiles, palette, colour_count}
 
-/* OAM or a copy of it, and how many of its 128 objects and 32 matrices are taken so far this frame. */
+/* OAM or a word-aligned copy, and how many of its 128 objects and 32 matrices are taken so far this frame. */
 typedef struct {
     volatile uint16_t *oam;
     int objects, matrices;

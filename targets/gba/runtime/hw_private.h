@@ -28,8 +28,10 @@
 /* ROM gives a word faster than two halfwords, so records are read as words. */
 #ifdef __GNUC__
 typedef uint32_t __attribute__((may_alias)) hw_word;
+typedef uint16_t __attribute__((may_alias)) hw_half;
 #else
 typedef uint32_t hw_word;
+typedef uint16_t hw_half;
 #endif
 
 #define HW_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -71,32 +71,33 @@ int hw_sprite_box(const hw_sprite *sprite, int frame, int which, int x, int y, u
     return b->width > 0;
 }
 
-static int frame_at_step(const hw_animation *a)
-{
-    return TABLE(a->sprite, uint16_t, steps)[TABLE(a->sprite, sprite_tag, tags)[a->tag].first_step + (uint32_t)a->step];
-}
-
 void hw_animation_start(hw_animation *a, const hw_sprite *sprite, int tag)
 {
-    a->sprite = sprite, a->tag = tag;
-    a->finished = a->step = a->passes = a->clock = 0;
-    a->frame = frame_at_step(a);
+    const sprite_tag *played = TABLE(sprite, sprite_tag, tags) + tag;
+    a->sprite = sprite, a->tag = tag, a->finished = a->step = 0;
+    a->steps = TABLE(sprite, uint16_t, steps) + played->first_step, a->step_count = played->step_count;
+    a->passes_left = played->repeat;
+    a->frame = *a->steps, a->due = FRAME(sprite, a->frame)->duration * 256;
+}
+
+/* Apart, so that the usual tick, which only counts, saves no registers. */
+static HW_ROM int next_frame(hw_animation *a)
+{
+    const int before = a->frame;
+    do {
+        if (a->step + 1 < a->step_count)
+            a->step++;
+        else if (a->passes_left && !--a->passes_left)
+            a->finished = 1;
+        else
+            a->step = 0;
+        a->frame = a->steps[a->step];
+        a->due += FRAME(a->sprite, a->frame)->duration * 256;
+    } while (a->due <= 0 && !a->finished);
+    return a->frame != before;
 }
 
 int hw_animation_tick(hw_animation *a)
 {
-    const sprite_tag *tag = TABLE(a->sprite, sprite_tag, tags) + a->tag;
-    const int before = a->frame;
-
-    for (a->clock += a->finished ? 0 : TICK; !a->finished && a->clock >= FRAME(a->sprite, a->frame)->duration * 256;) {
-        a->clock -= FRAME(a->sprite, a->frame)->duration * 256;
-        if (a->step + 1 < tag->step_count)
-            a->step++;
-        else if (tag->repeat && ++a->passes == tag->repeat)
-            a->finished = 1;
-        else
-            a->step = 0;
-        a->frame = frame_at_step(a);
-    }
-    return a->frame != before;
+    return !a->finished && (a->due -= TICK) <= 0 && next_frame(a);
 }

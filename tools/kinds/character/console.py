@@ -60,7 +60,7 @@ def for_console(name: str, rig: Rig, figure: Box, chosen: keys.Console) -> Built
     else:
         assert baked
         if not any(art.any() for art in pixels):
-            raise error("gba.height: at this height, no pixel of the art is opaque", "raise it")
+            raise error("gba.height: at this height, no pixel is half opaque", "raise it, or make the art more solid")
         drawn = make_sprite(baked, pixels, depth, coloured.indexed.palette, uniform=False)
     sheet = sheet_of(drawn)
     facts |= {"bpp": depth, "frames": len(sheet.poses)} | _within_limits(drawn)

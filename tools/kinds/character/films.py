@@ -12,7 +12,7 @@ from halfword.compiler.rig.render import Renderer
 from halfword.targets.desktop.parts import file_names
 from halfword.tools.kinds.shared.views import PAPER, magnified
 
-_SIDE, _RATE, _MOST_FRAMES = 256, 20, 200
+_SIDE, _RATE, _MOST_FRAMES = 256, 20, 48
 
 
 def films(rig: Rig, figure: Box, formats: Sequence[str]) -> Iterator[tuple[str, bytes]]:

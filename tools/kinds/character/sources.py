@@ -59,16 +59,21 @@ class Art:
             from halfword.formats import psd
 
             with blame(where):
-                return psd.read(self.read(where, _LARGEST_FILE), wanted)
+                return psd.read(self.read(self._present(where), _LARGEST_FILE), wanted)
         index = where if where.lower().endswith(".json") else beside(f"{where}/", layers.INDEX)
         if not self.read.exists(index):
             help = "name a .psd, or a folder with a layers.json; `propose` drafts `parts` for loose pictures"
             raise error(f"there is no {index}, and the file lists no parts", help)
         return layers.read(self.read(index), index, self.read.exists, self.picture)
 
+    def _present(self, path: str) -> str:
+        if not self.read.exists(path):
+            raise error("there is no such file", "in a character file, paths are relative to that file")
+        return path
+
     def _picture(self, path: str) -> Bytes:
         with blame(path):
-            source = self.read.source(path)
+            source = self.read.source(self._present(path))
             with picture.opened(source) as image:
                 if max(image.size) > MOST_SIDE:
                     raise error(

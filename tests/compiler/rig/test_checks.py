@@ -1,0 +1,111 @@
+"""A figure that clears every bar, and for each bar a change that makes it fail."""
+
+import copy
+from functools import reduce
+
+import pytest
+
+from halfword.compiler.diagnostics import Faults
+from halfword.compiler.parts.cel import stack
+from halfword.compiler.rig.checks import BARS, run_checks
+from halfword.compiler.rig.checks.subject import Subject
+from halfword.formats import character
+from halfword.targets.desktop import spine
+from support.characters import arm, block, noisy, rig_of
+
+LAYERS = {
+    "arm": noisy((42, 15, 58, 85)),
+    "footwear": noisy((40, 90, 60, 99)),
+    "topwear": noisy((5, 30, 35, 60)),
+    "face": block((5, 0, 35, 28)),
+    "eyewhite": noisy((10, 8, 20, 18)),
+    "handwear": stack([noisy((70, 10, 82, 80)), block((90, 60, 94, 66))]),
+}
+SOUND = arm(range=[-90, 90]) | {
+    "regions": {"footwear": "foot", "topwear": "chest", "face": "head", "eyewhite": "eye"},
+    "meshes": {"handwear": {"grid": 6, "segments": ["sleeve"]}},
+    "motion": {
+        "duration": 1,
+        "tracks": [
+            {"bone": "chest", "prop": "translatey", "amp": 0.5, "period": 1},
+            {"chain": "sleeve", "amps": [1, 3], "period": 1, "phase": 0.1, "lag": 0.1},
+        ],
+        "blink": {"t": 0.3, "eyes": ["eye"]},
+    },
+    "clips": {"kick": {"keys": {"lower": {"rotate": [[0, 0], [0.5, 40], [1, 0]]}}}},
+}
+SOUND["bones"] += [
+    {"name": "foot", "parent": "lower", "at": [50, 90], "inherit": "noRotationOrReflection"},
+    {"name": "chest", "at": [20, 45]},
+    {"name": "head", "parent": "chest", "at": [20, 28]},
+    {"name": "eye", "parent": "head", "at": [15, 13]},
+    {"chain": "sleeve", "parent": "chest", "points": [[76, 12], [76, 45]], "tip": [76, 78]},
+]
+
+
+def report(changes=None, layers=None, damage=None):
+    keys = copy.deepcopy(SOUND)
+    for (*path, last), value in (changes or {}).items():
+        reduce(lambda table, key: table[key], path, keys)[last] = value
+    assembly, rig = rig_of(LAYERS | (layers or {}), keys)
+    document = spine.skeleton_document(rig)
+    if damage:
+        damage(document)
+    return run_checks(Subject(character.convert(keys, Faults()), assembly, rig, list(spine.faults_in(document))))
+
+
+def test_the_sound_figure_clears_every_bar():
+    found = report()
+    assert (found.passed, found.failed, found.skipped) == (14, 0, 0)
+
+
+def hollow_face():
+    cel = block((5, 0, 35, 28))
+    cel.alpha[8:18, 5:15] = 0
+    return cel
+
+
+FAILURES = {
+    "gate": ({"damage": lambda document: document["bones"].reverse()}, "comes before its parent"),
+    "loop": ({"changes": {("clips", "kick", "keys", "lower", "rotate", 2): [1, 5]}}, "in 'kick'"),
+    "seam": ({"changes": {("meshes", "handwear", "stray"): 30}}, "'handwear' at rest"),
+    "BREATH_VISIBLE": ({"changes": {("motion", "tracks", 0, "amp"): 0.01}}, "'topwear': the mean change"),
+    "BLINK_NO_HOLE": ({"layers": {"face": hollow_face()}}, "'eyewhite' at 0.412 s"),
+    "CHAIN_LAG": ({"changes": {("motion", "tracks", 1, "lag"): 0}}, "'sleeve1' after 'sleeve0'"),
+    "TIP_OVER_ROOT": ({"changes": {("motion", "tracks", 1, "amps"): [0.01, 0.02]}}, "'handwear': its lower half"),
+    "STILL_REGIONS_DARK": ({"changes": {("regions", "face"): "root"}}, "'face' at frame 3"),
+    "TEXTURE_STRETCH": ({"changes": {("motion", "tracks", 1, "amps"): [1, 80]}}, "'handwear' at frame"),
+    "ANIMATIONS_DO_NOT_FOLD": (
+        {"changes": {("clips", "kick", "keys", "sleeve1"): {"rotate": [[0, 0], [0.5, 170]]}}},
+        "s of 'kick'",
+    ),
+    "FEET_STAY_LEVEL": ({"changes": {("bones", 2, "inherit"): "normal"}}, "'footwear' at frame 6 of 'kick'"),
+    "STRESS_OFF_CHAIN": (
+        {"changes": {("meshes", "handwear", "segments"): ["sleeve", ["chest", [70, 10], [82, 10]]]}},
+        "'handwear' with 'sleeve0' at",
+    ),
+    "LIMB_ONE_BONE": ({"changes": {("regions", "top"): "root"}}, "'top': the count of other bones"),
+    "SEAM_OVER_RANGE": ({"changes": {("bones", 1, "at"): [55, 50]}}, "'lower' of 'end' at"),
+}
+
+
+@pytest.mark.parametrize("name", [bar[0] for bar in BARS])
+def test_a_bar_fails(name):
+    change, message = FAILURES[name]
+    bar = next(bar for bar in report(**change).bars if bar.name == name)
+    assert bar.status == "FAIL"
+    assert message in bar.faults()[0].message
+    assert bar.faults()[0].help
+    assert bar.stops == (name in ("gate", "loop", "seam", "ANIMATIONS_DO_NOT_FOLD", "SEAM_OVER_RANGE"))
+
+
+def test_footwear_must_not_breathe():
+    failed = [bar.name for bar in report({("regions", "footwear"): "chest"}).bars if bar.status == "FAIL"]
+    assert failed == ["BREATH_VISIBLE", "STILL_REGIONS_DARK"]
+
+
+def test_a_bar_with_nothing_to_measure_says_why_and_is_not_counted():
+    assembly, rig = rig_of({"rock": block((0, 0, 9, 9))})
+    found = run_checks(Subject(character.convert({}, Faults()), assembly, rig, []))
+    assert (found.passed, found.failed, found.skipped) == (2, 0, 12)
+    assert all(bar.why for bar in found.bars if bar.status == "SKIP")
