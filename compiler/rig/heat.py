@@ -1,19 +1,19 @@
 """Bone heat: weights that spread through the art, and so never jump a gap as distance does.
 
 A bone's field is 1 where it lies, 0 where another does, and elsewhere the mean of its neighbours. That is
-Laplace's equation, with one matrix for every bone, so it is factorised once. On a chessboard, a white pixel's
+Laplace's equation, with one matrix for every bone, so all are solved together. On a chessboard, a white pixel's
 neighbours are all black; the white ones are therefore eliminated by hand, which halves the system.
 """
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
 from scipy.spatial import KDTree
 
 from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.islands import eroded, islands
 from halfword.compiler.parts.cel import centres, meet, slices
+from halfword.compiler.rig import multigrid
 from halfword.compiler.rig.weights import Reach
 
 MOST_PIXELS = 2_000_000
@@ -67,34 +67,37 @@ def find_sources(domain: Bools, reach: Reach) -> Ints:
 
 def solve(domain: Bools, owners: Ints, bones: int) -> Floats:
     inside, owner = np.pad(domain, 1).ravel(), np.pad(owners, 1, constant_values=-1).ravel()
-    width = domain.shape[1] + 2
-    steps, pixels = np.array([-width, -1, 1, width]), np.flatnonzero(inside)
-    free, is_black = owner[pixels] < 0, (pixels // width + pixels % width) % 2 == 0
-    sides = [free & is_black, free & ~is_black]
+    width, pixels = domain.shape[1] + 2, np.flatnonzero(inside)
+    steps, places, sources = np.array([-width, -1, 1, width]), np.array(np.divmod(pixels, width)), owner.take(pixels)
+    is_white = (places[0] ^ places[1]) & 1 == 1
+    black, white = (np.flatnonzero((sources < 0) & side) for side in (~is_white, is_white))
     number = np.full(len(inside), -1, np.int32)
-    for side in sides:
-        number[pixels[side]] = np.arange(np.count_nonzero(side))
+    number[pixels[black]] = np.arange(len(black))
 
-    def equations(side: Bools) -> tuple[Ints, Floats, Floats]:
+    def equations(side: Ints) -> tuple[Ints, Floats, Floats]:
         """Each pixel's neighbours, how many are in the domain, and how many are each bone's sources."""
-        around = pixels[side, None] + steps
-        pixel, step = np.nonzero(owner[around] >= 0)
-        heated = np.zeros((len(around), bones))
-        np.add.at(heated, (pixel, owner[around[pixel, step]]), 1)
-        return number[around], inside[around].sum(axis=1, dtype=float), heated
+        around = pixels.take(side) + steps[:, None]
+        step, pixel = np.nonzero(owner.take(around) >= 0)
+        heated = np.zeros((len(side), bones))
+        np.add.at(heated, (pixel, owner[around[step, pixel]]), 1)
+        return around, inside.take(around).sum(axis=0, dtype=float), heated
 
-    (_, black_degree, black_heat), (links, white_degree, white_heat) = map(equations, sides)
-    linked = links >= 0
-    rows = np.append(0, np.cumsum(linked.sum(axis=1)))
-    to_black = sparse.csr_array((np.ones(rows[-1]), links[linked], rows), (len(links), len(black_degree)))
-    shared = (sparse.diags_array(1 / white_degree) @ to_black).T
-    black = black_heat + shared @ white_heat
-    if len(black) and bones > 1:
-        matrix = (sparse.diags_array(black_degree) - shared @ to_black).tocsc()
-        factors = splu(matrix, "MMD_AT_PLUS_A", 0, relax=1, panel_size=1, options={"SymmetricMode": True})
-        black[:, 1:] = factors.solve(np.asfortranarray(black[:, 1:]))
-    black[:, 0] = 1 - black[:, 1:].sum(axis=1)  # the fields add up to 1
+    (_, black_degree, black_heat), (around, white_degree, white_heat) = equations(black), equations(white)
+    links = number.take(around.T).ravel()
+    to_black = sparse.csr_array(
+        ((links >= 0).astype(float), links.clip(0), np.arange(0, len(links) + 1, 4, dtype=np.int32)),
+        (len(white), len(black) or 1),
+    )
+    to_black.eliminate_zeros()
+    shared = to_black.T.tocsr()
+    shared.data /= white_degree.take(shared.indices)
     fields = np.zeros((len(pixels), bones))
-    fields[sides[0]], fields[sides[1]] = black, (white_heat + to_black @ black) / white_degree[:, None]
-    fields[~free, owner[pixels[~free]]] = 1
+    solved = np.zeros((len(black) or 1, bones))
+    if len(black) and bones > 1:
+        matrix = sparse.diags_array(black_degree, format="csr") - shared @ to_black
+        wanted = np.ascontiguousarray((black_heat + shared @ white_heat)[:, 1:])
+        solved[:, 1:] = multigrid.solve(matrix, places[:, black], wanted)
+    solved[:, 0] = 1 - solved @ np.ones(bones)  # the fields add up to 1
+    fields[black], fields[white] = solved[: len(black)], (white_heat + to_black @ solved) / white_degree[:, None]
+    fields[sources >= 0, sources[sources >= 0]] = 1
     return fields

@@ -65,7 +65,7 @@ def _most(influences: keys.Influences) -> int:
 
 def _heaviest(weights: Floats, most: int) -> Floats:
     """Of equals, the first listed. Rounding keeps a tie from being broken by the last bits."""
-    rank = np.argsort(np.argsort(-weights.round(6), axis=1, kind="stable"), axis=1)
+    rank = np.argsort(np.argsort(-weights.round(5), axis=1, kind="stable"), axis=1)
     return np.asarray(weights * (rank < most))
 
 

@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from halfword.compiler.parts.cel import stack
+from halfword.compiler.rig import multigrid
 from halfword.compiler.rig.heat import Heat, find_sources
 from halfword.compiler.rig.keys import Influences
 from halfword.compiler.rig.weights import Reach, by_distance, capped
@@ -85,3 +86,14 @@ def test_a_bone_takes_its_nearest_segment():
 )
 def test_the_cap_and_the_floor(influences, expected):
     assert capped(np.array([[20, 60, 1, 20, 2.0]]), influences)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("shape", ["plate", "comb", "winding path"])
+def test_heat_on_large_and_awkward_art_agrees_with_a_direct_solve(shape, monkeypatch):
+    y, x = np.mgrid[:400, :400]
+    path = (x % 4 < 3) & (y > 3) & (y < 396) | (y < 4) & (x % 8 < 7) | (y > 395) & ((x + 4) % 8 < 7)
+    domain = {"plate": x >= 0, "comb": (x % 3 < 2) | (y < 6), "winding path": path}[shape]
+    reach = reach_of([(1, 390), (1, 395)], [(397, 200), (397, 210)], [(201, 0), (201, 9)])
+    fields = Heat(domain, reach).fields
+    monkeypatch.setattr(multigrid, "_MOST_STEPS", 0)
+    assert np.abs(fields - Heat(domain, reach).fields).max() < 3e-6
