@@ -73,7 +73,11 @@ def _table(table: dict[str, Any], path: list[str]) -> list[str]:
 
     def inline(value: Any) -> str:
         if isinstance(value, dict):
-            return "{ " + ", ".join(f"{name(k)} = {inline(v)}" for k, v in value.items() if k != "note") + " }"
+            return (
+                "{ "
+                + ", ".join(f"{name(k)} = {inline(v)}" for k, v in value.items() if k != "note" and v is not None)
+                + " }"
+            )
         if isinstance(value, list | tuple):
             return "[" + ", ".join(map(inline, value)) + "]"
         return str(tomlkit.item(value).as_string())
@@ -82,11 +86,13 @@ def _table(table: dict[str, Any], path: list[str]) -> list[str]:
         return tomlkit.key(key).as_string()
 
     entries = {k: v for k, v in table.items() if not _is_remark(path[0] if path else "", k, v, {"bones": None})}
-    rows, below = [], []
+    entries, rows, below = {key: value for key, value in entries.items() if value is not None}, [], []
+    # Tables go all inline or all below, which keeps their order.
+    inner = [value for value in entries.values() if isinstance(value, dict)]
+    apart = not path or any("note" in value or len(inline(value)) > _ROW - 20 for value in inner)
     for key, value in entries.items():
         note = _comment(table.get(f"{key}_note") if f"{key}_note" not in entries else None, "")
-        row = f"{name(key)} = {inline(value)}"
-        if isinstance(value, dict) and (not path or "note" in value or len(row) > _ROW):
+        if isinstance(value, dict) and apart:
             below += _table(value, [*path, name(key)])
         elif isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
             rows += [*[""] * (not path), *note, f"{name(key)} = ["]
@@ -94,7 +100,7 @@ def _table(table: dict[str, Any], path: list[str]) -> list[str]:
                 rows += [*_comment(entry.get("note"), "  "), f"  {inline(entry)},"]
             rows.append("]")
         else:
-            rows += [*note, row]
+            rows += [*note, f"{name(key)} = {inline(value)}"]
     note = _comment(table.get("note") if "note" not in entries else None, "")
     return ["", *note, *([f"[{'.'.join(path)}]"] if path else [])] * bool(rows or note) + rows + below
 

@@ -106,5 +106,8 @@ def _advice(annotation: Any) -> str:
     origin, inner = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is typing.Literal:
         return f"use one of {', '.join(map(str, inner))}"
+    if hasattr(annotation, "__struct_config__"):
+        needed = [field.encode_name for field in msgspec.structs.fields(annotation) if field.required]
+        return "write a table" + f" with {', '.join(needed)}" * bool(needed)
     described = [meta.description for meta in inner if isinstance(meta, msgspec.Meta)]
     return next(filter(None, [*described, *map(_advice, inner)]), "")

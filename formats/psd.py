@@ -8,8 +8,10 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
+from PIL import Image
 from psd_tools import PSDImage
-from psd_tools.constants import BlendMode, Tag
+from psd_tools.composite import composite
+from psd_tools.constants import BlendMode
 
 from halfword.compiler.diagnostics import HalfwordError, error, try_each
 from halfword.compiler.parts.cel import Box, Cel, area, meet
@@ -39,7 +41,7 @@ def read(data: bytes, wanted: Collection[str] = ()) -> Run:
             ]
             canvas = (0, 0, *document.size)
             layers = try_each(lambda name: _layer(name, named[name], canvas), chosen)
-            return Run(layers, document.size)
+            return Run(layers, document.size, unread=[name for name in named if name not in chosen])
     except (HalfwordError, MemoryError):
         raise
     except Exception as caught:  # psd-tools raises many types on damaged data
@@ -98,11 +100,11 @@ def _layer(name: str, layer: Any, canvas: Box) -> Layer:
     if not area(box := meet(layer.effects_bbox if layer.has_effects() else layer.bbox, canvas)):
         return Layer(name, Cel(np.zeros((0, 0, 4), np.uint8)), shown)
     treated = layer.has_mask() or layer.has_vector_mask() or layer.has_effects() or layer.has_clip_layers()
-    if layer.kind == "pixel" and not treated and layer.tagged_blocks.get_data(Tag.BLEND_FILL_OPACITY, 255) == 255:
-        cel, opacity = Cel(picture.rgba(layer.topil()), *layer.offset).within(box), layer.opacity / 255
+    plain = layer.kind == "pixel" and not treated and layer.fill_opacity == 255
+    if plain and (image := layer.topil()) and image.has_transparency_data:
+        cel, opacity = Cel(picture.rgba(image), *layer.offset).within(box), layer.opacity / 255
     else:
-        image = layer.composite(box, layer_filter=lambda one: one is layer or one.visible)
-        cel, opacity = Cel(picture.rgba(image).copy(), *box[:2]), 1
+        cel, opacity = _composited(layer, box), 1
     shares = [opacity, *(share for group in _groups(layer) for share in _shares(group, box))]
     if any(np.any(share != 1) for share in shares):
         alpha = cel.alpha.astype(np.float32)
@@ -112,12 +114,21 @@ def _layer(name: str, layer: Any, canvas: Box) -> Layer:
     return Layer(name, cel.trimmed(), shown)
 
 
+def _composited(layer: Any, box: Box) -> Cel:
+    def drawn(one: Any) -> bool:
+        return one is layer or bool(one.visible)
+
+    image = layer.composite(box, layer_filter=drawn)
+    cel = Cel(picture.rgba(image).copy(), *box[:2])
+    if not image.has_transparency_data:  # Pillow has no CMYK with alpha
+        cel.alpha[:] = composite(layer, viewport=box, layer_filter=drawn, as_layer=True)[2][..., 0] * 255 + 0.5
+    return cel
+
+
 def _shares(group: Any, box: Box) -> Iterator[Any]:
     """What a group multiplies its layers' alpha by."""
     yield group.opacity / 255 * group.fill_opacity / 255
     if group.has_mask() and not group.mask.disabled:
-        from PIL import Image
-
         mask = Image.new("L", (box[2] - box[0], box[3] - box[1]), group.mask.background_color)
         if painted := group.mask.topil():
             mask.paste(painted, (group.mask.left - box[0], group.mask.top - box[1]))

@@ -67,7 +67,8 @@ def assemble(given: keys.PartKeys, sources: Sources, faults: Faults) -> Assembly
             names.add(other.name)
     if holes and holes.pixels > 40 * placed.unit**2:
         message = f"{holes.pixels:,} pixels of the painting are in no part; the most are in {list(holes.boxes[0])}"
-        warnings.append(Diagnostic(message, "add the layer that has them to assemble.plan, or a patch"))
+        help = "add the layer that has them to assemble.plan, or a patch" + "; or correct head_box" * bool(sources.head)
+        warnings.append(Diagnostic(message, help))
     return Assembly(
         parts,
         placed.alternates,

@@ -36,6 +36,11 @@ class Cel:
     def count(self) -> int:
         return int(np.count_nonzero(self.alpha))
 
+    @property
+    def is_hard(self) -> bool:
+        """Whether no pixel is partly transparent, as in pixel art."""
+        return not (self.alpha - np.uint8(1) < 254).any()
+
     def within(self, box: Box) -> "Cel":
         """A copy with that box, transparent where this has nothing."""
         out = Cel(np.zeros((box[3] - box[1], box[2] - box[0], 4), np.uint8), *box[:2])

@@ -1,6 +1,6 @@
 """Layers as they were drawn, and the parts that are made of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class Run(NamedTuple):
     layers: list[Layer]
     size: tuple[int, int] | None = None  # of the canvas; loose parts have none
     split: bool = False  # by a model, it may be, which leaves specks
+    unread: Sequence[str] = ()  # the names of hidden layers that nothing asked for
 
 
 class Sources(NamedTuple):

@@ -46,7 +46,7 @@ def place(given: keys.PartKeys, sources: Sources, faults: Faults) -> Placed:
     spare = {name for names in given.alternates.values() for name in names}
     shown = [layer for layer in sources.full.layers if layer.visible and layer.name not in spare]
     warnings = []
-    if _is_backdrop(shown, sources.full.size):
+    if is_backdrop(shown, sources.full.size):
         message = f"layer {shown.pop(0).name!r} fills the canvas, so it is taken for a backdrop and left out"
         warnings += [Diagnostic(message, "hide it in the editor, or list the layers in assemble.plan")]
     unit = figure_unit(layer.cel for layer in shown) * mappings["full"].scale * scale
@@ -137,7 +137,7 @@ def _mappings(
     return mappings
 
 
-def _is_backdrop(shown: list[Layer], size: tuple[int, int] | None) -> bool:
+def is_backdrop(shown: list[Layer], size: tuple[int, int] | None) -> bool:
     if len(shown) < 2 or not size:
         return False
     cel = shown[0].cel
@@ -145,12 +145,14 @@ def _is_backdrop(shown: list[Layer], size: tuple[int, int] | None) -> bool:
 
 
 def _default_plan(shown: list[Layer], runs: dict[str, Run], cels: dict[str, dict[str, Cel]]) -> list[keys.Planned]:
-    """Every layer with art. A head run's stand in for the full run's `head`, and for those with the same names."""
+    """Every layer with art. A head run's stand in for the full run's `head`, and for those with the same roles."""
     plan = [(layer.name, "full") for layer in shown]
     if "head" in runs:
         finer = [layer.name for layer in runs["head"].layers if layer.visible and cels["head"][layer.name].art.any()]
         finer = [name for name in finer if role_of(name).kind in ON_HEAD and "hair" not in name]
-        replaced = [n for n, (name, _) in enumerate(plan) if name in finer or (name == "head" and "face" in finer)]
+        roles = {role_of(name).kind for name in finer}
+        roles |= {"head"} if "face" in roles else set()
+        replaced = [n for n, (name, _) in enumerate(plan) if role_of(name).kind in roles]
         at = replaced[0] if replaced else len(plan)
         rest = [entry for n, entry in enumerate(plan) if n not in replaced]
         plan = [*rest[:at], *((name, "head") for name in finer), *rest[at:]]

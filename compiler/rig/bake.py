@@ -22,7 +22,7 @@ _Picture = tuple[int, int, int, bytes]  # left, top, width and colours: a key, s
 
 def bake(rig: Rig, screen: Screen, rate: int) -> Animation:
     fine = min(math.ceil(1 / screen.scale), _SAMPLES)
-    renderer = Renderer(screen.scale * fine, screen.origin, smooth=not is_pixel_art(rig, screen))
+    renderer = Renderer(screen.scale * fine, screen.origin, smooth=not rig.is_pixel_art(screen.scale))
 
     def draw(clip: Clip, times: list[float]) -> list[_Picture]:
         pictures = []
@@ -47,8 +47,3 @@ def bake(rig: Rig, screen: Screen, rate: int) -> Animation:
         for number, ((x, y, width, data), duration) in enumerate(found)
     ]
     return Animation(frames, tags)
-
-
-def is_pixel_art(rig: Rig, screen: Screen) -> bool:
-    """Hard-edged, and shown at its own size or a multiple: then no colour may be mixed that the artist did not use."""
-    return screen.scale % 1 == 0 and all(np.isin(piece.cel.alpha, (0, 255)).all() for piece in rig.pieces)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.frames import Tag
 from halfword.compiler.parts.cel import Box, size_of
@@ -29,17 +30,25 @@ def screen_for(rig: Rig, figure: Box, height: int | None) -> Screen:
     return Screen((height or min(own, HEIGHT)) / own, (math.floor(x + 0.5), math.floor(y + 0.5)))
 
 
+def moments(clip: Clip, rate: int) -> Floats:
+    """Even steps, and every sudden change, so that even the shortest flash has a frame."""
+    sudden = [time for changes in clip.shows.values() for time, _ in changes]
+    sudden += [time for channel in clip.channels.values() for time in channel.times[1:][channel.stepped].tolist()]
+    times = np.union1d(clip.times(rate), [time for time in sudden if time < clip.duration - 0.001])
+    return np.asarray(times[np.diff(np.rint(times * 1000), append=np.inf) > 0])
+
+
 def timeline(
     rig: Rig, rate: int, pose: Callable[[Clip, list[float]], list[T]]
 ) -> tuple[list[tuple[T, int]], list[Tag]]:
     """The different frames, each with its milliseconds, and a tag for each clip. A frame that repeats lasts longer."""
     clips = rig.clips or [STILL]
-    if (count := sum(len(clip.times(rate)) for clip in clips)) > MOST_FRAMES:
+    if (count := sum(len(moments(clip, rate)) for clip in clips)) > MOST_FRAMES:
         raise error(f"gba.fps: the clips make {count:,} frames; the limit is {MOST_FRAMES:,}", "lower it")
     frames: dict[tuple[T, int], int] = {}
     tags = []
     for clip in clips:
-        times = clip.times(rate)
+        times = moments(clip, rate)
         ends = np.rint(1000 * np.append(times, clip.duration + (not clip.loop) / rate)).astype(int)
         held: list[tuple[T, int]] = []
         for posed, duration in zip(pose(clip, times.tolist()), np.diff(ends).tolist(), strict=True):

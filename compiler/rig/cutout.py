@@ -18,7 +18,7 @@ from halfword.compiler.graphics.cutout import Cutout, Placed
 from halfword.compiler.graphics.sprite import Pose, Sprite
 from halfword.compiler.parts.cel import Cel, size_of, stack
 from halfword.compiler.parts.resample import resampled
-from halfword.compiler.rig.console import Screen, timeline
+from halfword.compiler.rig.console import Screen, moments, timeline
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import STILL, Clip
 from halfword.compiler.rig.skeleton import moved
@@ -48,7 +48,9 @@ class Puppet:
             self._grain[one.bone] = min(
                 self._grain[one.bone], 2 ** max(int(np.log2(256 / max(*size_of(one.cel.box), 1))), 0)
             )
-        matrices = self._matrices(np.concatenate([self._skin(clip, clip.times(rate)) for clip in rig.clips or [STILL]]))
+        matrices = self._matrices(
+            np.concatenate([self._skin(clip, moments(clip, rate)) for clip in rig.clips or [STILL]])
+        )
         turns = {one.bone: _inverse(np.unique(matrices[:, one.bone], axis=0)) for one in whole}
         self.objects = [one._replace(cel=cel) for one in whole for cel in _split(one.cel, turns[one.bone], one.name)]
         if not self.objects:

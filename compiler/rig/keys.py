@@ -136,7 +136,7 @@ class Key(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
 
 
 Keyed = Annotated[
-    list[Annotated[Key, Meta(description="write [time, value] or [time, value, curve]")]], Meta(min_length=1)
+    list[Annotated[Key, Meta(description="write [seconds, value] or [seconds, value, curve]")]], Meta(min_length=1)
 ]
 
 
@@ -155,7 +155,7 @@ class ClipEntry(Keys, frozen=True):
     loop: bool = True
     curve: Curve = "linear"
     keys: dict[str, BoneKeys] = {}
-    show: dict[str, list[Annotated[tuple[Time, str], Meta(description='write [time, "ALTERNATE"]')]]] = {}
+    show: dict[str, list[Annotated[tuple[Time, str], Meta(description='write [seconds, "ALTERNATE"]')]]] = {}
 
 
 class Console(Keys, frozen=True):

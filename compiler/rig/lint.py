@@ -14,6 +14,11 @@ def lint(rig: Rig, assembly: Assembly) -> list[Diagnostic]:
         if bone.chain and own and not any(piece.cel.within(grown((x, y, x, y), slack)).art.any() for piece in own):
             message = f"link {bone.name!r} at {list(bone.at)} is off the art of {own[0].name!r}"
             found.append(Diagnostic(message, "move that point of its chain onto the part"))
+    left, top, right, bottom = grown(assembly.box, size_of(assembly.box)[1] // 4 + 2)
+    far = [one for one in bones.values() if one.parent and not (left < one.at[0] < right and top < one.at[1] < bottom)]
+    for bone in far[:1]:
+        message = f"bone {bone.name!r} at {list(bone.at)} is far from the figure, whose box is {list(assembly.box)}"
+        found.append(Diagnostic(message, "coordinates are the art's pixels times assemble.rig_scale, y down"))
     if hip := bones.get("hip"):
         if "chest" in bones and hip.at[1] < bones["chest"].at[1]:
             found.append(Diagnostic("the hip is above the chest", "move one of them; y runs down"))

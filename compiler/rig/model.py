@@ -46,6 +46,10 @@ class Rig:
     def shown(self, clip: Clip | None = None, time: float = 0) -> list[Piece]:
         return [one for one in self.pieces if one.name == (clip.showing(one.slot, time) if clip else one.slot)]
 
+    def is_pixel_art(self, scale: float) -> bool:
+        """Hard-edged, and at its own size or a multiple: then no colour may be mixed that the artist did not use."""
+        return scale % 1 == 0 and all(piece.cel.is_hard for piece in self.pieces)
+
     def frames(self, clip: Clip, times: Sequence[float] | Floats) -> list[list[tuple[Piece, Floats]]]:
         """At each time, the pieces that show and their points."""
         skin = self.skeleton.skin(clip.values(self.skeleton, np.asarray(times, float)))

@@ -50,7 +50,9 @@ def with_zones(
     if len(both := np.flatnonzero(np.count_nonzero(shares, axis=0) > 1)):
         names = " and ".join(repr(zones[n][1].entry.name) for n in np.flatnonzero(shares[:, both[0]]).tolist())
         raise error(f"regions {names} both reach {len(both):,} vertices", "move them apart, or narrow their bands")
-    for (bone, _), share in zip(zones, shares, strict=True):
+    for (bone, zone), share in zip(zones, shares, strict=True):
+        if not share.any():
+            raise error(f"region {zone.entry.name!r} reaches no vertex", "move it onto the part, or lower its spacing")
         others = weights.copy()
         others[:, bone] = 0
         others = _normalised(_heaviest(others, _most(influences) - 1)) * (1 - share[:, None])

@@ -10,7 +10,10 @@ from halfword.compiler.rig.model import Piece, double_areas, edges_of
 
 STRETCH = 1.926544
 _STRESS = (-90, 90, 180)
-_GENTLER = "turn its bones less, raise r, or add the bones that it lies between to its segments"
+_GENTLER = (
+    "turn its bones less, or use larger triangles; with the distance rule, raise r to about the part's width. "
+    "For a sharp bend, make it a limb"
+)
 
 
 def texture_stretch(subject: Subject) -> Iterator[Measure]:
@@ -28,6 +31,9 @@ def folds(subject: Subject) -> Iterator[Measure]:
         for piece in (piece for piece in subject.rig.pieces if not piece.rigid):
             most, frame = peak(flipped(piece, skin))
             of = f"{piece.name!r} at {times[frame]:.3g} s of {clip.name!r}"
+            if most:
+                first = double_areas(piece.posed(skin[[frame]])[0, piece.mesh.triangles]).argmin()
+                of += f", near {piece.mesh.points[piece.mesh.triangles[first]].mean(axis=0).astype(int).tolist()}"
             yield Measure(of, "the count of flipped triangles", most, _GENTLER, 0)
 
 

@@ -28,7 +28,11 @@ def loop(subject: Subject) -> Iterator[Measure]:
         skin = rig.skeleton.skin(clip.values(rig.skeleton, np.array([0, clip.duration])))
         jump, name = max((travel(piece.posed(skin)).max(), piece.name) for piece in rig.pieces)
         remedy = "end each list of keys on its first value or before the clip's end, or set loop = false"
-        yield Measure(f"{name!r} in {clip.name!r}", "the jump from the last frame to the first", jump, remedy, ROUNDING)
+        open_ended = [
+            ".".join(key) for key, channel in clip.channels.items() if channel.values[0] != channel.values[-1]
+        ]
+        of = f"{name!r} in {clip.name!r}" + f", by {', '.join(open_ended[:4])}" * bool(open_ended)
+        yield Measure(of, "its jump in pixels from the last frame to the first", jump, remedy, ROUNDING)
 
 
 def at_rest(subject: Subject) -> Iterator[Measure]:

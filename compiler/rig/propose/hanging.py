@@ -74,7 +74,11 @@ def _sleeves(draft: Draft, part: Part) -> None:
         and not role_of(part.tag).side
     ):
         draft.rigid(part, "hip", "One piece across the body: the hands are taken to be clasped.")
-    elif chains := [name for blob in found for name in _chain(draft, "sleeve", "chest", blob, _SLEEVE)]:
+    elif chains := [
+        name
+        for blob in found
+        for name in _chain(draft, "sleeve_r" if centre(blob.box)[0] < x else "sleeve_l", "chest", blob, _SLEEVE)
+    ]:
         draft.mesh(part, chains, "Each sleeve follows only its chain.")
     else:
         draft.rigid(part, "chest")

@@ -1,7 +1,7 @@
 """Guess how loose parts fit together: where each goes, in what order, and which are alternates."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -83,12 +83,16 @@ def _is_reference(name: str) -> bool:
     return not role_of(name).kind and bool(_REFERENCES.intersection(words_of(name)))
 
 
-def _base_of(name: str, cels: Mapping[str, Cel]) -> str | None:
-    """`headShock` is an alternate of `head`, but `arm back` is the other arm."""
+def bases_of(name: str, names: Iterable[str]) -> list[str]:
+    """Those that it could be an alternate of. `headShock` is one of `head`, but `arm back` is the other arm."""
     role, words = role_of(name), words_of(name)
-    shorter = (other for other in cels if len(start := words_of(other)) < len(words) and words[: len(start)] == start)
-    alike = (other for other in shorter if 0.7 < cels[name].count / cels[other].count < 1.4)  # unlike `head shadow`
-    return next((other for other in alike if role.kind and role_of(other) == role), None)
+    shorter = (other for other in names if len(start := words_of(other)) < len(words) and words[: len(start)] == start)
+    return [other for other in shorter if role.kind and role_of(other) == role]
+
+
+def _base_of(name: str, cels: Mapping[str, Cel]) -> str | None:
+    """One of about its size, unlike `head shadow`."""
+    return next((other for other in bases_of(name, cels) if 0.7 < cels[name].count / cels[other].count < 1.4), None)
 
 
 def _depth(name: str) -> int:

@@ -49,6 +49,8 @@ def draft_trunk(draft: Draft) -> None:
     # A breath of less than a pixel on the console would never be seen there.
     breath = round(max(0.0125 * abs(hip[1] - neck[1]), 0.35 * max(draft.height / HEIGHT, 1)), 2)
     draft.sway({"bone": "chest", "prop": "translatey", "amp": breath, "base": breath}, 0.25, "Breathing.")
+    if draft.height <= 2 * HEIGHT and all(part.cel.is_hard for part in draft.free):
+        return  # a turn of a degree would only put notches in pixel art
     draft.sway({"bone": "chest", "prop": "scalex", "amp": 0.004, "base": 1.004}, 0.25)
     draft.sway({"bone": "neck", "prop": "rotate", "amp": 0.35}, 0.33)
     draft.sway({"bone": "head", "prop": "rotate", "amp": 0.9}, 0.37)
@@ -74,7 +76,7 @@ def draft_face(draft: Draft) -> None:
 
 
 def draft_rest(draft: Draft) -> None:
-    hands = [name for name in draft.at if name.startswith("hand")]
+    hands = next(filter(None, ([n for n in draft.at if n.startswith(end)] for end in ("hand", "forearm", "arm"))), [])
     for part in list(draft.free):
         role, middle = role_of(part.tag).kind, pixels_of(part.cel).mean(axis=0)
         if role in _HOMES:

@@ -9,6 +9,7 @@ from halfword.compiler.diagnostics import Faults
 from halfword.compiler.parts.cel import stack
 from halfword.compiler.rig.checks import BARS, run_checks
 from halfword.compiler.rig.checks.subject import Subject
+from halfword.compiler.rig.lint import lint
 from halfword.formats import character
 from halfword.targets.desktop import spine
 from support.characters import arm, block, noisy, rig_of
@@ -109,3 +110,18 @@ def test_a_bar_with_nothing_to_measure_says_why_and_is_not_counted():
     found = run_checks(Subject(character.convert({}, Faults()), assembly, rig, []))
     assert (found.passed, found.failed, found.skipped) == (2, 0, 12)
     assert all(bar.why for bar in found.bars if bar.status == "SKIP")
+
+
+@pytest.mark.parametrize(
+    ("bones", "message"),
+    [
+        ([{"name": "a", "at": [300, 9]}], "bone 'a' at [300.0, 9.0] is far from the figure"),
+        ([{"name": "hip", "at": [9, 5]}], "the hip is in the top quarter"),
+        ([{"name": "hip", "at": [9, 30]}, {"name": "chest", "at": [9, 40]}], "the hip is above the chest"),
+        ([{"chain": "c", "points": [[30, 30]], "tip": [9, 40]}], "link 'c0' at [30.0, 30.0] is off the art"),
+    ],
+)
+def test_lint(bones, message):
+    keys = {"bones": bones, "regions": {"a": "c0" if "link" in message else "root"}}
+    assembly, rig = rig_of({"a": block((0, 0, 20, 60))}, keys)
+    assert [warning.message[: len(message)] for warning in lint(rig, assembly)] == [message]

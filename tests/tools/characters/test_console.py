@@ -192,3 +192,13 @@ def test_art_that_just_touches_its_object_s_edge_survives_mirroring(here):
     keys["clips"] = {"go": {"loop": False, "keys": turning, "show": {name: [[0, name]] for name in layers}}}
     compiled(keys | {"regions": dict.fromkeys(layers, "all")})
     assert api.verify("out").errors == []
+
+
+def test_the_shortest_flash_has_a_frame(here):
+    keys = {"source": save_layers("art", {"a": block((0, 0, 9, 9))}, (9, 9))}
+    _, drawn = compiled(keys | {"clips": {"hit": {"duration": 1, "show": {"a": [[0.11, ""], [0.14, "a"]]}}}})
+    assert [(drawn.sheet.poses[n].duration, len(drawn.poses[n])) for n in drawn.sheet.tags[0].frames] == [
+        (110, 1),
+        (30, 0),
+        (860, 1),
+    ]

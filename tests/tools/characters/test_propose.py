@@ -107,7 +107,9 @@ def test_loose_parts_get_a_placement_that_can_be_edited_and_proposed_from(here):
     Path("c.toml").write_text(
         Path("c.toml").read_text().replace(f'"Head.png", at = {at["Head"]}', '"Head.png", at = [30, -9]')
     )
+    Path("c.toml").write_text(Path("c.toml").read_text() + "[clips.nod]\nkeys.head.rotate = [[0, 9]]\n")
     again, _ = proposed("c.toml", strict=False)
+    assert list(again["clips"]) == ["walk", "nod"]
     assert next(bone["at"][0] for bone in again["bones"] if bone.get("name") == "head") == 42
 
 

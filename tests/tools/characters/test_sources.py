@@ -186,3 +186,21 @@ def test_nothing_of_the_user_s_is_overwritten(here, theirs):
         in halfword("character", "build", "one.toml", "--name", "two", "-o", "out", fails=True).stderr
     )
     assert contents(here / "out") == before
+
+
+@pytest.mark.parametrize("mode", ["CMYK", "L", "RGB"])
+def test_a_layer_keeps_its_shape_in_any_colour_mode(mode):
+    document, cel = PSDImage.new(mode, (20, 20)), stack([block((2, 2, 9, 9)), block((5, 5, 15, 18))])
+    add(document, "body", cel)
+    (layer,) = psd.read(saved(document)).layers
+    assert (layer.cel.box, layer.cel.alpha.tobytes()) == (cel.box, cel.alpha.tobytes())
+
+
+def test_a_proposal_settles_a_psd_s_backdrop_and_alternates(here):
+    document = PSDImage.new("RGB", (20, 20))
+    for name, box in (("Background", (0, 0, 20, 20)), ("head", (2, 2, 9, 9)), ("head hurt", (2, 2, 9, 8))):
+        add(document, name, block(box)).visible = name != "head hurt"
+    document.save("art.psd")
+    api.propose("art.psd", "c.toml").write()
+    asset = api.character("c.toml", emit=["parts"], strict=True)
+    assert [part["name"] for part in json.loads(asset.files["parts.json"])["parts"]] == ["head", "head hurt"]

@@ -11,7 +11,7 @@ from halfword.compiler.graphics.cutout import MAX_MATRICES, SCANLINE_CYCLES, Cut
 from halfword.compiler.graphics.sprite import MAX_BYTES, MAX_OBJECTS, Sprite, make_sprite
 from halfword.compiler.parts.cel import Box
 from halfword.compiler.rig import keys
-from halfword.compiler.rig.bake import bake, is_pixel_art
+from halfword.compiler.rig.bake import bake
 from halfword.compiler.rig.console import screen_for
 from halfword.compiler.rig.cutout import Puppet
 from halfword.compiler.rig.model import Rig
@@ -42,7 +42,7 @@ def for_console(name: str, rig: Rig, figure: Box, chosen: keys.Console) -> Built
         )
 
     # Pixel art keeps its colours if 8 bpp can hold them. Scaled art has new ones anyway, and takes one bank.
-    bpp: Literal[4, 8] | None = chosen.bpp or (None if is_pixel_art(rig, screen) else 4)
+    bpp: Literal[4, 8] | None = chosen.bpp or (None if rig.is_pixel_art(screen.scale) else 4)
     settings = SpriteSettings(name=name, sources=[], bpp=bpp, lossy=True)
     arts: Sequence[Art] = (
         [art_from_rgba(one.cel.rgba) for one in puppet.objects]

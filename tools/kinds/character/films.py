@@ -18,8 +18,10 @@ _SIDE, _RATE, _MOST_FRAMES = 256, 20, 48
 def films(rig: Rig, figure: Box, formats: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     """File names and their bytes."""
     stems = file_names(clip.name for clip in rig.clips)
-    renderer = Renderer(min(_SIDE / max(size_of(figure)), 1))
+    scale = min(_SIDE / max(size_of(figure)), 1)
+    usual = Renderer(scale, smooth=not rig.is_pixel_art(scale))
     for clip in rig.clips:
+        renderer = usual
         times = clip.times(min(_RATE, _MOST_FRAMES / clip.duration))
         frames = rig.frames(clip, times)
         box = renderer.box_around([*frames, *rig.frames(STILL, [0])])

@@ -7,20 +7,23 @@ from typing import Any, NamedTuple
 
 from halfword.compiler.diagnostics import Diagnostic, Faults, blame, error, try_each
 from halfword.compiler.parts.cel import Cel, size_of, stack, union
-from halfword.compiler.parts.model import check_size
+from halfword.compiler.parts.model import Run, check_size
+from halfword.compiler.parts.placing import is_backdrop
+from halfword.compiler.parts.roles import LIMBS, role_of
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.propose import propose
-from halfword.compiler.rig.propose.placement import place_parts
+from halfword.compiler.rig.propose.placement import bases_of, place_parts
 from halfword.compiler.rig.propose.shapes import guess_names
 from halfword.formats import character, keypoints, layers, picture, toml_text
 from halfword.tools.kinds.character import views
 from halfword.tools.kinds.character.build import rigged
 from halfword.tools.kinds.character.sources import LAYERED, Art
+from halfword.tools.project.compile import ERROR_PICTURE
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.writer import write_files
 
 OVERLAY = ".overlay.png"
-_DRAFTED = ("bones", "limbs", "regions", "meshes", "motion", "clips")
+_DRAFTED = ("bones", "limbs", "regions", "meshes", "motion")
 _INTRODUCTION = (
     "Drafted by `halfword character propose`. Every comment is a guess: check them against {}, then edit freely."
 )
@@ -64,8 +67,10 @@ def make_proposal(source: str, out: Path, request: Request) -> Proposal:
             document["seethrough"] = {"head_box": request.head_box}
         if request.rig_scale:
             document["assemble"] = document.get("assemble", {}) | {"rig_scale": request.rig_scale}
-        given = character.convert(document, faults := Faults())
-        sources = art.sources(given, faults)
+        clips = document.pop("clips", {})
+        sources = art.sources(given := character.convert(document, faults := Faults()), faults)
+        if settled := {} if sources.head or given.assemble.plan else _settled(sources.full, document):
+            sources = art.sources(given := character.convert(document := document | settled, faults), faults)
         faults.refuse()
     points = {}
     if request.keypoints:
@@ -79,6 +84,7 @@ def make_proposal(source: str, out: Path, request: Request) -> Proposal:
         if cuts := drafted.pop("assemble", {}).get("cuts"):
             before = document.get("assemble", {})
             document["assemble"] = before | {"cuts": [*before.get("cuts", []), *cuts]}
+        drafted |= {"clips": drafted.get("clips", {}) | clips} if clips else {}
         text = character.write(document | drafted, str(out))
         assembly, rig = rigged(character.parse(text, str(out), faults), sources, faults)
     drawn = views.overlay(assembly, rig, stack([part.cel for part in assembly.parts]))
@@ -103,7 +109,9 @@ def _art_keys(source: str, out: Path, art: Art, request: Request) -> Entry:
         files = sorted(
             name for name in os.listdir(source) if name.lower().endswith(".png") and not name.startswith(".")
         )
-        files = [name for name in files if not name.endswith(OVERLAY)]
+        files = [name for name in files if not name.endswith((OVERLAY, ".atlas.png", ERROR_PICTURE))]
+        if len(files) == 1 and len(art.sheet(only := os.path.join(source, files[0])).boxes()) > 2:
+            return _art_keys(only, out, art, request)
         check_size(len(files), 0, 0)
         pictures = try_each(lambda name: Cel(art.picture(os.path.join(source, name))), files)
         found = {name[:-4]: (cel, {"image": name}) for name, cel in zip(files, pictures, strict=True) if cel.art.any()}
@@ -123,6 +131,21 @@ def _art_keys(source: str, out: Path, art: Art, request: Request) -> Entry:
     guessed = f"From their shapes, the parts in reading order are: {', '.join(names)}. To mend that, use --names. "
     on_sheet = {name: (cel, {"box": box}) for name, cel, box in zip(names, cels, boxes, strict=True)}
     return where | _placed(on_sheet, guessed * (not request.names))
+
+
+def _settled(run: Run, document: Entry) -> Entry:
+    """A plan that leaves out a backdrop, and hidden layers that are alternates by their names."""
+    found: Entry = {}
+    spare = {name for names in document.get("alternates", {}).values() for name in names}
+    shown = [layer for layer in run.layers if layer.visible and layer.name not in spare]
+    names = [layer.name for layer in shown if layer.cel.art.any()]
+    if is_backdrop(shown, run.size):
+        note = f"Back to front. {names[0]!r} fills the canvas, so it is left out."
+        found["assemble"] = document.get("assemble", {}) | {"plan_note": note, "plan": names[1:]}
+    for name in () if spare else run.unread:
+        for base in [] if role_of(name).kind in LIMBS else bases_of(name, names)[:1]:
+            found.setdefault("alternates", {}).setdefault(base, []).append(name)
+    return found
 
 
 def _placed(found: dict[str, tuple[Cel, Any]], note: str) -> Entry:

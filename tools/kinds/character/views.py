@@ -81,7 +81,8 @@ def joints(assembly: Assembly, rig: Rig) -> Image.Image:
     for joint in assembly.joints:
         pieces = [piece for piece in rig.pieces if piece.name in (joint.upper, joint.lower)]
         reach = min(5 * joint.radius, max(max(size_of(piece.cel.box)) for piece in pieces))
-        renderer, half = Renderer(_zoom(2 * reach, _PANEL), joint.at), _PANEL // 2
+        zoom, half = _zoom(2 * reach, _PANEL), _PANEL // 2
+        renderer = Renderer(zoom, joint.at, smooth=not rig.is_pixel_art(zoom))
         angles = angles_of(joint.range or (-90, 90))
         skin = rig.skeleton.skin(rig.skeleton.turned(joint.bone, angles))
         for number, angle in enumerate(angles):
