@@ -5,7 +5,6 @@ import os
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +16,12 @@ for package in ("compiler", "formats", "targets", "tools"):
     compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
 
 DECODE = "import sys; from PIL import Image\nfor path in sys.argv[1:]: Image.open(path).load()"
+_LAUNCH = """
+import os, sys, time
+quiet, start = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_WRONLY, 0) for n in (1, 2)], time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_maxrss)
+"""
 
 
 class Timing(NamedTuple):
@@ -50,10 +55,12 @@ def race(title, commands, before=lambda: None, cores=None, rounds=ROUNDS, refuse
 
 
 def _run(command, cores, exit_code):
+    """Through a small process, since a child's peak memory starts from its parent's."""
     pin = cores and (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=pin) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) != exit_code:
+    said = subprocess.run(
+        [sys.executable, "-S", "-c", _LAUNCH, *command], stdout=subprocess.PIPE, preexec_fn=pin
+    ).stdout
+    code, seconds, kilobytes = map(float, said.split())
+    if code != exit_code:
         sys.exit(f"failed: {' '.join(map(str, command))[:300]}")
-    return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Timing(seconds, kilobytes / 1024)

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import msgspec
-
-from halfword.compiler.diagnostics import Diagnostic, Faults, error
+from halfword.compiler.diagnostics import Diagnostic, Faults
 from halfword.compiler.rig.keys import Character
 from halfword.formats import json_text, toml_text
 from halfword.formats.keys import Checker
@@ -38,18 +36,11 @@ def parse(data: bytes, path: str, faults: Faults) -> Character:
 
 
 def convert(document: dict[str, Any], faults: Faults) -> Character:
-    if isinstance(version := document.get("version"), int) and version > 1:
-        raise error(f"version: is {version}; this Halfword reads 1", "upgrade Halfword")
-    checker = _Checker()
     for table in ("regions", "meshes", "limbs", "clips", "alternates"):
         # Where keys are names, a note is told from a part or clip of that name by what it holds.
         if isinstance(entries := document.get(table), dict):
             document = document | {table: {k: v for k, v in entries.items() if not _is_remark(table, k, v, document)}}
-    values = checker.table(document, Character, "")
-    faults.found += checker.faults
-    if checker.misfits:
-        faults.refuse()
-    return msgspec.convert(values, Character)
+    return _Checker().document(document, Character, faults)
 
 
 def _is_remark(table: str, key: str, value: object, document: dict[str, Any]) -> bool:

@@ -5,6 +5,7 @@ from PIL import Image
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import Diagnostic, error, refuse
+from halfword.compiler.graphics.art import parse_colour
 from halfword.compiler.lines.strokes import FIRST_INDEX, INDEX_BY_NAME
 from halfword.formats import picture
 
@@ -19,7 +20,7 @@ def parse_legend(entries: dict[str, str]) -> Legend:
     faults = []
     for colour, kind in entries.items():
         index = INDEX_BY_NAME.get(kind.strip().lower().replace("_", "-"))
-        if not (rgb := picture.parse_colour(colour)):
+        if not (rgb := parse_colour(colour)):
             faults.append(Diagnostic(f"legend: {colour!r} is not a colour", "write it like #ff8000"))
         elif index is None:
             names = ", ".join(name for name in INDEX_BY_NAME if not name.isdigit())

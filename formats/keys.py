@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from halfword.compiler.diagnostics import Diagnostic, refuse, suggest
+from halfword.compiler.diagnostics import Diagnostic, Faults, error, refuse, suggest
 
 S = TypeVar("S", bound=msgspec.Struct)
 
@@ -39,6 +39,16 @@ class Checker:
     def __init__(self) -> None:
         self.faults: list[Diagnostic] = []
         self.misfits = 0  # the faults that leave no value to go on with, as an unknown key does
+
+    def document(self, values: Mapping[str, Any], shape: type[S], faults: Faults) -> S:
+        """A whole file. Unknown keys are gathered in `faults`; a value that does not fit raises them all."""
+        if isinstance(version := values.get("version"), int) and version > 1:
+            raise error(f"version: is {version}; this Halfword reads 1", "upgrade Halfword")
+        cleaned = self.table(values, shape, "")
+        faults.found += self.faults
+        if self.misfits:
+            faults.refuse()
+        return msgspec.convert(cleaned, shape)
 
     def other_key(self, where: str, key: str, known: list[str]) -> str | None:
         """The field that a key stands for, when it is not the name of one."""

@@ -85,12 +85,6 @@ def rgba(image: Image.Image) -> Bytes:
     return np.asarray(image.convert("RGBA"))
 
 
-def parse_colour(text: str) -> tuple[int, ...] | None:
-    """Red, green and blue from `#rrggbb`."""
-    digits = text.strip().removeprefix("#").lower()
-    return tuple(bytes.fromhex(digits)) if len(digits) == 6 and not digits.strip("0123456789abcdef") else None
-
-
 def png(image: Image.Image, quick: bool = False) -> bytes:
     """`quick` is for large pictures: several times faster, and somewhat larger."""
     out = io.BytesIO()

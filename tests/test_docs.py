@@ -34,6 +34,9 @@ def test_a_page(page, here):
         if "bones" in (document := tomllib.loads(text)):
             Path("examples/scout/short.toml").write_text(text)
             halfword("character", "build", "examples/scout/short.toml", "-o", "short", "--strict")
+        elif "thresholds" in document:
+            Path("recipe.toml").write_text(text)
+            assert not halfword("terrain", "--seed", 1, "--recipe", "recipe.toml", "-o", "short").stderr
         else:
             jsonschema.validate(document, msgspec.json.decode(schema("manifest")))
     for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):

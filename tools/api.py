@@ -38,6 +38,7 @@ __all__ = [
     "rom",
     "runtime",
     "sprite",
+    "terrain",
     "tiles",
     "trace",
     "verify",
@@ -91,6 +92,11 @@ def propose(layers: StrPath, file: StrPath, **options: Any) -> Proposal:
         key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in options.items() if value
     }
     return make_proposal(os.fspath(layers), Path(file), Request(**given))
+
+
+def terrain(heightmap: StrPath | None = None, **settings: Any) -> Asset:
+    """Colour a heightmap, or one that is generated from a `seed`. `settings` are the manifest's keys."""
+    return _compile("terrain", [] if heightmap is None else [heightmap], settings)
 
 
 def trace(picture: StrPath, legend: Mapping[str, str] | None = None) -> Lines:

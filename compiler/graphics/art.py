@@ -106,6 +106,12 @@ def colour_name(colour: int | np.integer) -> str:
     return "#" + to_rgba(np.array([colour], np.uint16))[0, :3].tobytes().hex()
 
 
+def parse_colour(text: str) -> tuple[int, ...] | None:
+    """Red, green and blue from `#rrggbb`."""
+    digits = text.strip().removeprefix("#").lower()
+    return tuple(bytes.fromhex(digits)) if len(digits) == 6 and not digits.strip("0123456789abcdef") else None
+
+
 def distinct_cells(pixels: Pixels) -> tuple[Pixels, Ints]:
     """The different cells, (n, 64) in order of first appearance, and which is at each (row, column)."""
     rows, columns = pixels.shape[0] // CELL, pixels.shape[1] // CELL

@@ -18,6 +18,8 @@ COMMANDS = (
     "sprite",
     "outline",
     "character",
+    "terrain",
+    "recipe",
     "trace",
     "nancy",
     "inspect",

@@ -26,6 +26,7 @@ KINDS = {
     "sprite": Kind("sprites", (".sprite", ".tiles", ".pal")),
     "outline": Kind("outlines", (".poly",)),
     "character": Kind("characters", (".rig", ".tiles", ".pal", ".poly")),
+    "terrain": Kind("terrains", (".land", ".tiles", ".map", ".pal", ".bitmap", ".lnd", ".grid")),
 }
 
 

@@ -84,7 +84,7 @@ def settings_for(kind: str, sources: Sequence[str | os.PathLike[str]], options: 
     """Settings from a command's or the API's arguments, where None asks for the default."""
     paths = [os.fspath(source) for source in sources]
     name = Path(paths[0]).stem if paths and paths[0] != STDIN else kind
-    given = {key: value for key, value in options.items() if value is not None}
+    given = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in options.items() if v is not None}
     shape: type[AssetSettings] = kinds.module(kind, "settings").Settings
     return convert({"name": name, "sources": paths, **given}, shape)
 

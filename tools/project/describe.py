@@ -10,6 +10,8 @@ from halfword.tools.kinds.contract import Options
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.stored import asset_of
 
+_RAW = (".tiles", ".map", ".pal", ".bitmap")  # only their record says what these are
+
 
 def describe(path: Path, style: str, options: Options) -> str:
     if path.suffix == ".json":
@@ -25,7 +27,7 @@ def describe(path: Path, style: str, options: Options) -> str:
 def _kind_of(path: Path) -> str:
     makers = [name for name, kind in kinds.KINDS.items() if path.suffix in kind.suffixes]
     if makers:
-        return makers[0] if len(makers) == 1 or path.suffix == ".poly" else asset_of(path).record.kind
+        return asset_of(path).record.kind if path.suffix in _RAW else makers[0]
     suffixes = ", ".join(dict.fromkeys(suffix for kind in kinds.KINDS.values() for suffix in kind.suffixes))
     raise error("is not one of Halfword's outputs", f"their names end in {suffixes} or .json")
 

@@ -17,6 +17,7 @@ TYPES = {
     "character": "halfword.compiler.rig.keys:Character",
     "parts": "halfword.targets.desktop.parts:Parts",
     "check": "halfword.compiler.rig.checks:Report",
+    "recipe": "halfword.compiler.terrain.keys:Recipe",
 }
 NAMES = [*TYPES, "manifest"]
 

@@ -31,12 +31,16 @@ class _Level(NamedTuple):
     start: tuple[int, int] | None = None
 
 
+_Stage = tuple[_Level, list[Picture]]
+
+
 class Demo:
     def __init__(self, start: tuple[int, int] | None) -> None:
         self._start = start
         self._levels: list[_Level] = []
         self._pictures: list[Picture] = []
         self._actor: Sprite | Cutout | None = None
+        self._from_above: set[str] = set()
         self._left_out: list[Diagnostic] = []
 
     def add_level(
@@ -58,6 +62,10 @@ class Demo:
         else:
             self._actor = drawn
 
+    def see_from_above(self, name: str) -> None:
+        """Of the level and the picture with that name."""
+        self._from_above.add(name)
+
     def leave_out(self, name: str, reason: str) -> None:
         self._left_out.append(Diagnostic(f"is left out: {reason}", file=name))
 
@@ -76,26 +84,39 @@ class Demo:
                     add_scenery(payload, shown, level.size, self.leave_out),
                 )
             start = (self._start if level is stages[0][0] else None) or level.start
-            words += [payload.add(level.bank), *grids, *scenery, *level.size, bool(start), *(start or (0, 0))]
+            words += [
+                payload.add(level.bank),
+                *grids,
+                *scenery,
+                *level.size,
+                bool(start),
+                *(start or (0, 0)),
+                level.name in self._from_above,
+            ]
         payload.add_words(words)
         for warning in dict.fromkeys(self._left_out):
             warn(warning)
         return link(compile_program(*sorted(FOLDER.glob("*.c"))), payload)
 
-    def _stages(self) -> list[tuple[_Level, list[Picture]]]:
+    def _stages(self) -> list[_Stage]:
         """A picture goes behind the level whose name it starts with, or the only level. Others get a bare room."""
-        stages: list[tuple[_Level, list[Picture]]] = [(level, []) for level in self._levels]
+        stages: list[_Stage] = [(level, []) for level in self._levels]
         for picture in self._pictures:
-            owners = [
-                s for s in stages[: len(self._levels)] if picture.name.startswith(s[0].name) or len(self._levels) == 1
-            ]
+            levels, above = stages[: len(self._levels)], picture.name in self._from_above
+            owners = (
+                [stage for stage in levels if stage[0].name == picture.name] if above else self._behind(picture, levels)
+            )
             if owners:
                 max(owners, key=lambda stage: len(stage[0].name))[1].append(picture)
             else:
-                stages.append((_room(picture.size), [picture]))
+                stages.append((_room(picture.size, picture.name * above), [picture]))
         if not (stages or self._actor):
             raise error("there is nothing to play", "compile a level, a background or a sprite for the console")
         return stages or [(_room((240, 160)), [])]
+
+    def _behind(self, picture: Picture, stages: list[_Stage]) -> list[_Stage]:
+        side_on = [stage for stage in stages if stage[0].name not in self._from_above]
+        return [stage for stage in side_on if picture.name.startswith(stage[0].name) or len(side_on) == 1]
 
     def _add_actor(self, payload: Payload) -> list[int]:
         if not self._actor:
@@ -118,12 +139,15 @@ class Demo:
         ]
 
 
-def _room(size: tuple[int, int]) -> _Level:
-    """A floor and two walls, with a platform every 48 pixels up, so that all of a picture can be seen."""
+def _room(size: tuple[int, int], name: str = "") -> _Level:
+    """A floor and two walls, with a platform every 48 pixels up, so that all of a picture can be seen.
+
+    One with a name is seen from above, and has a fourth wall instead.
+    """
     right, bottom = (min(max(side, least), 65536) - 1 for side, least in zip(size, (240, 160), strict=True))
     lines = [(0, bottom, right, bottom, 0, 64), (0, 0, 0, bottom, 3, 64), (right, 0, right, bottom, 0, 64)]
-    lines += [(0, y, right, y, 4, 64) for y in range(bottom - 48, 63, -48)]
+    lines += [(0, 0, right, 0, 1, 64)] if name else [(0, y, right, y, 4, 64) for y in range(bottom - 48, 63, -48)]
     bank = Bank.merge([np.array(lines)])
     return _Level(
-        "", lnd.write(bank), [grid.write(choose_grid(bank, 0, (right, bottom), (32, 48)))], (right + 1, bottom + 1)
+        name, lnd.write(bank), [grid.write(choose_grid(bank, 0, (right, bottom), (32, 48)))], (right + 1, bottom + 1)
     )

@@ -15,9 +15,10 @@ typedef struct {
 
 typedef struct {
     int32_t bank, grids[2], scenery[2], width, height; /* scenery is a count, then that many layers */
-    int32_t has_start, start_x, start_y;
+    int32_t has_start, start_x, start_y, from_above;
 } stage;
 
+enum { FOOTPRINT = 6 };
 enum { STAND, RUN, JUMP, CLIMB, ACTIONS };
 
 typedef struct {
@@ -50,8 +51,9 @@ static int clamp(int value, int most)
 
 static void follow_hero(void)
 {
-    view_x = clamp((hero.body.x >> HW_FRACTION) + (PLAYER_WIDTH - SCREEN_WIDTH) / 2, current->width - SCREEN_WIDTH);
-    view_y = clamp((hero.body.y >> HW_FRACTION) + (PLAYER_HEIGHT - SCREEN_HEIGHT) / 2, current->height - SCREEN_HEIGHT);
+    const hw_body *body = &hero.body;
+    view_x = clamp(((body->x + body->width / 2) >> HW_FRACTION) - SCREEN_WIDTH / 2, current->width - SCREEN_WIDTH);
+    view_y = clamp(((body->y + body->height / 2) >> HW_FRACTION) - SCREEN_HEIGHT / 2, current->height - SCREEN_HEIGHT);
 }
 
 static const int32_t *scenery(void)
@@ -85,13 +87,32 @@ static void show_scenery(int load)
     DISPLAY_CONTROL = (uint16_t)(SHOW_SPRITES | ((1 << *scenery()) - 1) << 8);
 }
 
+/* Seen from above, only the feet take up room. */
+static void stand_on_map(void)
+{
+    hero.body.width = hero.body.height = HW_PIXELS(FOOTPRINT);
+    hero.body.x = HW_PIXELS((current->has_start ? current->start_x : current->width / 2) - FOOTPRINT / 2);
+    hero.body.y = HW_PIXELS((current->has_start ? current->start_y : current->height / 2) - FOOTPRINT / 2);
+}
+
+static unsigned walk_on_map(unsigned held)
+{
+    const int across = !!(held & KEY_RIGHT) - !!(held & KEY_LEFT), down = !!(held & KEY_DOWN) - !!(held & KEY_UP);
+    hero.body.vx = across * HW_PIXELS(1), hero.body.vy = down * HW_PIXELS(1);
+    if (across)
+        hero.facing_left = across < 0;
+    return HW_FLY;
+}
+
 static void begin(int number)
 {
     current = &demo->stages[number];
     world = 0;
     level.bank = AT(current->bank), level.grid = AT(current->grids[0]);
     player_place(&hero, current->start_x, current->start_y);
-    if (!current->has_start || !hw_fits(&level, &hero.body))
+    if (current->from_above)
+        stand_on_map();
+    else if (!current->has_start || !hw_fits(&level, &hero.body))
         player_place_anywhere(&hero, &level, HW_LINE_ALPHA);
     follow_hero();
     show_scenery(1);
@@ -119,7 +140,9 @@ static void load_actor(void)
 
 static void show_sprite(int feet_x, int feet_y)
 {
-    const int action = hero.climbing ? CLIMB : !(hero.body.touched & HW_FLOOR) ? JUMP : hero.body.vx ? RUN : STAND;
+    const int in_air = !(hero.body.touched & HW_FLOOR) && !current->from_above;
+    const int moving = hero.body.vx || (current->from_above && hero.body.vy);
+    const int action = hero.climbing ? CLIMB : in_air ? JUMP : moving ? RUN : STAND;
     const int starts = animation.tag != demo->tags[action];
     hw_oam to = {OAM, ACTOR_OBJECT, 0};
     int i;
@@ -138,7 +161,8 @@ static void show_sprite(int feet_x, int feet_y)
 
 static void show_actor(void)
 {
-    const int x = (hero.body.x >> HW_FRACTION) - view_x, y = (hero.body.y >> HW_FRACTION) - view_y;
+    const int x = ((hero.body.x + hero.body.width / 2) >> HW_FRACTION) - PLAYER_WIDTH / 2 - view_x;
+    const int y = ((hero.body.y + hero.body.height) >> HW_FRACTION) - PLAYER_HEIGHT - view_y;
     volatile uint16_t *object = OAM + 4 * ACTOR_OBJECT;
     if (demo->frames) {
         show_sprite(x + PLAYER_WIDTH / 2, y + PLAYER_HEIGHT);
@@ -153,7 +177,7 @@ static void show_actor(void)
 static uint32_t play(unsigned held, unsigned pressed)
 {
     const int number = (int)(current - demo->stages);
-    const unsigned how = player_control(&hero, &level, held, pressed);
+    const unsigned how = current->from_above ? walk_on_map(held) : player_control(&hero, &level, held, pressed);
     uint32_t cycles;
 
     START_CLOCK();

@@ -289,6 +289,14 @@ int hw_rig_tick(hw_animation *animation);
  * Returns the objects used. */
 int hw_rig_draw(const hw_sprite *rig, int frame, int x, int y, unsigned how, unsigned attribute, hw_oam *to);
 
+/* ---- Terrain ---- */
+
+enum { HW_FLOOD, HW_LAND, HW_MOUNT, HW_MISSING, HW_HIGHEST = 16383 };
+
+/* The land type of the tile that pixel (x, y) is in; HW_MISSING off the map. If `height` is not null, it gets the
+ * tile's mean height, from 0 to HW_HIGHEST. */
+int hw_land_at(const void *land, int x, int y, int *height);
+
 /* ---- Outlines ---- */
 
 /* A frame of a .poly bank, with its origin at (x, y). `how` is 0 or HW_MIRRORED. */

@@ -30,5 +30,6 @@ void run_background(const int32_t *arguments);
 void run_frames(const int32_t *arguments);
 void run_tags(const int32_t *arguments);
 void run_rig_cycles(const int32_t *arguments);
+void run_land(const int32_t *arguments);
 
 #endif

@@ -34,6 +34,7 @@ class Job(IntEnum):
     FRAMES = 6
     TAGS = 7
     RIG_CYCLES = 8
+    LAND = 9
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:

@@ -161,3 +161,14 @@ void run_objects(const int32_t *arguments)
         }
     }
 }
+
+/* Arguments: a table of land, pixels (x, y) and how many. Emits each one's type and height. */
+void run_land(const int32_t *arguments)
+{
+    const int32_t *place = payload_at(arguments[1]);
+    int n, height;
+    for (n = 0; n < arguments[2]; n++, place += 2) {
+        emit(hw_land_at(payload_at(arguments[0]), place[0], place[1], &height));
+        emit(height);
+    }
+}

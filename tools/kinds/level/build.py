@@ -22,11 +22,12 @@ _MOST_PLACES = 8
 
 
 def build(settings: Settings, read: Reader) -> Built:
-    return naming_the_level(settings.level, lambda: _build(settings, read))
+    return naming_the_level(settings.level, lambda: from_worlds(read_worlds(settings, read), settings))
 
 
-def _build(settings: Settings, read: Reader) -> Built:
-    name, emit, worlds = settings.name, set(settings.emit), read_worlds(settings, read)
+def from_worlds(worlds: list[World], settings: Settings) -> Built:
+    """For other kinds too, which make their own lines."""
+    name, emit = settings.name, set(settings.emit)
     sources = (settings.sources * 2)[: len(worlds)]  # one map may hold both
     warnings = [w for path, world in zip(sources, worlds, strict=True) for w in warnings_of(path, world)]
     bank = Bank.merge([world.lines for world in worlds])

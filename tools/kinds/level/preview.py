@@ -34,7 +34,8 @@ _TICK, _TICK_SPACING = 4, 48  # pixels
 _KEY_CELL = (72, 18)
 
 
-def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
+def preview(asset: Stored, path: Path, options: Options, art: Image.Image | None = None) -> Image.Image:
+    """Another kind may give the `art` itself."""
     bank, world = bank_of(asset), world_number(options.world, asset, path)
     lines = bank.lines[bank.indices(world) - 1]
     art_path = options.art or find_source(asset, [*recorded(asset, "art"), "", ""][world], options.near)
@@ -42,6 +43,7 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     if art_path:
         with blame(art_path):
             art = _art(asset, str(art_path))
+    if art:
         size = np.maximum(size, art.size)
     scale = min(options.scale or 1, math.sqrt(MOST_PIXELS / size.prod()))
     width, height = (math.ceil(side * scale) for side in size)
@@ -49,7 +51,7 @@ def preview(asset: Stored, path: Path, options: Options) -> Image.Image:
     per_row = max(width // _KEY_CELL[0], 2)
     key_height = math.ceil(len(COLOURS) / per_row) * _KEY_CELL[1] + _TICK
     image = Image.new("RGB", (max(width, 2 * _KEY_CELL[0]), height + key_height), _BACKGROUND)
-    if art_path:
+    if art:
         art = magnified(art, scale)
         image.paste(art, mask=art.getchannel("A").point(lambda alpha: alpha // 2))
     draw = ImageDraw.Draw(image)

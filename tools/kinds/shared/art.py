@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error
-from halfword.compiler.graphics.art import CELL, OPAQUE, Art, Colours, from_rgba, to_rgba
+from halfword.compiler.graphics.art import CELL, OPAQUE, Art, Colours, from_rgba, parse_colour, to_rgba
 from halfword.compiler.graphics.colouring import CellsError, Coloured
 from halfword.formats import picture
 from halfword.formats.asset import Fact
@@ -25,7 +25,7 @@ def keyed(art: Art, settings: ArtSettings) -> Art:
         return art
     if settings.transparent.lower() == "none":
         return art.with_clear(None)
-    if not (rgb := picture.parse_colour(settings.transparent)):
+    if not (rgb := parse_colour(settings.transparent)):
         raise error(f"transparent: {settings.transparent!r} is not a colour", 'write it like "#ff00ff", or "none"')
     return art.with_clear(int(from_rgba(np.array([[*rgb, 0]], np.uint8))[0]) & ~OPAQUE)
 

@@ -1,0 +1,57 @@
+"""Collision lines around the ground that a walker may not enter."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfword.compiler.arrays import Bools, Ints
+from halfword.compiler.diagnostics import HalfwordError, error
+from halfword.compiler.geometry.enclose import enclose
+from halfword.compiler.geometry.islands import distances, islands
+from halfword.compiler.lines.model import Lines
+from halfword.compiler.maps.rules import Surface
+from halfword.compiler.maps.solids import Solid
+from halfword.compiler.maps.unite import unite
+from halfword.compiler.outlines.tight import Choice, pieces_of
+
+_TOLERANCE, _SPECK = 1.5, 24  # pixels, and square pixels, to begin with
+_FRAME = 2
+
+
+def borders(solid: Bools, most: int) -> tuple[Lines, float]:
+    """Lines around all that is solid, and the map's edge, and how far they may be from it.
+
+    They only ever give ground to the solid, so a walker never gets in, except to specks that are left out.
+    """
+    framed, tolerance = np.pad(solid, _FRAME, constant_values=True), _TOLERANCE
+    while tolerance < 100:
+        speck = round(_SPECK * (tolerance / _TOLERANCE) ** 2)
+        try:
+            polygons = enclose(pieces_of(_cleaned(framed, speck), Choice())[0], tolerance, None)
+        except HalfwordError:  # too ragged to trace
+            tolerance *= 2
+            continue
+        rings: Sequence[Ints] = [ring - _FRAME for polygon in polygons for ring in polygon.rings if ring.min() > 0]
+        if not rings:
+            raise error("there is no open ground to put borders around", "change flood, mount or solid")
+        if sum(map(len, rings)) <= most:
+            return unite(
+                [Solid(np.vstack([ring, ring[:1]]), False, Surface("solid", 64, 3)) for ring in rings], 0
+            ), tolerance
+        tolerance *= 1.3
+    raise error(f"its borders cannot be drawn in {most:,} lines", "raise max_lines")
+
+
+def open_place(solid: Bools) -> tuple[int, int]:
+    """The point that is farthest from anything solid."""
+    room = distances(np.pad(solid, 1, constant_values=True))[1:-1, 1:-1]
+    y, x = divmod(int(room.argmax()), solid.shape[1])
+    return x, y
+
+
+def _cleaned(solid: Bools, speck: int) -> Bools:
+    """Without small pockets of open ground, and then without small solids."""
+    labels, areas = islands(~solid)
+    labels, areas = islands((areas < min(speck, areas.max()))[labels] | solid, diagonal=True)
+    areas[labels[0, 0]] = speck
+    return np.asarray((areas >= speck)[labels])

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from halfword.tools.commands import shared
+from halfword.tools.commands.compiling import compile_and_save, flag
+
+
+@click.command("terrain")
+@click.argument("heightmap", required=False)
+@shared.out_option
+@click.option("--name", help="[default: the heightmap's]")
+@click.option("--recipe", metavar="FILE|default|island|desert|alpine", help="How to colour it.")
+@click.option("--emit", multiple=True, callback=shared.words, metavar="png,tiles,table,lines", help="[default: png]")
+@flag("--explain", "Also draw the recipe's graph, with each module's output.")
+@click.option("--seed", type=int, help="Generate the heights, in place of a HEIGHTMAP.")
+@click.option("--size", callback=shared.pair, metavar="WxH", help="Resize the heights.  [default for a seed: 512x512]")
+@flag("--tile", "Make noise, slopes and generated heights repeat across the edges.")
+@click.option("--nodata", type=float, help="The value that marks a missing height.")
+@click.option("--flood", type=float, metavar="0..1", help="The water's level.  [default: the recipe's]")
+@click.option("--mount", type=float, metavar="0..1", help="Where mountains begin.  [default: the recipe's]")
+@click.option("--cell", type=float, help="A pixel's width, in the unit of the heights.  [default: what looks natural]")
+@click.option("--mode", metavar="regular|affine|mode3|mode4", help="The console's background.  [default: regular]")
+@click.option("--gba-size", callback=shared.pair, metavar="WxH", help="The map's size on the console.")
+@click.option(
+    "--solid", multiple=True, callback=shared.words, metavar="flood,mount", help="What the lines keep a walker off."
+)
+@click.option("--max-lines", type=int, help="Simplify the borders to this many.  [default: 2000]")
+@shared.jobs_option
+@shared.json_option
+def command(heightmap: str | None, out: Path, as_json: bool, jobs: int | None, **given: Any) -> None:
+    """Colour a heightmap, and make a map of it to walk on.
+
+    HEIGHTMAP is a grey PNG, TIFF or PGM, or a .npy file.
+    """
+    compile_and_save("terrain", [[heightmap] if heightmap else []], given, out, as_json, jobs)

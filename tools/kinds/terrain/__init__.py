@@ -1,0 +1,1 @@
+"""Terrains: a heightmap and a recipe as a coloured map to walk on."""
