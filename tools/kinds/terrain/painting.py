@@ -60,6 +60,8 @@ def _shared(work: Callable[[T], R], jobs: list[T]) -> list[R]:
 
 
 def _workers(jobs: Sized) -> int:
+    # glibc gives a strip's arrays back to the system and faults them in again, unless it has once freed a larger block.
+    np.empty(30 << 20, np.uint8)
     return spare_workers() if len(jobs) > 4 else 1
 
 
