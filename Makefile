@@ -4,10 +4,14 @@ PACKAGES := compiler formats targets tools
 
 .PHONY: demo test lint bench toolchain clean
 
+# The example game is a new game with other files copied over it.
 demo: $(BIN)/halfword toolchain
-	$(BIN)/halfword build examples/cavern --out build/demo --report build/demo/report.html
-	$(BIN)/halfword verify build/demo
-	$(BIN)/halfword rom build/demo -o build/demo/cavern.gba --start 48,288
+	rm -rf build/demo
+	$(BIN)/halfword init build/demo/quest
+	cp -R examples/. build/demo
+	$(MAKE) -s -C build/demo/quest HALFWORD="$(CURDIR)/$(BIN)/halfword" HALFWORD_FLAGS="--quiet --report build/report.html"
+	$(BIN)/halfword verify build/demo/quest/build
+	@echo "Play build/demo/quest/build/game.gba"
 
 test: lint
 	@sh .ci/toolchain $(BIN)/python test

@@ -23,6 +23,7 @@ def test_a_wheel_works_outside_the_checkout(here):
         ["runtime", "c", "--with", "cmake"],
         ["init", "game"],
         ["build", "game", "--report", "a.html"],
+        ["terrain", "--seed", "1", "--size", "64x64", "--recipe", "alpine", "-o", "land"],
     ):
         subprocess.run(
             [sys.executable, "-S", "site/bin/halfword", *command], check=True, env=os.environ | {"PYTHONPATH": path}

@@ -1,0 +1,216 @@
+"""Whatever is done to an input or an output, the answer is a result or a HalfwordError. `FUZZ=50` tries that much more."""
+
+import json
+import os
+import random
+import shutil
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from psd_tools import PSDImage
+
+from halfword.tools import api
+from halfword.tools.kinds.terrain.settings import shipped
+from support import CAVERN, ROOT
+from support.characters import SCOUT, arm, block, noisy, save_layers
+from support.damage import damaged
+from support.maps import ldtk
+
+MORE = int(os.environ.get("FUZZ", "1"))
+EXAMPLES = ROOT / "examples"
+
+
+def survives(path, work, rounds):
+    """Returns how often the damage was noticed."""
+    sound, refused = Path(path).read_bytes(), 0
+    work()
+    for seed in range(rounds * MORE):
+        Path(path).write_bytes(damaged(sound, random.Random(seed)))
+        try:
+            work()
+        except api.HalfwordError as caught:
+            refused += bool(str(caught))
+        except BaseException as caught:
+            caught.add_note(f"with seed {seed}")
+            raise
+    return refused
+
+
+def written(name, document):
+    Path(name).write_text(json.dumps(document))
+    return name
+
+
+def copied(source, *others):
+    for path in (source, *others):
+        shutil.copy(EXAMPLES / path, ".")
+    return Path(source).name
+
+
+def lns():
+    Path("a.lns").write_text("0 40 90 40 0 64\n90 40 120 10 0 64\n120 10 120 0 0 64\n")
+    return "a.lns", lambda: api.level("a.lns")
+
+
+def tmx():
+    return copied("meadow/meadow.tmx", "meadow/tiles.png"), lambda: api.levels("meadow.tmx", art=True)
+
+
+def tiled_json():
+    shape = {
+        "id": 1,
+        "x": 8,
+        "y": 40,
+        "rotation": 10,
+        "polygon": [{"x": 0, "y": 0}, {"x": 30, "y": 0}, {"x": 9, "y": 9}],
+    }
+    layers = [{"type": "tilelayer", "name": "Ground", "width": 2, "height": 2, "data": [0, 1, 1, 2]}]
+    layers.append(
+        {
+            "type": "objectgroup",
+            "name": "Collision",
+            "objects": [shape | {"properties": [{"name": "a", "type": "int", "value": 1}]}],
+        }
+    )
+    sizes = {"tilewidth": 16, "tileheight": 16}
+    tileset = {"firstgid": 1, "name": "t", "image": copied("meadow/tiles.png"), "tilecount": 7, "columns": 7, **sizes}
+    document = {
+        "type": "map",
+        "orientation": "orthogonal",
+        "width": 2,
+        "height": 2,
+        "layers": layers,
+        "tilesets": [tileset],
+    }
+    return written("a.tmj", document | sizes), lambda: api.levels("a.tmj", art=True)
+
+
+def ldtk_project():
+    return ldtk({"One": [[1, 0], [1, 2]], "Two": [[1]]}, ["wall", "ladder"]), lambda: api.levels("world.ldtk")
+
+
+def atlas():
+    return copied("cavern/hero.json", "cavern/hero.png"), lambda: api.sprite("hero.json", target="both")
+
+
+def xml_atlas():
+    rows = "".join(
+        f'<SubTexture name="a{n}" x="{16 * n}" y="0" width="16" height="16" frameX="-1" frameY="0" frameWidth="18" frameHeight="16"/>'
+        for n in (0, 1)
+    )
+    Path("a.xml").write_text(f'<TextureAtlas imagePath="{copied("quest/coin.png")}">{rows}</TextureAtlas>')
+    return "a.xml", lambda: api.sprite("a.xml", outline=True)
+
+
+def manifest():
+    shutil.copytree(EXAMPLES / "cavern", ".", dirs_exist_ok=True)
+    Path("halfword.toml").write_text(
+        'out="b"\nrom_budget=99999\n[sprites.a]\nsources="hero.png"\nframe=[16,32]\nlink="c"\n'
+    )
+    return "halfword.toml", lambda: api.build(jobs=1)
+
+
+def figure():
+    layers = {"arm": noisy((42, 15, 58, 85)), "coat": block((0, 0, 30, 60)), "hair": block((70, 0, 90, 50))}
+    keys = arm(range=[-40, 40], edge="feather") | {
+        "source": save_layers("art", layers, (100, 100)),
+        "gba": {"fps": 4, "height": 30},
+    }
+    keys["assemble"] = {
+        "rig_scale": 1,
+        "cuts": [{"from": "coat", "into": "flap", "polygon": [[0, 30], [40, 30], [9, 70]], "overlap": 1}],
+    }
+    keys["bones"].append({"chain": "c", "points": [[80, 5], [80, 25]], "tip": [80, 45], "inherit": "noScale"})
+    region = {"name": "r", "shape": "circle", "cx": 80, "cy": 20, "r": 4, "bone": "c0", "spacing": 3, "band": 2}
+    contour = {"tolerance": 1, "margin": 1, "spacing": 9, "maxEdge": 20, "regions": [region]}
+    keys["meshes"] = {"hair": {"contour": contour, "rule": "heat", "segments": ["c"]}}
+    keys["meshes"]["flap"] = {"grid": 9, "r": 3, "segments": [["upper", [0, 30], [30, 30]]]}
+    keys |= {
+        "regions": {"coat": "root"},
+        "motion": {"duration": 0.5, "tracks": [{"chain": "c", "amps": [1, 2], "period": 0.5}]},
+    }
+    keys["clips"] = {
+        "go": {"duration": 0.5, "keys": {"upper": {"rotate": [[0, 1], [0.2, 9, "smooth"]], "scale": [[0, [1, 1]]]}}}
+    }
+    return written("c.json", keys), lambda: api.character("c.json", emit=["rig", "gltf", "gif", "views"])
+
+
+def layer_list():
+    return "art/layers.json", figure()[1]
+
+
+def psd():
+    document = PSDImage.new("RGBA", (20, 20))
+    layers = [document.create_pixel_layer(Image.fromarray(noisy((0, 0, 6, 6)).rgba), name, 3, 3) for name in "ab"]
+    layers[0].create_mask(Image.new("L", (4, 4), 200), 4, 4)
+    document.create_group(layers, "g", 200)
+    document.save("a.psd")
+    return "a.psd", lambda: api.character(written("c.json", {"source": "a.psd"}), emit=["parts"])
+
+
+def keypoints():
+    save_layers("art", {"arm": block((10, 10, 20, 60)), "legs": block((20, 40, 50, 90))}, (99, 99))
+    flat = [value for n in range(18) for value in (15 + n, 12 + 4 * n, 1)]
+    pose = written("p.json", {"people": [{"pose_keypoints_2d": flat}], "canvas_width": 99, "canvas_height": 99})
+    return pose, lambda: api.propose("art", "c.toml", keypoints=pose)
+
+
+def recipe():
+    document = tomllib.loads(shipped("desert").read_text()) | {"cell": 1, "origin": [1, 2]}
+    return written("r.json", document), lambda: api.terrain(seed=1, size=(24, 24), recipe="r.json", explain=True)
+
+
+def heights(name):
+    def make():
+        values = np.random.default_rng(0).integers(0, 999, (12, 12)).astype(np.float32 if "tif" in name else np.uint16)
+        np.save(name, values) if "npy" in name else Image.fromarray(values).save(name)
+        return name, lambda: api.terrain(name, emit=["png", "table"])
+
+    make.__name__ = name
+    return make
+
+
+INPUTS = [lns, tmx, tiled_json, ldtk_project, atlas, xml_atlas, manifest, figure, layer_list, psd, keypoints, recipe]
+
+
+@pytest.mark.parametrize("sample", [*INPUTS, *map(heights, ["a.npy", "a.tif", "a.png", "a.pgm"])])
+def test_a_damaged_input(here, sample):
+    assert survives(*sample(), 20)
+
+
+ASSETS = {
+    "level": lambda: api.level(CAVERN[0], name="a", emit=["lnd", "tree", "grid", "poly", "json"]),
+    "map": lambda: api.level(EXAMPLES / "meadow" / "meadow.tmx", name="a", emit=["lnd", "objects"]),
+    "tiles": lambda: api.tiles(EXAMPLES / "meadow" / "tiles.png", name="a", compression="lz77"),
+    "bitmap": lambda: api.tiles(EXAMPLES / "meadow" / "tiles.png", name="a", mode="mode4", compression="rle"),
+    "sprite": lambda: api.sprite(EXAMPLES / "quest" / "coin.png", name="a", strip=4),
+    "cutout": lambda: api.character(SCOUT / "scout.toml", name="a", target="gba", form="cutout", height=16),
+    "terrain": lambda: api.terrain(seed=7, name="a", size=(64, 64), emit=["table"]),
+}
+OUTPUTS = {
+    "level": ["a.lnd", "a_alpha.tree", "a_alpha.grid", "a.poly", "a.json", "a.asset.json"],
+    "map": ["a.objects"],
+    "tiles": ["a.tiles", "a.map", "a.pal", "a.asset.json"],
+    "bitmap": ["a.bitmap"],
+    "sprite": ["a.sprite", "a.asset.json"],
+    "cutout": ["a.rig", "a.asset.json"],
+    "terrain": ["a.land", "a.asset.json"],
+}
+
+
+@pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind, names in OUTPUTS.items() for name in names])
+def test_a_damaged_output(here, kind, name):
+    ASSETS[kind]().write(".")
+    shown = OUTPUTS[kind][0] if name == "a.asset.json" else name
+
+    def look():
+        with suppress(api.HalfwordError):
+            api.preview(shown, scale=0.25)
+        api.inspect(shown, "json")
+        api.inspect(shown)
+
+    assert survives(name, look, 20)

@@ -1,0 +1,27 @@
+"""The game that `make demo` builds can be played to its end."""
+
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from halfword.targets.gba.verify.emulator import running
+from support import ROOT, halfword
+
+SKY = (20, 26, 31)
+
+
+def test_the_quest(here):
+    halfword("init", "quest")
+    shutil.copytree(ROOT / "examples", here, dirs_exist_ok=True)
+    tool = Path(sysconfig.get_path("scripts"), "halfword")
+    environment = os.environ | {"MAKEFLAGS": "", "MAKELEVEL": ""}
+    made = subprocess.run(["make", "-sC", "quest", f"HALFWORD={tool}"], env=environment, capture_output=True, text=True)
+    assert (made.returncode, made.stderr) == (0, "")
+    places = []
+    with running(Path("quest/build/game.gba").read_bytes()) as console:
+        for frames, keys in ((20, ""), (70, "right"), (136, "right"), (90, "up"), (75, "right"), (50, "left")):
+            console.run(frames, keys)
+            places.append("field" if tuple(console.screen()[0, 0]) == SKY else "isle")
+    assert places == ["isle", "field", "field", "field", "field", "isle"]
