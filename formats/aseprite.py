@@ -25,7 +25,7 @@ _FRAME = c.Struct(
 )  # fmt: skip
 _FILE = c.Struct(
     c.Padding(4), c.Const(0xA5E0, _U16), "count" / _U16, "width" / _U16, "height" / _U16, "depth" / _U16,
-    "flags" / _U32, c.Padding(10), "clear_index" / _U8, c.Padding(99),
+    "flags" / _U32, "speed" / _U16, c.Padding(8), "clear_index" / _U8, c.Padding(99),
     "frames" / c.Prefixed(_U32, _FRAME, includelength=True)[c.this.count],
 )  # fmt: skip
 _LAYER = c.Struct(
@@ -117,9 +117,9 @@ class _Document:
             if indices is not None and np.array_equal(
                 table[indices] * (table[indices][..., 3:] > 0), rgba * (rgba[..., 3:] > 0)
             ):
-                yield indexed_art(indices, table, threshold), frame.duration
+                yield indexed_art(indices, table, threshold), frame.duration or self.file.speed
             else:
-                yield art_from_rgba(rgba, threshold), frame.duration
+                yield art_from_rgba(rgba, threshold), frame.duration or self.file.speed
 
     def _read_palette(self, frame: Any) -> None:
         for kind, most in ((0x0011, 63), (0x0004, 255)):

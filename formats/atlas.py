@@ -9,14 +9,14 @@ from msgspec import Struct, field
 
 from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.art import Art
-from halfword.compiler.graphics.frames import Animation, Box, Frame, SliceKey, Tag, aseprite_tag, with_slices
+from halfword.compiler.graphics.frames import Animation, Frame, Rect, SliceKey, Tag, aseprite_tag, with_slices
 from halfword.formats import json_text, xml_text
 from halfword.formats.art import check_frame_count
 
 
 class Region(NamedTuple):
     name: str
-    box: Box  # in the sheet, as stored
+    box: Rect  # in the sheet, as stored
     rotated: bool  # stored turned a quarter clockwise
     offset: tuple[int, int]  # of the stored pixels within the untrimmed frame
     size: tuple[int, int]  # of the untrimmed frame

@@ -14,7 +14,6 @@ _NOT_COVERED = {
     "ribs": ("ribs", "rib"),
     "scenes of several characters": ("scene", "scenes", "characters"),
 }
-_ROW = 116  # columns
 
 
 class _Checker(Checker):
@@ -52,52 +51,10 @@ def _is_remark(table: str, key: str, value: object, document: dict[str, Any]) ->
 
 
 def write(document: dict[str, Any], path: str) -> bytes:
-    """An entry's `note`, or a key's `KEY_note`, goes above it."""
     if path.lower().endswith(".json"):
         return json_text.write(document, indent=2)
-    return ("\n".join(_table(document, [])).strip() + "\n").encode()
+    from halfword.formats.toml_layout import lay_out
 
-
-def _table(table: dict[str, Any], path: list[str]) -> list[str]:
-    """tomlkit spells the keys and values. The layout is ours: an entry a row, with its comment."""
-    import tomlkit
-
-    def inline(value: Any) -> str:
-        if isinstance(value, dict):
-            return (
-                "{ "
-                + ", ".join(f"{name(k)} = {inline(v)}" for k, v in value.items() if k != "note" and v is not None)
-                + " }"
-            )
-        if isinstance(value, list | tuple):
-            return "[" + ", ".join(map(inline, value)) + "]"
-        return str(tomlkit.item(value).as_string())
-
-    def name(key: str) -> str:
-        return tomlkit.key(key).as_string()
-
-    entries = {k: v for k, v in table.items() if not _is_remark(path[0] if path else "", k, v, {"bones": None})}
-    entries, rows, below = {key: value for key, value in entries.items() if value is not None}, [], []
-    # Tables go all inline or all below, which keeps their order.
-    inner = [value for value in entries.values() if isinstance(value, dict)]
-    apart = not path or any("note" in value or len(inline(value)) > _ROW - 20 for value in inner)
-    for key, value in entries.items():
-        note = _comment(table.get(f"{key}_note") if f"{key}_note" not in entries else None, "")
-        if isinstance(value, dict) and apart:
-            below += _table(value, [*path, name(key)])
-        elif isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
-            rows += [*[""] * (not path), *note, f"{name(key)} = ["]
-            for entry in value:
-                rows += [*_comment(entry.get("note"), "  "), f"  {inline(entry)},"]
-            rows.append("]")
-        else:
-            rows += [*note, f"{name(key)} = {inline(value)}"]
-    note = _comment(table.get("note") if "note" not in entries else None, "")
-    return ["", *note, *([f"[{'.'.join(path)}]"] if path else [])] * bool(rows or note) + rows + below
-
-
-def _comment(text: str | None, indent: str) -> list[str]:
-    import textwrap
-
-    plain = "".join(letter if letter.isprintable() else " " for letter in text or "")
-    return textwrap.wrap(plain, _ROW, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}# ")
+    return lay_out(
+        document, lambda table, key, value: is_note(key) and _is_remark(table, key, value, document)
+    ).encode()

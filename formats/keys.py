@@ -15,7 +15,13 @@ from halfword.compiler.diagnostics import Diagnostic, Faults, error, refuse, sug
 S = TypeVar("S", bound=msgspec.Struct)
 
 _PLAIN = {"`int`": "a whole number", "`float`": "a number", "`str`": "text", "`bool`": "true or false"}
-_PLAIN |= {"`array`": "a list", "`array | null`": "a list", "`object`": "a table", ", got": ", not"}
+_PLAIN |= {
+    "`array`": "a list",
+    "`array | null`": "a list",
+    "`object`": "a table",
+    "`object | null`": "a table",
+    ", got": ", not",
+}
 
 
 def convert(values: Mapping[str, Any], shape: type[S], where: str = "", also: Iterable[str] = ()) -> S:
@@ -38,7 +44,7 @@ class Checker:
 
     def __init__(self) -> None:
         self.faults: list[Diagnostic] = []
-        self.misfits = 0  # the faults that leave no value to go on with, as an unknown key does
+        self.misfits = 0  # the faults that leave no value to go on with; an unknown key is not one
 
     def document(self, values: Mapping[str, Any], shape: type[S], faults: Faults) -> S:
         """A whole file. Unknown keys are gathered in `faults`; a value that does not fit raises them all."""
@@ -92,7 +98,9 @@ class Checker:
             for term, plain in _PLAIN.items():
                 problem = problem.replace(term, plain)
             help = _advice(annotation)
-            if "be a list" in problem and not help:
+            if "be a list, not a table" in problem:
+                help = "write a list of tables: in TOML, head each with [[two brackets]]"
+            elif "be a list" in problem and not help:
                 help = "write a list, like [32, 48]" if "int" in str(annotation) else 'write a list, like ["a"]'
             self._misfit(where, f"{value!r:.100} does not fit: {problem}", help)
         return value

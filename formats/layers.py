@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import Faults, blame, error
-from halfword.compiler.parts.cel import Box, Cel, area, meet, size_of
+from halfword.compiler.geometry.boxes import Box, area, meet, size_of
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.keys import Count, File, Name, Whole
 from halfword.compiler.parts.model import HIDDEN, Layer, Run, check_size
 from halfword.formats import json_text

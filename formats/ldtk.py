@@ -85,6 +85,7 @@ class _Level(_Part):
     external_rel_path: str | None = None
     bg_color_: str = ""
     bg_rel_path: str | None = None
+    bg_pos: str | None = None
     bg_pos_: _Backdrop | None = None
 
 
@@ -99,6 +100,9 @@ class _LayerDefinition(_Part):
     int_grid_values: list[_Value] = field(default_factory=list)
     parallax_factor_x: Number = 0
     parallax_factor_y: Number = 0
+    parallax_scaling: bool = True
+    tile_pivot_x: Share = 0
+    tile_pivot_y: Share = 0
 
 
 class _Tileset(_Part):
@@ -137,13 +141,16 @@ def read_level(path: str, read: Callable[[str], bytes], name: str | None) -> mod
     if level.layer_instances is None and level.external_rel_path:
         with blame(other := beside(path, level.external_rel_path)):
             level = json_text.parse(read(other), _Level, "an LDtk level")
-    layers = [layer for entry in reversed(level.layer_instances or []) for layer in _layers(entry, project.defs, path)]
+    layers = [
+        layer for entry in reversed(level.layer_instances or []) for layer in _layers(entry, project.defs, level, path)
+    ]
     if level.bg_rel_path and (place := level.bg_pos_):
         x, y, width, height = map(round, place.crop_rect)
         tile = Tile((width, height), Picture(beside(path, level.bg_rel_path), (x, y, width, height)))
-        layers.insert(
-            0, Layer(("background picture",), things=[Thing(moved(*place.top_left_px) @ scaled(*place.scale), tile)])
-        )
+        thing, repeats = Thing(moved(*place.top_left_px) @ scaled(*place.scale), tile), level.bg_pos == "Repeat"
+        if repeats:
+            thing = Thing(moved(*place.top_left_px), Tile((0, 0), Picture(beside(path, level.bg_rel_path), None)))
+        layers.insert(0, Layer(("background picture",), things=[thing], repeat=(repeats, repeats)))
     return model.Map(
         (level.px_wid, level.px_hei), layers, colour_of(level.bg_color_), (level.px_wid / 2, level.px_hei / 2)
     )
@@ -161,7 +168,7 @@ def _levels(project: _Project) -> dict[str, _Level]:
     return {level.identifier: level for level in project.levels} | others
 
 
-def _layers(entry: _Layer, definitions: _Definitions, path: str) -> Iterator[Layer]:
+def _layers(entry: _Layer, definitions: _Definitions, level: _Level, path: str) -> Iterator[Layer]:
     """An IntGrid with tiles is two: its values, hidden, and what is drawn for them."""
     own = next((d for d in definitions.layers if d.uid == entry.layer_def_uid), _LayerDefinition(0))
     tileset = next((t for t in definitions.tilesets if t.uid == entry.tileset_def_uid_ and t.rel_path), None)
@@ -190,8 +197,14 @@ def _layers(entry: _Layer, definitions: _Definitions, path: str) -> Iterator[Lay
     if tileset and placed:
         side, sheet = tileset.tile_grid_size, beside(path, tileset.rel_path or "")
         stamps = {at: Tile((side, side), Picture(sheet, (*at, side, side))) for at in {tile.src for tile in placed}}
-        flips = [model.flipped((side, side), FLIP_X * (f & 1) + FLIP_Y * (f >> 1))[0] for f in range(4)]
-        things = [Thing(moved(*tile.px) @ flips[tile.f & 3], stamps[tile.src], opacity=tile.a) for tile in placed]
+        # A tile of another size than the grid's hangs from its pivot, and flips with its cell.
+        hung = moved((size - side) * own.tile_pivot_x, (size - side) * own.tile_pivot_y)
+        flips = [model.flipped((size, size), FLIP_X * (f & 1) + FLIP_Y * (f >> 1))[0] @ hung for f in range(4)]
+        far = np.eye(3)
+        if own.parallax_scaling and own.parallax_factor_x:
+            zoom, centre = max(1 - own.parallax_factor_x, 0.01), (level.px_wid / 2, level.px_hei / 2)
+            far = moved(own.parallax_factor_x * centre[0], own.parallax_factor_y * centre[1]) @ scaled(zoom, zoom)
+        things = [Thing(far @ moved(*tile.px) @ flips[tile.f & 3], stamps[tile.src], opacity=tile.a) for tile in placed]
         # Drawn by rules, these only decorate whatever values they stand for.
         yield replace(layer, things=things, is_decoration=not entry.grid_tiles)
     if entry.entity_instances:

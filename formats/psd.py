@@ -14,7 +14,9 @@ from psd_tools.composite import composite
 from psd_tools.constants import BlendMode
 
 from halfword.compiler.diagnostics import HalfwordError, error, try_each
-from halfword.compiler.parts.cel import Box, Cel, area, meet
+from halfword.compiler.geometry.boxes import Box, area, meet
+from halfword.compiler.names import unused
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import HIDDEN, Layer, Run, check_size
 from halfword.formats import picture
 
@@ -80,11 +82,10 @@ def _names(layers: list[Any]) -> list[str]:
     for depth in range(2, max(map(len, paths), default=0) + 1):
         counts = Counter(names)
         names = ["/".join(path[:depth][::-1]) if counts[n] > 1 else n for n, path in zip(names, paths, strict=True)]
-    taken: dict[str, None] = {}
+    unique: list[str] = []
     for name in names:
-        choices = (name, *(f"{name} {number}" for number in range(2, 2 * len(names) + 2)))
-        taken[next(one for one in choices if one not in taken and (one == name or one not in names))] = None
-    return list(taken)
+        unique.append(unused(name, lambda one: one in unique or one in names) if name in unique else name)
+    return unique
 
 
 def _groups(layer: Any) -> list[Any]:

@@ -42,18 +42,12 @@ MATRIX = c.Struct("pa" / c.Int16sl, "pb" / c.Int16sl, "pc" / c.Int16sl, "pd" / c
 _AFFINE, _DOUBLED, _DEEP, _FLIPPED = 0x100, 0x200, 0x2000, 0x1000
 
 
-def write_baked(sprite: bytes) -> bytes:
-    return (
-        bytes(HEADER.build({"version": VERSION, "size": HEADER.sizeof() + len(sprite), "poses": 0, "matrices": 0}))
-        + sprite
-    )
-
-
 def write(drawn: Sprite | Cutout, method: str) -> tuple[bytes, bytes]:
     """The `.rig` and the `.tiles`."""
     sprite, tiles = sprite_format.write(sheet_of(drawn), method)
     if not isinstance(drawn, Cutout):
-        return write_baked(sprite), tiles
+        header = {"version": VERSION, "size": HEADER.sizeof() + len(sprite), "poses": 0, "matrices": 0}
+        return bytes(HEADER.build(header)) + sprite, tiles
     sprite += bytes(-len(sprite) % 4)
     numbers = {
         m: n for n, m in enumerate(dict.fromkeys(one.matrix for pose in drawn.poses for one in pose if one.matrix))
@@ -73,7 +67,7 @@ def write(drawn: Sprite | Cutout, method: str) -> tuple[bytes, bytes]:
 def parse(data: bytes, tiles: bytes, palette: Colours) -> Sprite | Cutout:
     """Refuses any that the runtime could not draw safely."""
     header = parse_header(HEADER, data, TAG, VERSION)
-    inner = sprite_of(data)
+    inner = _inner_sprite(data)
     sheet = sprite_format.parse(inner, tiles, palette)
     if not header.poses:
         return sheet
@@ -93,7 +87,7 @@ def parse(data: bytes, tiles: bytes, palette: Colours) -> Sprite | Cutout:
         objects = records(OBJECT, at + POSE.sizeof(), count)
         own = [number for (number,) in records(NUMBER, at + POSE.sizeof() + count * OBJECT.sizeof(), turned)]
         sound = count <= MAX_OBJECTS and turned <= MAX_MATRICES and max(own, default=-1) < len(matrices)
-        sound &= all(tile in number_at and (not a & _AFFINE or b >> 9 & 31 < turned) for a, b, tile, _ in objects)
+        sound &= all(tile in number_at and (not (a & _AFFINE) or (b >> 9 & 31) < turned) for a, b, tile, _ in objects)
         need(sound, f"frame {frame} is wrong")
         pose = tuple(
             Placed(
@@ -109,7 +103,7 @@ def parse(data: bytes, tiles: bytes, palette: Colours) -> Sprite | Cutout:
     return cutout
 
 
-def sprite_of(data: bytes) -> bytes:
+def _inner_sprite(data: bytes) -> bytes:
     """The `.sprite` within a `.rig`."""
     start = HEADER.sizeof()
     need(len(data) >= start + sprite_format.HEADER.sizeof(), "ends within its sprite")

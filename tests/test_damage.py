@@ -1,11 +1,10 @@
-"""Whatever is done to an input or an output, the answer is a result or a HalfwordError. `FUZZ=50` tries that much more."""
+"""A damaged input or output gives a result or a HalfwordError. `FUZZ=50` tries that much more."""
 
 import json
 import os
 import random
 import shutil
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ import pytest
 from PIL import Image
 from psd_tools import PSDImage
 
+from halfword.compiler.diagnostics import try_each
 from halfword.tools import api
 from halfword.tools.kinds.terrain.settings import shipped
 from support import CAVERN, ROOT
@@ -99,7 +99,7 @@ def atlas():
 
 def xml_atlas():
     rows = "".join(
-        f'<SubTexture name="a{n}" x="{16 * n}" y="0" width="16" height="16" frameX="-1" frameY="0" frameWidth="18" frameHeight="16"/>'
+        f'<SubTexture name="a{n}" x="{16 * n}" y="0" width="16" height="16" frameX="-1" frameWidth="18"/>'
         for n in (0, 1)
     )
     Path("a.xml").write_text(f'<TextureAtlas imagePath="{copied("quest/coin.png")}">{rows}</TextureAtlas>')
@@ -208,9 +208,11 @@ def test_a_damaged_output(here, kind, name):
     shown = OUTPUTS[kind][0] if name == "a.asset.json" else name
 
     def look():
-        with suppress(api.HalfwordError):
-            api.preview(shown, scale=0.25)
-        api.inspect(shown, "json")
-        api.inspect(shown)
+        views = [
+            lambda: api.inspect(shown, "json"),
+            lambda: api.inspect(shown),
+            lambda: api.preview(shown, scale=0.25, art=CAVERN[0]),
+        ]
+        try_each(lambda view: view(), views)
 
     assert survives(name, look, 20)

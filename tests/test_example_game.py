@@ -21,7 +21,15 @@ def test_the_quest(here):
     assert (made.returncode, made.stderr) == (0, "")
     places = []
     with running(Path("quest/build/game.gba").read_bytes()) as console:
-        for frames, keys in ((20, ""), (70, "right"), (136, "right"), (90, "up"), (75, "right"), (50, "left")):
+        for frames, keys in (
+            (9, "right"),
+            (81, "right"),
+            (107, "right"),
+            (80, "up"),
+            (68, "right"),
+            (25, ""),
+            (50, "left"),
+        ):
             console.run(frames, keys)
             places.append("field" if tuple(console.screen()[0, 0]) == SKY else "isle")
-    assert places == ["isle", "field", "field", "field", "field", "isle"]
+    assert places == ["isle", *["field"] * 5, "isle"]

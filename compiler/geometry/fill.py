@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from halfword.compiler.arrays import Bools, Floats, Ints, spread
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
+from halfword.compiler.geometry.boxes import Box
 
 
 def inside_polygon(polygon: Sequence[tuple[int, int]], box: Box) -> Bools:

@@ -137,6 +137,11 @@ def distinct_rows(words: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], Ints]:
     return words.take(first, axis=0), which
 
 
+def split_cells(pixels: Pixels) -> Pixels:
+    """From a picture to (cells, 64), row by row."""
+    return pixels.reshape(len(pixels) // CELL, CELL, -1, CELL).swapaxes(1, 2).reshape(-1, CELL * CELL)
+
+
 def join_cells(cells: Pixels) -> Pixels:
     """From (rows, columns, 64) to a picture."""
     rows, columns, _ = cells.shape

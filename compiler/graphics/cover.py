@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from halfword.compiler.arrays import Bools
-from halfword.compiler.graphics.frames import Box, bounds
+from halfword.compiler.graphics.frames import Rect, bounds
 
 # Width and height, by OAM's shape and size fields.
 SHAPES = (
@@ -22,10 +22,10 @@ SHAPES = (
 BY_AREA = sorted((size for row in SHAPES for size in row), key=lambda size: size[0] * size[1])
 OBJECT_COST = 6  # in tiles. OAM has 128 objects for VRAM's 1,024 tiles, and a frame seldom has VRAM to itself
 
-_Plan = tuple[int, tuple[Box, ...]]  # a cost, and the objects
+_Plan = tuple[int, tuple[Rect, ...]]  # a cost, and the objects
 
 
-def cover(opaque: Bools) -> list[Box]:
+def cover(opaque: Bools) -> list[Rect]:
     across = _in_bands(opaque)
     down = [(x, y, width, height) for y, x, height, width in _in_bands(opaque.T)]
     return min(across, down, key=lambda boxes: sum(_cost(*box[2:]) for box in boxes))
@@ -39,7 +39,7 @@ def _cost(width: int, height: int) -> int:
     return OBJECT_COST + width * height // 64
 
 
-def _in_bands(opaque: Bools) -> list[Box]:
+def _in_bands(opaque: Bools) -> list[Rect]:
     def band(y: int, height: int) -> _Plan:
         widths = [size[0] for size in BY_AREA if size[1] == height]
         return _along(
@@ -70,7 +70,7 @@ def _along(places: list[int], lengths: Sequence[int], piece: Callable[[int, int]
     return onward(0)
 
 
-def _shrunk(box: Box, opaque: Bools) -> Box:
+def _shrunk(box: Rect, opaque: Bools) -> Rect:
     """The smallest object within `box` that holds the same pixels."""
     x, y, width, height = box
     left, top, used_width, used_height = bounds(opaque[y : y + height, x : x + width])

@@ -10,7 +10,7 @@ import numpy as np
 from halfword.compiler.arrays import Bools
 from halfword.compiler.graphics.art import Art
 
-Box = tuple[int, int, int, int]  # x, y, width, height
+Rect = tuple[int, int, int, int]  # x, y, width, height
 DEFAULT_DURATION = 100  # milliseconds
 
 
@@ -20,7 +20,7 @@ class Frame:
     name: str
     duration: int | None = None  # milliseconds, if the file says
     pivot: tuple[int, int] | None = None  # pixels from the art's top left
-    boxes: dict[str, Box] = field(default_factory=dict)
+    boxes: dict[str, Rect] = field(default_factory=dict)
 
     @property
     def mirror(self) -> int:
@@ -44,7 +44,7 @@ class SliceKey(NamedTuple):
 
     name: str
     frame: int
-    box: Box
+    box: Rect
     pivot: tuple[int, int] | None  # from the box's corner
 
 
@@ -94,7 +94,7 @@ def join(animations: Sequence[Animation]) -> Animation:
     return Animation(frames, tags + [Tag(name, [n for _, n in sorted(group)]) for name, group in groups.items()])
 
 
-def bounds(opaque: Bools) -> Box:
+def bounds(opaque: Bools) -> Rect:
     """The smallest box around what is opaque."""
     rows, columns = np.flatnonzero(opaque.any(axis=1)), np.flatnonzero(opaque.any(axis=0))
     if not len(rows):

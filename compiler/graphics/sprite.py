@@ -7,9 +7,9 @@ import numpy as np
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import error
-from halfword.compiler.graphics.art import CELL, OPAQUE, Colours, join_cells
+from halfword.compiler.graphics.art import CELL, OPAQUE, Colours, join_cells, split_cells
 from halfword.compiler.graphics.cover import cover, smallest_shape
-from halfword.compiler.graphics.frames import DEFAULT_DURATION, Animation, Box, Tag, bounds
+from halfword.compiler.graphics.frames import DEFAULT_DURATION, Animation, Rect, Tag, bounds
 
 MAX_OBJECTS, MAX_BYTES = 128, 32768  # OAM, and sprite VRAM
 MAX_SIDE = 512
@@ -19,10 +19,10 @@ class Pose(NamedTuple):
     """A compiled frame. Coordinates are from its origin: the pivot, or without one the art's top left."""
 
     graphic: int
-    objects: list[Box]
+    objects: list[Rect]
     mirror: int  # mirrored, x becomes this minus x
     duration: int
-    boxes: list[Box]  # one for each of the sprite's names; empty where the frame has none
+    boxes: list[Rect]  # one for each of the sprite's names; empty where the frame has none
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def make_sprite(animation: Animation, pixels: list[Bytes], bpp: int, palette: Co
     origins = [frame.pivot or (0, 0) for frame in animation.frames]
     names = list(dict.fromkeys(name for frame in animation.frames for name in frame.boxes))
     common = _common_box(animation, pixels) if uniform else None
-    seen: dict[object, tuple[int, list[Box]]] = {}
+    seen: dict[object, tuple[int, list[Rect]]] = {}
     graphics, poses = [], []
     for number, (frame, indices, (origin_x, origin_y)) in enumerate(
         zip(animation.frames, pixels, origins, strict=True)
@@ -73,8 +73,8 @@ def make_sprite(animation: Animation, pixels: list[Bytes], bpp: int, palette: Co
         key = number if common else (width, trimmed.tobytes())
         if key not in seen:
             objects = [(0, 0, width, height)] if common else cover(trimmed > 0)
-            tiles = [_cut(trimmed, box).reshape(box[3] // CELL, CELL, -1, CELL).swapaxes(1, 2) for box in objects]
-            graphics.append(np.concatenate([np.empty((0, 64), np.uint8), *(part.reshape(-1, 64) for part in tiles)]))
+            tiles = [split_cells(_cut(trimmed, box)) for box in objects]
+            graphics.append(np.concatenate([np.empty((0, 64), np.uint8), *tiles]))
             seen[key] = len(graphics) - 1, objects
             _check_size(frame.name, len(objects), len(graphics[-1]) * 8 * bpp)
         graphic, objects = seen[key]
@@ -85,7 +85,7 @@ def make_sprite(animation: Animation, pixels: list[Bytes], bpp: int, palette: Co
     return Sprite(bpp, palette, graphics, poses, animation.tags, names)
 
 
-def _cut(pixels: Bytes, box: Box) -> Bytes:
+def _cut(pixels: Bytes, box: Rect) -> Bytes:
     """Part of a picture, transparent where the box reaches outside it."""
     x, y, width, height = box
     out = np.zeros((height, width), np.uint8)
@@ -94,7 +94,7 @@ def _cut(pixels: Bytes, box: Box) -> Bytes:
     return out
 
 
-def _common_box(animation: Animation, pixels: list[Bytes]) -> Box:
+def _common_box(animation: Animation, pixels: list[Bytes]) -> Rect:
     """One shape, from the origin, centred on all the frames' canvases, or failing that on what they draw."""
     origins = np.array([frame.pivot or (0, 0) for frame in animation.frames])
     canvases = np.array([(0, 0, *frame.art.size) for frame in animation.frames])

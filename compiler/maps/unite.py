@@ -1,15 +1,16 @@
 """From shapes to lines: touching solids are united, so no seam is left, and edges in line are joined."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
+from halfword.compiler.arrays import Ints
 from halfword.compiler.geometry.predicates import Point
 from halfword.compiler.lines.model import Flag, Lines, from_the_top
-from halfword.compiler.maps.rules import KINDS
+from halfword.compiler.maps.rules import KINDS, Surface
 from halfword.compiler.maps.solids import Solid
 
 _Edge = tuple[Point, Point, int, int]  # solid on its right; then flags without the direction, and friction
@@ -23,6 +24,12 @@ def unite(solids: Sequence[Solid], world: int) -> Lines:
     edges += _ladders([solid for solid in solids if solid.surface.kind == "ladder"])
     rows = [(*a, *b, flags | (b[0] < a[0]) | 2 * (b[1] > a[1]), friction) for a, b, flags, friction in _in_line(edges)]
     return from_the_top(np.array(rows, int).reshape(-1, 6))
+
+
+def lines_around(rings: Iterable[Ints]) -> Lines:
+    """Of traced rings, which have the solid on their right."""
+    plain = Surface("solid", KINDS["solid"], worlds=3)
+    return unite([Solid(np.vstack([ring, ring[:1]]), False, plain) for ring in rings], 0)
 
 
 def _edges(solids: Sequence[Solid], kind: str) -> Iterator[_Edge]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from halfword.compiler.diagnostics import Diagnostic, Faults
+from halfword.compiler.geometry.boxes import Box, union
 from halfword.compiler.parts import keys
 from halfword.compiler.parts.bones import Bone, make_bones
-from halfword.compiler.parts.cel import Box, Cel, union
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.cuts import CutReport, apply_cuts
 from halfword.compiler.parts.joints import Joint
 from halfword.compiler.parts.limbs import apply_limbs
@@ -33,6 +34,10 @@ class Assembly:
     @property
     def box(self) -> Box:
         return union(part.cel.box for part in self.parts)
+
+    def variants(self, part: Part) -> list[Part]:
+        """A part, and its alternates."""
+        return [part, *self.alternates.get(part.name, ())]
 
 
 def assemble(given: keys.PartKeys, sources: Sources, faults: Faults) -> Assembly:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from halfword.compiler.diagnostics import Faults, error
+from halfword.compiler.geometry.boxes import Box
 from halfword.compiler.parts import keys
-from halfword.compiler.parts.cel import Box
 
 Point = tuple[float, float]
 ROOT = "root"

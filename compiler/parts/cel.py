@@ -1,16 +1,16 @@
 """A picture at a place. It holds only its own box, so that work on it does not grow with the canvas."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from halfword.compiler.arrays import Bools, Bytes, Floats
+from halfword.compiler.arrays import Bools, Bytes
+from halfword.compiler.geometry.boxes import Box, meet, size_of, slices, union
 from halfword.compiler.graphics.frames import bounds
 
-Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are outside it
 ART, SOLID = 9, 250  # the least alpha of each
 
 
@@ -66,38 +66,6 @@ def words(rgba: Bytes) -> NDArray[Any]:
 
 def count(mask: NDArray[Any]) -> int:
     return int(np.count_nonzero(mask))
-
-
-def meet(a: Box, b: Box) -> Box:
-    left, top = max(a[0], b[0]), max(a[1], b[1])
-    return left, top, max(min(a[2], b[2]), left), max(min(a[3], b[3]), top)
-
-
-def union(boxes: Iterable[Box]) -> Box:
-    left, top, right, bottom = zip(*([box for box in boxes if area(box)] or [(0, 0, 0, 0)]), strict=True)
-    return min(left), min(top), max(right), max(bottom)
-
-
-def grown(box: Box, by: int) -> Box:
-    return box[0] - by, box[1] - by, box[2] + by, box[3] + by
-
-
-def size_of(box: Box) -> tuple[int, int]:
-    return box[2] - box[0], box[3] - box[1]
-
-
-def area(box: Box) -> int:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
-
-
-def slices(inner: Box, outer: Box) -> tuple[slice, slice]:
-    """Of an array that covers `outer`."""
-    return np.s_[inner[1] - outer[1] : inner[3] - outer[1], inner[0] - outer[0] : inner[2] - outer[0]]
-
-
-def centres(box: Box) -> tuple[Floats, Floats]:
-    """The x and y of its pixels' centres, as a row and a column."""
-    return np.arange(box[0] + 0.5, box[2], dtype=float)[None], np.arange(box[1] + 0.5, box[3], dtype=float)[:, None]
 
 
 def stack(cels: Sequence[Cel], box: Box | None = None) -> Cel:

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from halfword.compiler.arrays import Bools, Bytes
 from halfword.compiler.diagnostics import Faults, HalfwordError, error
+from halfword.compiler.geometry.boxes import Box, grown, size_of, slices
 from halfword.compiler.geometry.fill import inside_polygon
 from halfword.compiler.geometry.islands import eroded
 from halfword.compiler.parts import keys
-from halfword.compiler.parts.cel import Box, Cel, count, grown, size_of, slices
+from halfword.compiler.parts.cel import Cel, count
 from halfword.compiler.parts.model import HIDDEN, Part, Pile
 
 

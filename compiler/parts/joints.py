@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from halfword.compiler.arrays import Bytes, Floats
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import Box, centres, grown, meet, slices, union
 from halfword.compiler.parts import keys
 from halfword.compiler.parts.bones import Bone, Point
-from halfword.compiler.parts.cel import Box, Cel, centres, count, difference, grown, meet, slices, stack, union
+from halfword.compiler.parts.cel import Cel, count, difference, stack
 from halfword.compiler.parts.cuts import behind
 from halfword.compiler.parts.model import Part
 

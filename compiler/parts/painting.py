@@ -8,9 +8,10 @@ from scipy import ndimage
 
 from halfword.compiler.arrays import Bools, Bytes
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import area, meet, slices
 from halfword.compiler.geometry.islands import eroded, islands
 from halfword.compiler.parts import keys
-from halfword.compiler.parts.cel import SOLID, Cel, area, count, difference, meet, on_white, slices, stack, words
+from halfword.compiler.parts.cel import SOLID, Cel, count, difference, on_white, stack, words
 from halfword.compiler.parts.model import Part
 
 NEAR, WRONG, VISIBLE = 90, 60, 40  # colour differences

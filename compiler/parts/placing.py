@@ -6,9 +6,10 @@ import numpy as np
 from msgspec import Struct
 
 from halfword.compiler.diagnostics import Diagnostic, Faults, error
+from halfword.compiler.geometry.boxes import Box, area, centres, meet, size_of, union
 from halfword.compiler.geometry.islands import islands
 from halfword.compiler.parts import keys, seethrough
-from halfword.compiler.parts.cel import Box, Cel, area, centres, meet, size_of, stack, union
+from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.model import HIDDEN, Layer, Part, Pile, Run, Sources, check_size
 from halfword.compiler.parts.painting import take_colour
 from halfword.compiler.parts.resample import resampled
@@ -149,7 +150,7 @@ def _default_plan(shown: list[Layer], runs: dict[str, Run], cels: dict[str, dict
     plan = [(layer.name, "full") for layer in shown]
     if "head" in runs:
         finer = [layer.name for layer in runs["head"].layers if layer.visible and cels["head"][layer.name].art.any()]
-        finer = [name for name in finer if role_of(name).kind in ON_HEAD and "hair" not in name]
+        finer = [name for name in finer if role_of(name).kind in ON_HEAD and "hair" not in role_of(name).kind]
         roles = {role_of(name).kind for name in finer}
         roles |= {"head"} if "face" in roles else set()
         replaced = [n for n, (name, _) in enumerate(plan) if role_of(name).kind in roles]

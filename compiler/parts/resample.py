@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from halfword.compiler.parts.cel import Cel, area
+from halfword.compiler.geometry.boxes import area
+from halfword.compiler.parts.cel import Cel
 
 
 def resampled(cel: Cel, scale: float, offset: tuple[float, float] = (0, 0)) -> Cel:

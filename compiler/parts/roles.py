@@ -40,6 +40,8 @@ _WORDS = {
     "held": "sword weapon gun staff axe shield",
 }
 _SIDES = {"l": "l", "left": "l", "r": "r", "right": "r", "near": "r", "front": "r", "far": "l", "back": "l"}
+_ANY = "|".join(" ".join(_WORDS.values()).split())
+_RUN_TOGETHER = re.compile(rf"\b(?:(left|right)((?:{_ANY})s?)|((?:{_ANY})s?)(left|right))\b")  # as in leftarm
 
 LIMBS = ("arm", "forearm", "hand", "handwear", "leg", "shin", "footwear")
 EYES = ("eyewhite", "irides", "eyelash")
@@ -63,7 +65,7 @@ def role_of(name: str) -> Role:
 
 def words_of(name: str) -> list[str]:
     joined = " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
-    return re.sub(r"\b(left|right)|(left|right)\b", r" \g<0> ", joined).split()
+    return _RUN_TOGETHER.sub(lambda found: " ".join(filter(None, found.groups())), joined).split()
 
 
 def _kind(words: list[str]) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import error
-from halfword.compiler.parts.cel import Box, Cel, count, meet, size_of, stack, union
+from halfword.compiler.geometry.boxes import Box, meet, size_of, union
+from halfword.compiler.parts.cel import Cel, count, stack
 from halfword.compiler.parts.model import Run
 from halfword.compiler.parts.roles import role_of
 from halfword.compiler.parts.specks import despeckled, figure_unit

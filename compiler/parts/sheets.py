@@ -7,8 +7,9 @@ from scipy import ndimage
 
 from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import Box, area, meet, size_of, slices, union
 from halfword.compiler.geometry.islands import islands
-from halfword.compiler.parts.cel import Box, Cel, area, meet, size_of, slices, union
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import MOST_LAYERS
 
 

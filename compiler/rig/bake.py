@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.graphics.art import Art, art_from_rgba
 from halfword.compiler.graphics.frames import Animation, Frame, bounds
 from halfword.compiler.graphics.sprite import MAX_SIDE
-from halfword.compiler.parts.cel import size_of
 from halfword.compiler.parts.resample import resampled
 from halfword.compiler.rig.console import Screen, timeline
 from halfword.compiler.rig.model import Rig

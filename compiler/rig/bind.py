@@ -7,9 +7,9 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Diagnostic, Faults, HalfwordError, error
+from halfword.compiler.geometry.boxes import grown
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import ROOT, Bone, direction
-from halfword.compiler.parts.cel import grown
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import EYES, role_of
 from halfword.compiler.rig import keys
@@ -39,11 +39,11 @@ def bind(given: keys.Character, assembly: Assembly, faults: Faults) -> Rig:
             raise error(
                 ".auto: is judged by how the part moves, and nothing does", "add motion or a clip, or use contour"
             )
-        return np.concatenate([skeleton.skin(clip.values(skeleton, clip.times(RATE))) for clip in clips])
+        return np.concatenate([clip.skin(skeleton, clip.times(RATE)) for clip in clips])
 
     pieces = []
     for name, part in parts.items():
-        for one in (part, *assembly.alternates.get(name, ())):
+        for one in assembly.variants(part):
             piece = as_piece(one, skeleton.index[rigid.get(name, ROOT)])
             if name in given.meshes:
                 from halfword.compiler.rig.skinning import skinned
@@ -110,7 +110,7 @@ def _clips(given: keys.Character, assembly: Assembly, faults: Faults) -> list[Cl
     clips = [make_idle(given.motion, assembly.bones, faults)] if given.motion else []
     if given.motion and IDLE in given.clips:
         faults.add(f"clips.{IDLE}", "`motion` already makes the clip with this name", "rename it, or remove motion")
-    choices = {one.name: [one.name, *(a.name for a in assembly.alternates.get(one.name, ()))] for one in assembly.parts}
+    choices = {part.name: [one.name for one in assembly.variants(part)] for part in assembly.parts}
     clips += [make_clip(name, entry, assembly.bones, choices, faults) for name, entry in given.clips.items()]
     if (seconds := sum(clip.duration for clip in clips)) > MOST_SECONDS:
         faults.add("clips", f"they last {seconds:,.0f} seconds in all; the limit is {MOST_SECONDS}", "shorten some")

@@ -8,8 +8,8 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import Box, size_of
 from halfword.compiler.graphics.frames import Tag
-from halfword.compiler.parts.cel import Box, size_of
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import STILL, Clip
 

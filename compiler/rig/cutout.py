@@ -12,11 +12,12 @@ import numpy as np
 
 from halfword.compiler.arrays import Bools, Bytes, Floats
 from halfword.compiler.diagnostics import error
-from halfword.compiler.graphics.art import CELL, Colours
+from halfword.compiler.geometry.boxes import size_of
+from halfword.compiler.graphics.art import CELL, Colours, split_cells
 from halfword.compiler.graphics.cover import BY_AREA
 from halfword.compiler.graphics.cutout import Cutout, Placed
 from halfword.compiler.graphics.sprite import Pose, Sprite
-from halfword.compiler.parts.cel import Cel, size_of, stack
+from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.resample import resampled
 from halfword.compiler.rig.console import Screen, moments, timeline
 from halfword.compiler.rig.model import Rig
@@ -53,22 +54,18 @@ class Puppet:
         )
         turns = {one.bone: _inverse(np.unique(matrices[:, one.bone], axis=0)) for one in whole}
         self.objects = [one._replace(cel=cel) for one in whole for cel in _split(one.cel, turns[one.bone], one.name)]
-        if not self.objects:
-            raise error("gba.height: at this height, no pixel is half opaque", "raise it, or make the art more solid")
 
     def finish(self, pixels: Sequence[Bytes], bpp: int, palette: Colours) -> Cutout:
         """`pixels` are the objects' palette indices."""
         frames, tags = timeline(self.rig, self.rate, self._poses)
-        tiles = [art.reshape(len(art) // CELL, CELL, -1, CELL).swapaxes(1, 2).reshape(-1, 64) for art in pixels]
+        tiles = list(map(split_cells, pixels))
         boxes = [(one.cel.x, one.cel.y, *size_of(one.cel.box)) for one in self.objects]
         timed = [Pose(0, boxes, 0, duration, []) for _, duration in frames]
         return Cutout(Sprite(bpp, palette, [np.concatenate(tiles)], timed, tags, []), [pose for pose, _ in frames])
 
     def _skin(self, clip: Clip, times: Floats) -> Floats:
         skeleton = self.rig.skeleton
-        return np.asarray(
-            self._to_screen @ skeleton.skin(clip.values(skeleton, times)) @ np.linalg.inv(self._to_screen)
-        )
+        return np.asarray(self._to_screen @ clip.skin(skeleton, times) @ np.linalg.inv(self._to_screen))
 
     def _matrices(self, skin: Floats) -> Floats:
         """(frames, bones, 2, 2) in 256ths. One that squeezes its art to nothing is zero."""

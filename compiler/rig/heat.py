@@ -11,8 +11,8 @@ from scipy.spatial import KDTree
 
 from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import centres, meet, slices
 from halfword.compiler.geometry.islands import eroded, islands
-from halfword.compiler.parts.cel import centres, meet, slices
 from halfword.compiler.rig import multigrid
 from halfword.compiler.rig.weights import Reach
 

@@ -22,7 +22,7 @@ def make_clip(
     """`choices` are the parts, each with what it can show."""
     keyed = [(bone, *pair) for bone, props in entry.keys.items() for pair in asdict(props).items() if pair[1]]
     ends = [key.time for *_, found in keyed for key in found] + [t for found in entry.show.values() for t, _ in found]
-    duration = entry.duration or max(ends, default=0) or 1
+    duration = entry.duration or (last if (last := max(ends, default=0)) >= _CLOSEST else 1)
     channels: dict[tuple[str, str], Channel] = {}
     for bone, prop, found in keyed:
         with faults.at(f"clips.{name}.keys.{bone}.{prop}"):

@@ -1,8 +1,8 @@
 """Bones that are probably in the wrong place."""
 
 from halfword.compiler.diagnostics import Diagnostic
+from halfword.compiler.geometry.boxes import grown, size_of
 from halfword.compiler.parts.assemble import Assembly
-from halfword.compiler.parts.cel import grown, size_of
 from halfword.compiler.rig.model import Rig
 
 

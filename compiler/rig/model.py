@@ -19,6 +19,14 @@ class Mesh(NamedTuple):
     triangles: Ints  # (m, 3), counter-clockwise as seen on screen
     hull: int  # how many points the outline has
 
+    @classmethod
+    def of(cls, points: Floats, triangles: Ints, outline: Sequence[int]) -> "Mesh":
+        """With the outline's points first, and without those that no triangle has."""
+        order = np.concatenate([outline, np.setdiff1d(triangles, outline)])
+        number = np.zeros(len(points), int)
+        number[order] = np.arange(len(order))
+        return cls(points[order], number[triangles], len(outline))
+
 
 @dataclass(frozen=True, eq=False)
 class Piece:
@@ -52,7 +60,7 @@ class Rig:
 
     def frames(self, clip: Clip, times: Sequence[float] | Floats) -> list[list[tuple[Piece, Floats]]]:
         """At each time, the pieces that show and their points."""
-        skin = self.skeleton.skin(clip.values(self.skeleton, np.asarray(times, float)))
+        skin = clip.skin(self.skeleton, np.asarray(times, float))
         posed = {piece: piece.posed(skin) for piece in self.pieces}
         return [[(one, posed[one][n]) for one in self.shown(clip, time)] for n, time in enumerate(times)]
 

@@ -25,7 +25,8 @@ class Channel(NamedTuple):
         if len(self.times) < 2:
             return np.full(len(times), self.values[0])
         key = (self.times.searchsorted(times + 1e-9, side="right") - 1).clip(0, len(self.handles) - 1)
-        (t0, v0, t3, v3), (t1, v1, t2, v2) = (a[key + n] for n in (0, 1) for a in self[:2]), self.handles[key].T
+        t0, t3, v0, v3 = self.times[key], self.times[key + 1], self.values[key], self.values[key + 1]
+        t1, v1, t2, v2 = self.handles[key].T
         share = ((times - t0) / (t3 - t0)).clip(0, 1)
         along, step = share, 0.25
         # With handles at thirds, time runs evenly along the curve. Otherwise it still only grows, so bisect.
@@ -61,6 +62,9 @@ class Clip:
         for (bone, prop), channel in self.channels.items():
             values[:, skeleton.index[bone], PROPERTIES.index(prop)] = channel.at(times)
         return values
+
+    def skin(self, skeleton: Skeleton, times: Floats) -> Floats:
+        return skeleton.skin(self.values(skeleton, times))
 
     def showing(self, part: str, time: float) -> str:
         changes = self.shows.get(part, [])

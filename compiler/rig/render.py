@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from halfword.compiler.arrays import Bytes, Floats, Ints, starts
 from halfword.compiler.diagnostics import error
+from halfword.compiler.geometry.boxes import Box, area, grown, size_of
 from halfword.compiler.geometry.fill import gradients, spans
-from halfword.compiler.parts.cel import Box, Cel, area, grown, size_of
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import MOST_SIDE
 from halfword.compiler.parts.resample import resampled
 from halfword.compiler.rig.model import Piece, double_areas

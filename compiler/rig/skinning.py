@@ -7,8 +7,8 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Faults, error
+from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.parts.bones import Bone, links
-from halfword.compiler.parts.cel import size_of
 from halfword.compiler.rig import keys
 from halfword.compiler.rig.meshes.art import Silhouette
 from halfword.compiler.rig.meshes.lattice import lattice

@@ -9,12 +9,10 @@ from halfword.compiler.diagnostics import HalfwordError, error
 from halfword.compiler.geometry.enclose import enclose
 from halfword.compiler.geometry.islands import distances, islands
 from halfword.compiler.lines.model import Lines
-from halfword.compiler.maps.rules import Surface
-from halfword.compiler.maps.solids import Solid
-from halfword.compiler.maps.unite import unite
+from halfword.compiler.maps.unite import lines_around
 from halfword.compiler.outlines.tight import Choice, pieces_of
 
-_TOLERANCE, _SPECK = 1.5, 24  # pixels, and square pixels, to begin with
+_TOLERANCE, _SPECK = 1.5, 24  # pixels, and square pixels
 _FRAME = 2
 
 
@@ -25,21 +23,20 @@ def borders(solid: Bools, most: int) -> tuple[Lines, float]:
     """
     framed, tolerance = np.pad(solid, _FRAME, constant_values=True), _TOLERANCE
     while tolerance < 100:
-        speck = round(_SPECK * (tolerance / _TOLERANCE) ** 2)
         try:
-            polygons = enclose(pieces_of(_cleaned(framed, speck), Choice())[0], tolerance, None)
+            polygons = enclose(pieces_of(_cleaned(framed, tolerance), Choice())[0], tolerance, None)
         except HalfwordError:  # too ragged to trace
             tolerance *= 2
             continue
         rings: Sequence[Ints] = [ring - _FRAME for polygon in polygons for ring in polygon.rings if ring.min() > 0]
+        if not rings and tolerance > _TOLERANCE:
+            break
         if not rings:
             raise error("there is no open ground to put borders around", "change flood, mount or solid")
         if sum(map(len, rings)) <= most:
-            return unite(
-                [Solid(np.vstack([ring, ring[:1]]), False, Surface("solid", 64, 3)) for ring in rings], 0
-            ), tolerance
+            return lines_around(rings), tolerance
         tolerance *= 1.3
-    raise error(f"its borders cannot be drawn in {most:,} lines", "raise max_lines")
+    raise error(f"its borders cannot be drawn in {most:,} lines", "raise max_lines, or gba_size if the map is crowded")
 
 
 def open_place(solid: Bools) -> tuple[int, int]:
@@ -49,9 +46,12 @@ def open_place(solid: Bools) -> tuple[int, int]:
     return x, y
 
 
-def _cleaned(solid: Bools, speck: int) -> Bools:
-    """Without small pockets of open ground, and then without small solids."""
+def _cleaned(solid: Bools, tolerance: float) -> Bools:
+    """Without specks of solid. The coarser the lines, the more gaps and clearings are closed."""
+    labels, areas = islands(solid, diagonal=True)
+    areas[labels[0, 0]] = _SPECK
+    solid = (areas >= _SPECK)[labels]
+    if (reach := tolerance - _TOLERANCE) >= 1:
+        solid = distances(distances(solid) > reach) > reach
     labels, areas = islands(~solid)
-    labels, areas = islands((areas < min(speck, areas.max()))[labels] | solid, diagonal=True)
-    areas[labels[0, 0]] = speck
-    return np.asarray((areas >= speck)[labels])
+    return np.asarray((areas < min(_SPECK * (tolerance / _TOLERANCE) ** 2, areas.max()))[labels] | solid)

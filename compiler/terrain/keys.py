@@ -50,7 +50,7 @@ class Mixer(Module, frozen=True, kw_only=True):
     main: bool = field(name="MainOut", default=False)
     factor_type: str = field(name="FactorType", default="fixed")
     factor: Share | None = field(name="Factor", default=None)
-    variable: str = field(name="FactorVar", default="height")
+    variable: str | None = field(name="FactorVar", default=None)  # height
     other_land: str | None = field(name="Landtype2", default=None)
     bracket: Pair = field(name="TBracket", default=(0, 1))
     relative: bool = field(name="Relative", default=False)

@@ -1,6 +1,6 @@
 """A recipe's modules, checked, each as where it is active and a function over pixels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
@@ -10,8 +10,9 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.art import parse_colour
 from halfword.compiler.terrain import keys
 from halfword.compiler.terrain.blends import ALIASES, BLENDS, Values
+from halfword.compiler.terrain.land import LANDS, Land
 from halfword.compiler.terrain.noise import BASES, Fractal
-from halfword.compiler.terrain.words import LANDS, Land, choose
+from halfword.compiler.terrain.words import choose, plain
 
 # The cubic A, B and C for the widths that have one. Each rises from (0, 0) to (width, 1).
 _FALLOFFS = {
@@ -66,9 +67,9 @@ def threshold(entry: keys.Threshold, recipe: keys.Recipe) -> Source:
     kind = choose({name: name for name in ("height", "normal", "heightT")}, entry.type, ".Type", _SLOPE)
     (low, high), given, ramp = _bracket(entry, recipe, _INPUTS[kind]), _INPUTS[kind], _ramp(entry)
     spans = [(low, high)]
-    if (kind == "heightT") != bool(entry.ends):
-        raise error(".TBracket2: is for the type heightT, which needs it", "give a share of the bracket for each end")
-    if entry.ends:
+    if kind == "heightT":
+        if not entry.ends:
+            raise error(".TBracket2: is missing, and heightT needs it", "give a share of the bracket for each end")
         reaches = [(end, share * (high - low)) for end, share in zip((low, high), entry.ends, strict=True)]
         spans = [(end - reach, end + reach) for end, reach in reaches if reach >= 0]
     if not entry.fractal:
@@ -90,14 +91,35 @@ def mixer(entry: keys.Mixer, recipe: keys.Recipe) -> Mix:
     return Mix(entry, _lands(entry), lambda pixels, a, b: blend(a, b, np.clip(factor(pixels), 0, 1)))
 
 
+def ignored_keys(entry: keys.Module) -> Iterator[tuple[str, str]]:
+    """Those that are given and do nothing, each with what it needs."""
+    if isinstance(entry, keys.Threshold):
+        if entry.nsize and not entry.fractal:
+            yield "nsize", "Fractal = true"
+        if entry.ends and plain(entry.type) != "heightt":
+            yield "TBracket2", 'Type = "heightT"'
+    if isinstance(entry, keys.Mixer):
+        kind, variable = plain(entry.factor_type), plain(entry.variable or "")
+        uses = {
+            "Factor": (entry.factor is not None, kind == "fixed", 'FactorType = "fixed"'),
+            "FactorVar": (entry.variable, kind != "fixed", "a FactorType of variable or falloff"),
+            "Falloff": (entry.falloff, kind == "falloff", 'FactorType = "falloff"'),
+            "Landtype2": (entry.other_land, (kind, variable) == ("variable", "height2"), 'FactorVar = "height2"'),
+            "TBracket": (
+                entry.bracket != (0, 1),
+                kind == "falloff" or (kind == "variable" and variable in ("normal", "slope")),
+                "a falloff, or a variable factor of the slope",
+            ),
+        }
+        yield from ((key, need) for key, (given, used, need) in uses.items() if given and not used)
+
+
 def band(recipe: keys.Recipe, land: Land) -> Span:
     levels = 0, recipe.flood, recipe.mount, 1
     return levels[land], levels[land + 1]
 
 
 def _fixed(entry: keys.Mixer, recipe: keys.Recipe) -> Callable[[Pixels], Values]:
-    if entry.falloff or entry.other_land:
-        raise error(".FactorType: is fixed, so Falloff and Landtype2 would do nothing", "set it to falloff or variable")
     halfway = choose(BLENDS, entry.type, ".Type", ALIASES) in (BLENDS["Normal"], BLENDS["Normal2"])
     factor = np.array([1 - halfway / 2 if entry.factor is None else entry.factor], np.float32)
     return lambda pixels: factor
@@ -107,7 +129,9 @@ def _variable(entry: keys.Mixer, recipe: keys.Recipe) -> Callable[[Pixels], Valu
     def away(given: str, start: float, width: float) -> Callable[[Pixels], Values]:
         return lambda pixels: np.abs(pixels.input(given) - start) / max(width, 1e-9)
 
-    kind = choose({name: name for name in ("height", "normal", "height2")}, entry.variable, ".FactorVar", _SLOPE)
+    kind = choose(
+        {name: name for name in ("height", "normal", "height2")}, entry.variable or "height", ".FactorVar", _SLOPE
+    )
     if kind == "normal":
         low, high = _bracket(entry, recipe, "s")
         return away("s", low, high - low)
@@ -115,11 +139,13 @@ def _variable(entry: keys.Mixer, recipe: keys.Recipe) -> Callable[[Pixels], Valu
         by_land = [away("h", low, high - low) for low, high in (band(recipe, land) for land in LANDS.values())]
         return lambda pixels: by_land[pixels.land](pixels)
     borders = {"Flood": away("h", recipe.flood, recipe.flood), "Mount": away("h", recipe.mount, 1 - recipe.mount)}
-    return choose(borders, entry.other_land or "", ".Landtype2")
+    if not entry.other_land:
+        raise error(".Landtype2: is missing, and height2 needs it", "use Flood or Mount")
+    return choose(borders, entry.other_land, ".Landtype2")
 
 
 def _falloff(entry: keys.Mixer, recipe: keys.Recipe) -> Callable[[Pixels], Values]:
-    given = choose(_INPUTS, entry.variable, ".FactorVar", _SLOPE)
+    given = choose(_INPUTS, entry.variable or "height", ".FactorVar", _SLOPE)
     if not entry.falloff:
         raise error(".Falloff: is missing", "give a width for each end of TBracket, like [0.2, -1]")
     low, high = _bracket(entry, recipe, given)
@@ -144,7 +170,8 @@ def _bracket(entry: keys.Threshold | keys.Mixer, recipe: keys.Recipe, given: str
     if not entry.relative:
         return low, high
     if len(lands := _lands(entry)) != 1 or given != "h":
-        raise error(".Relative: is for a bracket of heights within one land type", "give one Landtype, or leave it out")
+        help = "give one Landtype" if given == "h" else "leave it out, since this bracket is of slopes"
+        raise error(".Relative: is for a bracket of heights within one land type", help)
     start, end = band(recipe, lands.pop())
     low, high = ((1 - share) * start + share * end for share in (low, high))
     return low, max(high, low + 1e-6)
@@ -159,6 +186,8 @@ def _colour(given: keys.Colour, key: str) -> Values:
     """(3, 1), from 0 to 1."""
     if not (rgb := parse_colour(given) if isinstance(given, str) else given):
         raise error(f"{key}: {given!r} is not a colour", 'write "#rrggbb" or [red, green, blue]')
+    if max(rgb) <= 1 and any(channel % 1 for channel in rgb):
+        raise error(f"{key}: {list(rgb)} would be black", "channels run from 0 to 255")
     return np.array(rgb, np.float32)[:, None] / 255
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from halfword.compiler.arrays import Bytes, Ints
 from halfword.compiler.terrain.blends import Values
+from halfword.compiler.terrain.land import Land
 from halfword.compiler.terrain.noise import Fractal
 from halfword.compiler.terrain.program import Program
 from halfword.compiler.terrain.relief import Ground, Relief, Strip
-from halfword.compiler.terrain.words import Land
 
 
 class Painted(NamedTuple):

@@ -15,9 +15,10 @@ import numpy as np
 from halfword.compiler.arrays import Floats, Ints
 from halfword.compiler.diagnostics import Diagnostic, Faults, error
 from halfword.compiler.terrain import keys, modules
+from halfword.compiler.terrain.land import Land
 from halfword.compiler.terrain.noise import random_origin
 from halfword.compiler.terrain.order import Order, find_order
-from halfword.compiler.terrain.words import Land, choose
+from halfword.compiler.terrain.words import choose
 
 MOST_MODULES = 128
 _SLACK = 2e-7  # brackets include their ends, also after rounding to single precision
@@ -56,9 +57,7 @@ def compile_recipe(recipe: keys.Recipe, faults: Faults) -> Program:
         origins = {"zero": origin, "random": random_origin(recipe.seed)}
         origin = choose(origins, recipe.origin, "") if isinstance(recipe.origin, str) else recipe.origin
     if recipe.flood >= recipe.mount:
-        faults.add(
-            "F", f"is {recipe.flood:g}, and M is {recipe.mount:g}", "put the flood level under the mountain level"
-        )
+        faults.add("F", f"is {recipe.flood:g}, and M is {recipe.mount:g}", "keep F (or flood) under M (or mount)")
     if len(sources) + len(mixers) < len(recipe.colours) + len(recipe.thresholds) + len(recipe.mixers):
         faults.refuse()
 
@@ -72,6 +71,10 @@ def compile_recipe(recipe: keys.Recipe, faults: Faults) -> Program:
     idle = [
         Diagnostic(f"{key}: module {one.id} never runs", help) for key, one in _entries(recipe) if one.id not in used
     ]
+    for key, one in _entries(recipe):
+        idle += [
+            Diagnostic(f"{key}.{name}: does nothing", f"it needs {need}") for name, need in modules.ignored_keys(one)
+        ]
     return Program(
         recipe,
         sources,
@@ -146,7 +149,9 @@ class _Run:
                         slots.update(dict.fromkeys(self.mixers[number].entry.writes, 0))  # to blame no later one
         while loose:
             run(loose.pop(0))
-        return outputs | {0: slots.get(0, done[-1])} if done else outputs
+        if done:
+            outputs[0] = slots.get(0, done[-1])
+        return outputs
 
     def _report(self, mixer: int, message: str, slot: int) -> None:
         if mixer not in self._reported and ("slot", str(slot)) not in self.faults.lost:
@@ -185,6 +190,10 @@ def _modules(recipe: keys.Recipe, faults: Faults) -> tuple[dict[int, modules.Sou
                 sources[entry.id] = modules.direct(entry)
         for slot in entry.ins if isinstance(entry, keys.Mixer) else ():
             with faults.at(key, ("slot", str(slot))):
+                if slot == 0 and "0" not in slots:
+                    raise error(
+                        ".Ins: nothing writes slot 0, the result so far", "give an earlier mixer MainOut = true"
+                    )
                 faults.pick(slots, str(slot), "slot", ".Ins")
     return sources, mixers
 

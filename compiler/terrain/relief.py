@@ -74,7 +74,7 @@ class Ground:
 
     @cached_property
     def known(self) -> Bools:
-        return np.asarray(self.heights == self.heights)
+        return np.asarray(~np.isnan(self.heights))
 
     @cached_property
     def slopes(self) -> tuple[Values, Values]:
@@ -82,7 +82,7 @@ class Ground:
         found = []
         for before, after in ((np.s_[1:-1, :-2], np.s_[1:-1, 2:]), (np.s_[:-2, 1:-1], np.s_[2:, 1:-1])):
             rise = self.padded[after] - self.padded[before]
-            at = np.divmod(np.flatnonzero(rise != rise), rise.shape[1])
+            at = np.divmod(np.flatnonzero(np.isnan(rise)), rise.shape[1])
             here = self.heights[at]
             rise[at] = np.nan_to_num(2 * np.fmax(self.padded[after][at] - here, here - self.padded[before][at]))
             found.append(rise.astype(np.float32, copy=False))
@@ -103,15 +103,21 @@ class Extremes(NamedTuple):
     sloping: int
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Relief refuses what overflows
 def extremes(strip: Strip) -> Extremes:
     ground = Ground(strip)
     whole = bool(ground.known.all())
     heights, steepness = (one if whole else one[ground.known] for one in (ground.heights, ground.steepness))
     sums = (ground.steepness if whole else ground.steepness * ground.known).sum(axis=1, dtype=float).tolist()
-    low, high, flattest, steepest = (
-        float(f(one, initial=i)) for one in (heights, steepness) for f, i in ((np.min, np.inf), (np.max, -np.inf))
+    return Extremes(
+        float(heights.min(initial=np.inf)),
+        float(heights.max(initial=-np.inf)),
+        float(steepness.min(initial=np.inf)),
+        float(steepness.max(initial=0)),
+        sums,
+        heights.size,
+        int(np.count_nonzero(steepness)),
     )
-    return Extremes(low, high, flattest, steepest, sums, heights.size, int(np.count_nonzero(steepness)))
 
 
 class Relief(NamedTuple):
@@ -132,8 +138,8 @@ class Relief(NamedTuple):
             raise error(
                 "its heights differ by more than can be computed with", "set nodata to the value that marks gaps"
             )
-        ends = np.array([part[:4] for part in parts])
-        (low, flattest), (high, steepest) = ends[:, ::2].min(axis=0).tolist(), ends[:, 1::2].max(axis=0).tolist()
+        low, high = min(part.low for part in parts), max(part.high for part in parts)
+        flattest, steepest = min(part.flattest for part in parts), max(part.steepest for part in parts)
         sloping = max(sum(part.sloping for part in parts), 1)
         usual = float(f"{math.sqrt(total / sloping) / 2 / _USUAL_SLOPE:.4g}")
         return cls(low, high, cell or usual or 1, flattest, steepest, pixels - known)

@@ -6,7 +6,7 @@ import numpy as np
 
 from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.graphics.art import CELL
-from halfword.compiler.terrain.words import Land
+from halfword.compiler.terrain.land import Land
 
 HEIGHT_BITS = 14
 

@@ -2,22 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from enum import IntEnum
 from typing import TypeVar
 
 from halfword.compiler.diagnostics import error
 
 T = TypeVar("T")
-
-
-class Land(IntEnum):
-    FLOOD = 0
-    LAND = 1
-    MOUNT = 2
-    MISSING = 3
-
-
-LANDS = {"Flood": Land.FLOOD, "Land": Land.LAND, "Mount": Land.MOUNT}
 
 
 def plain(word: str) -> str:

@@ -63,6 +63,8 @@ class Chunk(Struct):
 class Layer(Named, kw_only=True):
     visible: bool = True
     opacity: Number = 1
+    x: Number = 0
+    y: Number = 0
     offsetx: Number = 0
     offsety: Number = 0
     parallaxx: Number = 1

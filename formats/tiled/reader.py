@@ -1,5 +1,6 @@
 """A Tiled map, with its tilesets and templates, as the compiler's Map. No picture is opened."""
 
+import io
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -11,12 +12,15 @@ import numpy as np
 from halfword.compiler.diagnostics import blame, error
 from halfword.compiler.maps import model
 from halfword.compiler.maps.model import NUMBER, Grid, Layer, Picture, Thing, Tile, apply, moved, rotated, scaled
+from halfword.formats import picture as picture_format
 from halfword.formats.paths import beside
 from halfword.formats.tiled import documents as tiled
 from halfword.formats.tiled.cells import MAX_CELLS, read_cells
 from halfword.formats.tiled.shapes import colour_of, fields_of, figure_of
 
 Read = Callable[[str], bytes]
+
+_SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
 
 
 def read_map(path: str, read: Read) -> model.Map:
@@ -47,6 +51,13 @@ class _Tileset:
     def _listed(self) -> dict[int, tiled.Tile]:
         return {tile.id: tile for tile in self.document.tiles}
 
+    @cached_property
+    def _width(self) -> int:
+        if self.document.imagewidth:
+            return self.document.imagewidth
+        with picture_format.opened(io.BytesIO(self._read(beside(self.path, self.document.image)))) as image:
+            return image.width
+
     def tile(self, gid: int) -> Tile:
         if (number := (gid & NUMBER) - self.first) not in self._made:
             with blame(self.path):
@@ -67,7 +78,7 @@ class _Tileset:
         size, picture = (tileset.tilewidth, tileset.tileheight), None
         if tileset.image:
             step = [side + tileset.spacing for side in size]
-            columns = tileset.columns or (tileset.imagewidth - 2 * tileset.margin + tileset.spacing) // max(step[0], 1)
+            columns = tileset.columns or (self._width - tileset.margin + tileset.spacing) // max(step[0], 1)
             x, y = (tileset.margin + at * by for at, by in zip(divmod(shown, max(columns, 1))[::-1], step, strict=True))
             picture = Picture(beside(self.path, tileset.image), (x, y, *size), key)
         elif drawn.image:
@@ -103,11 +114,12 @@ class _Reader:
     def layers(self, entries: list[tiled.Layer], group: Layer) -> Iterator[Layer]:
         for entry in entries:
             tint = colour_of(entry.tintcolor) or (255,) * 4
+            x, y = (entry.x, entry.y) if entry.type == "imagelayer" else (0, 0)  # its offset, before Tiled 0.15
             layer = Layer(
                 path=(*group.path, entry.name),
                 classes=(*group.classes, entry.class_name),
                 fields=[*group.fields, *fields_of(entry)],
-                offset=(group.offset[0] + entry.offsetx, group.offset[1] + entry.offsety),
+                offset=(group.offset[0] + (entry.offsetx or x), group.offset[1] + (entry.offsety or y)),
                 opacity=group.opacity * min(max(entry.opacity, 0), 1) * entry.visible,
                 tint=tuple(share * channel / 255 for share, channel in zip(group.tint, tint, strict=True)),
                 parallax=(group.parallax[0] * entry.parallaxx, group.parallax[1] * entry.parallaxy),
@@ -156,6 +168,8 @@ class _Reader:
         base, tileset = (
             self._template(beside(self.path, str(entry["template"]))) if entry.get("template") else ({}, None)
         )
+        if any(entry.get(shape) for shape in _SHAPES):
+            base = {key: value for key, value in base.items() if key not in _SHAPES}
         item = tiled.convert(base | entry, tiled.Object)
         own = fields_of(item)
         inherited = [
@@ -179,7 +193,11 @@ class _Reader:
         tile, (share_x, share_y) = tileset.tile(item.gid), tileset.anchor()
         width, height = item.width or tile.size[0], item.height or tile.size[1]
         flips, (own_width, own_height) = model.flipped(tile.size, item.gid)
-        stretch = scaled(width / own_width, height / own_height) @ moved(*tile.offset)
+        across, down = width / own_width, height / own_height
+        if tileset.document.fillmode == "preserve-aspect-fit":
+            across = down = min(across, down)
+        stretch = moved((width - across * own_width) / 2, (height - down * own_height) / 2) @ scaled(across, down)
+        stretch = stretch @ moved(*tile.offset)
         return replace(
             thing, tile=tile, to_map=thing.to_map @ moved(-share_x * width, -share_y * height) @ stretch @ flips
         )

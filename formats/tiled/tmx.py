@@ -3,6 +3,8 @@
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from halfword.compiler.diagnostics import error
+
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 
@@ -21,6 +23,10 @@ def as_json(element: Element) -> dict[str, Any]:
         elif child.tag == "properties":
             node["properties"] = [_property(item) for item in child]
         elif child.tag == "image":
+            if child.find("data") is not None:
+                raise error(
+                    "has a picture embedded in it, which is not read", "save the picture as a file, and name that"
+                )
             keys = {"source": "image", "width": "imagewidth", "height": "imageheight", "trans": "transparentcolor"}
             node |= {keys[key]: value for key, value in child.attrib.items() if key in keys}
         elif child.tag == "data":
@@ -45,7 +51,9 @@ def _cells(element: Element) -> str:
 
 def _property(element: Element) -> dict[str, Any]:
     value: Any = element.get("value", element.text or "")
-    if element.get("type") == "class":
+    if element.get("type") in ("int", "float", "object", "bool") and not value.strip():
+        value = "false" if element.get("type") == "bool" else "0"
+    elif element.get("type") == "class":
         value = [_property(member) for member in element.findall("properties/property")]
     elif element.get("type") == "list":
         value = [_property(item) for item in element.findall("item")]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Bytes, Floats
-from halfword.compiler.parts.cel import Cel, size_of, stack
+from halfword.compiler.geometry.boxes import size_of
+from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.rig.model import Piece
 from halfword.targets.desktop.packing import pack
 

@@ -6,8 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from halfword.compiler.geometry.boxes import Box
+from halfword.compiler.names import unused
 from halfword.compiler.parts.assemble import Assembly
-from halfword.compiler.parts.cel import Box
 from halfword.compiler.parts.cuts import CutReport
 from halfword.compiler.parts.joints import Joint
 from halfword.compiler.parts.painting import Holes
@@ -41,7 +42,7 @@ class Parts(Struct, kw_only=True):
 
 
 def describe_parts(assembly: Assembly) -> Parts:
-    found = [(one, part.name) for part in assembly.parts for one in (part, *assembly.alternates.get(part.name, ()))]
+    found = [(one, part.name) for part in assembly.parts for one in assembly.variants(part)]
     files = file_names(one.name for one, _ in found)
     entries = [
         PartEntry(
@@ -72,7 +73,7 @@ def file_names(names: Iterable[str]) -> dict[str, str]:
     stems: dict[str, str] = {}
     for name in names:
         stem = re.sub(r"[^\w \-]", "_", name).strip()[:60].strip() or "_"
-        while stem.casefold() in map(str.casefold, stems.values()) or _DEVICES.match(stem):
-            stem += "_"
-        stems[name] = stem
+        stems[name] = unused(
+            stem, lambda one: one.casefold() in map(str.casefold, stems.values()) or bool(_DEVICES.match(one))
+        )
     return stems

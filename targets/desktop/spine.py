@@ -3,13 +3,13 @@
 import math
 import re
 import zlib
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.parts.cel import size_of, union
+from halfword.compiler.geometry.boxes import size_of, union
+from halfword.compiler.names import unused
 from halfword.compiler.rig.model import Piece, Rig
 from halfword.compiler.rig.motion import Channel, Clip
 from halfword.compiler.rig.skeleton import Skeleton, moved
@@ -51,50 +51,12 @@ def atlas_text(rig: Rig, atlas: Atlas) -> bytes:
     return "\n".join([*rows, ""]).encode()
 
 
-def faults_in(document: Json) -> Iterator[str]:
-    """What would stop a player from loading or posing it. This reads only the document."""
-    bones: list[str] = []
-    for bone in document["bones"]:
-        if bone["name"] in bones or (bones and bone.get("parent") not in bones):
-            yield f"bone {bone['name']!r} is repeated, or comes before its parent"
-        bones.append(bone["name"])
-    skin = document["skins"][0]["attachments"]
-    for slot in document["slots"]:
-        if slot["bone"] not in bones or slot["attachment"] not in skin.get(slot["name"], {}):
-            yield f"slot {slot['name']!r} lacks its bone or its attachment"
-    for name, mesh in (item for slot in skin.values() for item in slot.items() if item[1].get("type") == "mesh"):
-        yield from (f"mesh {name!r} {fault}" for fault in _mesh_faults(mesh, len(bones)))
-    for name, animation in document["animations"].items():
-        for table, known in (("bones", bones), ("slots", skin)):
-            for target, timelines in animation.get(table, {}).items():
-                for keys in timelines.values():
-                    if target not in known or not (np.diff([key["time"] for key in keys]) > 0).all():
-                        yield f"animation {name!r} has keys out of order for {target!r}, or there is no such thing"
-                    elif any(key.get("name") and key["name"] not in skin[target] for key in keys):
-                        yield f"animation {name!r} shows an attachment that {target!r} lacks"
-
-
-def _mesh_faults(mesh: Json, bones: int) -> Iterator[str]:
-    count, numbers, at, weights = len(mesh["uvs"]) // 2, mesh["vertices"], 0, []
-    while at < len(numbers):
-        weights.append(np.reshape(numbers[at + 1 : at + 1 + 4 * numbers[at]], (-1, 4)))
-        at += 1 + 4 * numbers[at]
-    if len(weights) != count or not all(abs(w[:, 3].sum() - 1) < 1e-3 and w[:, 0].max() < bones for w in weights):
-        yield "has a vertex whose weights do not add up to 1, or name no bone"
-    if not np.isfinite(numbers).all() or not 0 <= min(mesh["uvs"]) <= max(mesh["uvs"]) <= 1:
-        yield "has a vertex off its picture"
-    if set(mesh["triangles"]) != set(range(count)) or len(mesh["triangles"]) != 3 * (2 * count - mesh["hull"] - 2):
-        yield "is not one sheet of triangles within its hull"
-
-
 def _region_names(rig: Rig) -> dict[Piece, str]:
     """In an atlas, a name is a row by itself, trimmed, and one with a colon would be taken for a field."""
     names: dict[Piece, str] = {}
-    for number, piece in enumerate(rig.pieces):
+    for piece in rig.pieces:
         name = re.sub(r"[:\x00-\x1f\x85\u2028\u2029]", "_", piece.name).strip() or "_"
-        while name in names.values() or (name != piece.name and any(name == other.name for other in rig.pieces)):
-            name += f"_{number}"
-        names[piece] = name
+        names[piece] = unused(name, lambda one: one in names.values())
     return names
 
 

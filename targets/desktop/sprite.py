@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from halfword.compiler.graphics.frames import Box
+from halfword.compiler.graphics.frames import Rect
 from halfword.compiler.graphics.sprite import Sprite
 from halfword.formats import json_text
 from halfword.targets.desktop.packing import pack
@@ -15,11 +15,11 @@ from halfword.targets.desktop.tiles import png_of
 
 class Frame(Struct):
     name: str
-    box: Box  # in the atlas: x, y, width, height
+    box: Rect  # in the atlas: x, y, width, height
     offset: tuple[int, int]  # of its top left, from the origin
     mirror: int  # mirrored, x becomes this minus x
     duration: int  # milliseconds
-    boxes: dict[str, Box]  # hit boxes, from the origin
+    boxes: dict[str, Rect]  # hit boxes, from the origin
 
 
 class Tag(Struct):

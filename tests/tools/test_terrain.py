@@ -7,14 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
+import tifffile
 from PIL import Image
 from scipy import ndimage
 
 from halfword.compiler.terrain import relief
 from halfword.compiler.terrain.borders import borders
+from halfword.compiler.terrain.relief import Heights
 from halfword.formats import heightmap, land
 from halfword.targets.gba.verify.emulator import EWRAM, running
 from halfword.tools import api
+from halfword.tools.kinds.terrain.painting import measured
+from halfword.tools.kinds.terrain.resizing import resized
 from halfword.tools.kinds.terrain.settings import RECIPES
 from support import DATA, contents, halfword, needs_data
 from support.characters import faults_of
@@ -35,19 +39,6 @@ def deep_png(channels, kind):
     )
 
 
-def double_tiff(values):
-    tags = {256: 13, 257: 9, 258: 64, 259: 1, 262: 1, 273: 8, 277: 1, 278: 9, 279: values.size * 8, 339: 3}
-    entries = b"".join(struct.pack("<2H2I", tag, 4, 1, value) for tag, value in tags.items())
-    return (
-        b"II*\0"
-        + struct.pack("<I", 8 + values.size * 8)
-        + values.astype("<f8").tobytes()
-        + b"\x0a\0"
-        + entries
-        + bytes(4)
-    )
-
-
 SAVERS = {
     "grey.png": lambda path: Image.fromarray(DEEP).save(path),
     "rgb.png": lambda path: path.write_bytes(deep_png([DEEP] * 3, 2)),
@@ -55,7 +46,13 @@ SAVERS = {
     "alpha.png": lambda path: path.write_bytes(deep_png([DEEP, DEEP * 0 + 65535], 4)),
     "whole.tif": lambda path: Image.fromarray(DEEP).save(path, compression="tiff_lzw"),
     "float.tif": lambda path: Image.fromarray(DEEP.astype(np.float32)).save(path, compression="tiff_adobe_deflate"),
-    "double.tif": lambda path: path.write_bytes(double_tiff(DEEP)),
+    "double.tif": lambda path: tifffile.imwrite(
+        path, DEEP.astype(float), byteorder=">", compression="lzw", predictor=3
+    ),
+    "planes.tif": lambda path: tifffile.imwrite(path, np.stack([DEEP] * 3), photometric="rgb", planarconfig="separate"),
+    "signed.tif": lambda path: tifffile.imwrite(
+        path, DEEP.astype(np.int32), byteorder=">", compression="lzw", tile=(16, 16)
+    ),
     "binary.pgm": lambda path: path.write_bytes(b"P5 13 9 65535\n" + DEEP.astype(">u2").tobytes()),
     "text.pgm": lambda path: path.write_text("P2\n# a comment\n13 9\n65535\n" + " ".join(map(str, DEEP.ravel()))),
     "columns.npy": lambda path: np.save(path, np.asfortranarray(DEEP.astype(">f8"))),
@@ -65,7 +62,7 @@ SAVERS = {
 @pytest.mark.parametrize("name", SAVERS)
 def test_every_format_is_read_at_full_precision(here, name):
     SAVERS[name](here / name)
-    assert (heightmap.read(name, name.endswith("npy"), None).values == DEEP).all()
+    assert (heightmap.read(name, name, None).values == DEEP).all()
     np.save("plain.npy", DEEP)
     assert (picture(api.terrain(name)) == picture(api.terrain("plain.npy"))).all()
 
@@ -183,16 +180,16 @@ def test_the_table_has_each_tile_s_commonest_type_and_mean_height(here):
     assert (lands.tolist(), heights.tolist()) == ([[0, 1, 1]], [[0, 8192, 12287]])
 
 
-@pytest.mark.parametrize("most", [2000, 150])
+@pytest.mark.parametrize("most", [2000, 250])
 def test_borders_fit_their_budget_and_open_no_ground_that_is_solid(most):
     solid = ndimage.gaussian_filter(np.random.default_rng(2).normal(size=(300, 400)), 9) > 0.005
-    lines, tolerance = borders(solid, most)
+    lines, _ = borders(solid, most)
     open_ground = shapely.build_area(shapely.multilinestrings(lines[:, :4].reshape(-1, 2, 2)))
     y, x = np.indices(solid.shape) + 0.5
     inside = shapely.contains_xy(open_ground, x, y)
     labels = ndimage.label(solid, np.ones((3, 3)))[0]
     assert len(lines) <= most
-    assert np.bincount(labels.ravel())[labels[inside & solid]].max(initial=0) < 24 * (tolerance / 1.5) ** 2
+    assert np.bincount(labels.ravel())[labels[inside & solid]].max(initial=0) < 24
     assert (inside & ~solid).sum() > (0.93 if most == 2000 else 0.5) * (~solid).sum()
 
 
@@ -227,3 +224,51 @@ def test_the_real_elevation_model(here):
     asset = api.terrain(DATA / "heightmaps" / "jacksboro.png", emit=["png", "tiles", "lines"])
     asset.write("out")
     assert (asset.record.facts["lowest"], asset.record.facts["highest"], api.verify("out").errors) == (236, 1076, [])
+
+
+def sized(values, size, **options):
+    whole = Heights(np.asarray(values), **options)
+    return resized(whole, measured(whole, None), size).values
+
+
+def test_resizing_keeps_the_range_the_mean_the_precision_and_the_wrap():
+    assert np.array_equal(np.unique(sized(np.repeat([[0, 0, 100, 100]], 4, 0), (64, 64))[:, [0, 20, -1]]), [0, 100])
+    assert np.abs(sized(np.tile([0, 10], (512, 256)), (64, 64)) - 5).max() < 0.2
+    assert len(np.unique(sized(1e8 + DEEP / 30000, (26, 18)))) > 400
+    wave = sized(np.tile(np.sin(np.arange(16) * np.pi / 8), (4, 1)), (128, 8), wraps=True)[0]
+    assert np.abs(wave - np.roll(wave, 1)).max() < 0.06
+
+
+def test_a_tiff_s_empty_tiles_and_its_mask_are_missing(here):
+    tiles = iter([np.full((16, 16), 5, np.float32), None, np.full((16, 16), 9, np.float32)])
+    with tifffile.TiffWriter("a.tif") as file:
+        file.write(
+            tiles, shape=(16, 48), dtype="f4", tile=(16, 16), compression="zlib", extratags=[(42113, "s", 0, "-1")]
+        )
+        file.write(np.tile(np.arange(48) > 0, (16, 1)), subfiletype=4, photometric=4)
+    facts = api.terrain("a.tif").record.facts
+    assert (facts["lowest"], facts["highest"], facts["missing"]) == (5, 9, 17 * 16)
+
+
+def test_a_picture_of_the_user_s_is_not_overwritten(here):
+    Image.fromarray(DEEP).save("terrain.png")
+    before = contents(here)
+    assert "Halfword did not write it" in halfword("terrain", "--seed", 1, "-o", ".", fails=True).stderr
+    assert contents(here) == before
+
+
+def test_ragged_borders_are_simplified_until_the_runtime_can_take_them(here):
+    np.save("a.npy", ndimage.gaussian_filter(np.random.default_rng(1).normal(size=(160, 240)), 2))
+    asset = api.terrain("a.npy", emit=["lines"], flood=0.42, mount=0.7)
+    assert (asset.warnings, asset.record.facts["tolerance"] > 1.5) == ([], True)
+
+
+def test_a_key_that_does_nothing_is_a_warning(here):
+    greys = [["#000000", 0], ["#ffffff", 1]]
+    recipe = {
+        "thresholds": [{"Id": 1, "Colors": greys, "nsize": 9}],
+        "mixers": [{"Id": 2, "Ins": [1, 1], "FactorVar": "normal"}],
+    }
+    Path("r.json").write_text(json.dumps(recipe))
+    found = [warning.message for warning in api.terrain(seed=1, size=(9, 9), recipe="r.json").warnings]
+    assert found == ["thresholds[0].nsize: does nothing", "mixers[0].FactorVar: does nothing"]

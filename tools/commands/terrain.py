@@ -24,7 +24,11 @@ from halfword.tools.commands.compiling import compile_and_save, flag
 @click.option("--mode", metavar="regular|affine|mode3|mode4", help="The console's background.  [default: regular]")
 @click.option("--gba-size", callback=shared.pair, metavar="WxH", help="The map's size on the console.")
 @click.option(
-    "--solid", multiple=True, callback=shared.words, metavar="flood,mount", help="What the lines keep a walker off."
+    "--solid",
+    multiple=True,
+    callback=shared.words,
+    metavar="flood,mount|none",
+    help="What the lines keep a walker off.",
 )
 @click.option("--max-lines", type=int, help="Simplify the borders to this many.  [default: 2000]")
 @shared.jobs_option
@@ -34,4 +38,5 @@ def command(heightmap: str | None, out: Path, as_json: bool, jobs: int | None, *
 
     HEIGHTMAP is a grey PNG, TIFF or PGM, or a .npy file.
     """
+    given["solid"] = [] if given["solid"] == ["none"] else given["solid"]
     compile_and_save("terrain", [[heightmap] if heightmap else []], given, out, as_json, jobs)

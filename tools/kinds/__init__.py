@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 class Kind(NamedTuple):
     table: str  # its name in the manifest, and its folder in the build
-    suffixes: tuple[str, ...]  # of the binaries that it makes
+    suffixes: tuple[str, ...]  # of the binaries that it makes. `inspect` gives a shared one to the first kind here
     expands: bool = False  # it has expand.py
 
 

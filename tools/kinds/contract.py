@@ -35,6 +35,15 @@ class Built(NamedTuple):
     declarations: Sequence[str] = ()  # rows of C or C++ for the asset's header, when it is linked
 
 
+def joined(*parts: Built) -> Built:
+    return Built(
+        [output for part in parts for output in part.outputs],
+        {key: fact for part in parts for key, fact in part.facts.items()},
+        [warning for part in parts for warning in part.warnings],
+        [row for part in parts for row in part.declarations],
+    )
+
+
 class Options(NamedTuple):
     """For `inspect` and `preview`. A kind ignores those that mean nothing to it."""
 

@@ -34,9 +34,10 @@ class Asset:
     def write(self, folder: str | os.PathLike[str], protect: Iterable[os.stat_result] = ()) -> None:
         """Put the files in `folder`, and remove those that an earlier version of the asset left there."""
         files = {Path(folder, name): data for name, data in self.files.items()}
-        write_files(files, [*self.inputs.values(), *protect], self.leftovers(Path(folder)))
+        write_files(files, [*self.inputs.values(), *protect], self.leftovers(Path(folder), shared=True))
 
-    def leftovers(self, folder: Path) -> list[Path]:
+    def leftovers(self, folder: Path, shared: bool = False) -> list[Path]:
+        """Raises if a file of the user's is in the way. In a folder `shared` with their art, any picture may be one."""
         path = folder / f"{self.record.name}{asset_format.SUFFIX}"
         if (before := _record_at(path)) and before.kind != self.record.kind:
             message = f"already holds a {before.kind} asset called {before.name!r}"
@@ -49,7 +50,7 @@ class Asset:
                 message = f"already holds the {name} of {other!r}"
                 raise error(message, "give each a folder of its own, as `halfword build` does", str(folder))
             # What is the same already may be from a run that was cut short.
-            theirs = not _is_ours(folder / name) if name.endswith(".json") else "/" in name
+            theirs = not _is_ours(folder / name) if name.endswith(".json") else shared
             if theirs and not holds(folder / name, self.files[name]):
                 raise error(NOT_OURS, "move it, or choose another name", str(folder / name))
         marks, written = path.with_name(f"{self.record.name}{ERROR_PICTURE}"), {folder / name for name in self.files}
@@ -105,6 +106,8 @@ def compile_asset(kind: str, settings: AssetSettings, root: str | None = None) -
     ]
     wanted = {"gba": (True,), "desktop": (False,)}.get(settings.target, (True, False))
     listed = [file for file in listed if file.for_console in wanted or file.role.startswith("report")]
+    if not built.outputs:
+        raise error(f"{settings.name}: nothing in emit is for the target {settings.target}", "change one of them")
     record = asset_format.Record(kind=kind, name=settings.name, files=listed, facts=built.facts)
     made = {output.name: output.data for output in built.outputs}
     files = {file.name: made[file.name] for file in listed}

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from halfword.compiler.arrays import Floats, spread
+from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.geometry.fill import spans
-from halfword.compiler.parts.cel import difference, size_of
+from halfword.compiler.parts.cel import difference
 from halfword.compiler.rig.checks.subject import Measure, Subject, travel
 from halfword.compiler.rig.model import Piece, homogeneous
 

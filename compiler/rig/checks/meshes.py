@@ -27,7 +27,7 @@ def folds(subject: Subject) -> Iterator[Measure]:
     skeleton = subject.rig.skeleton
     for clip in subject.rig.clips:
         times = clip.every_frame()
-        skin = skeleton.skin(clip.values(skeleton, times))
+        skin = clip.skin(skeleton, times)
         for piece in (piece for piece in subject.rig.pieces if not piece.rigid):
             most, frame = peak(flipped(piece, skin))
             of = f"{piece.name!r} at {times[frame]:.3g} s of {clip.name!r}"

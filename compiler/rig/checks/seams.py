@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from halfword.compiler.arrays import Bytes
-from halfword.compiler.parts.cel import SOLID, Box, area, centres, count, difference, grown, stack
+from halfword.compiler.geometry.boxes import Box, area, centres, grown
+from halfword.compiler.parts.cel import SOLID, count, difference, stack
 from halfword.compiler.parts.joints import Joint
 from halfword.compiler.parts.painting import VISIBLE
 from halfword.compiler.rig.checks.subject import ROUNDING, Measure, Subject, travel
@@ -25,7 +26,7 @@ def gate(subject: Subject) -> Iterator[Measure]:
 def loop(subject: Subject) -> Iterator[Measure]:
     rig = subject.rig
     for clip in (clip for clip in rig.clips if clip.loop):
-        skin = rig.skeleton.skin(clip.values(rig.skeleton, np.array([0, clip.duration])))
+        skin = clip.skin(rig.skeleton, np.array([0, clip.duration]))
         jump, name = max((travel(piece.posed(skin)).max(), piece.name) for piece in rig.pieces)
         remedy = "end each list of keys on its first value or before the clip's end, or set loop = false"
         open_ended = [

@@ -31,7 +31,7 @@ def level_feet(subject: Subject) -> Iterator[Measure]:
         own, *above = (skeleton.bones[n].name for n in (piece.bones[0], *skeleton.ancestors(piece.bones[0])))
         for clip in subject.rig.clips:
             if (own, "rotate") not in clip.channels and any((name, "rotate") in clip.channels for name in above):
-                skin = skeleton.skin(clip.values(skeleton, clip.times(RATE)))[:, piece.bones[0]]
+                skin = clip.skin(skeleton, clip.times(RATE))[:, piece.bones[0]]
                 most, frame = peak(np.abs(np.degrees(np.arctan2(skin[:, 1, 0], skin[:, 0, 0]))))
                 remedy = f'give bone {own!r} inherit = "noRotationOrReflection"'
                 yield Measure(f"{piece.name!r} at frame {frame} of {clip.name!r}", "its turn", most, remedy, LEVEL)

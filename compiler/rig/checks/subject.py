@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Diagnostic
+from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.parts.assemble import Assembly
-from halfword.compiler.parts.cel import size_of
 from halfword.compiler.rig import keys
 from halfword.compiler.rig.idle import RATE
 from halfword.compiler.rig.model import Piece, Rig

@@ -65,14 +65,10 @@ class _Reduction:
         left, tries = order[~fixed[order]].tolist(), self.entry.budget.max_candidates
         while tries > 0:
             kept = [vertex for vertex in left[:tries] if not self._remove(vertex)] + left[tries:]
-            tries, left = tries - len(left) if len(kept) < len(left) else 0, kept
-        return self._mesh(self.hull, self.triangles)
-
-    def _mesh(self, hull: list[int], triangles: Ints) -> Mesh:
-        order = np.concatenate([hull, np.setdiff1d(triangles, hull)]).astype(int)
-        number = np.zeros(len(self.source.points), int)
-        number[order] = np.arange(len(order))
-        return Mesh(self.source.points[order], number[triangles], len(hull))
+            if len(kept) == len(left):
+                break
+            tries, left = tries - len(left), kept
+        return Mesh.of(self.source.points, self.triangles, self.hull)
 
     def _remove(self, vertex: int) -> bool:
         points, around = self.source.points, (self.triangles == vertex).any(axis=1)
@@ -104,7 +100,7 @@ class _Reduction:
         got = np.einsum("sk,fskd->fsd", shares[home, np.arange(len(orphans))], self.moving[:, homes[home]])
         if np.linalg.norm(got - self.wanted[:, orphans], axis=2).max(initial=0) > self.entry.motion + 1e-9:
             return False
-        if on_hull and _misfit(self.art, self._mesh(hull, triangles), self.entry.targets.art_fit):
+        if on_hull and _misfit(self.art, Mesh.of(points, triangles, hull), self.entry.targets.art_fit):
             return False
         self.hull, self.triangles, self.keeper[orphans] = hull, triangles, homes[home]
         return True

@@ -32,8 +32,7 @@ def bridged(meshes: Sequence[Mesh], art: Bools) -> Mesh:
         hull, quad, joined = _nearest_bridge(points, hull, rings)
         triangles.append(np.array(quad)[triangulate(points[quad], 4)])
         del rings[joined]
-    order = np.concatenate([hull, np.setdiff1d(np.arange(len(points)), hull)])
-    return Mesh(points[order], np.argsort(order)[np.concatenate(triangles)], len(hull))
+    return Mesh.of(points, np.concatenate(triangles), hull)
 
 
 def _nearest_bridge(points: Floats, hull: list[int], rings: list[list[int]]) -> tuple[list[int], list[int], int]:

@@ -28,11 +28,8 @@ def lattice(art: Bools, size: int) -> Mesh:
     hull = [min(onward)]
     while len(hull) < len(onward):
         hull.append(onward[hull[-1]])
-    corners = np.concatenate([hull, np.setdiff1d(quads, hull)])
-    number = np.zeros(corners.max() + 1, int)
-    number[corners] = np.arange(len(corners))
-    points = np.minimum(np.stack([corners % stride, corners // stride], axis=1) * size, (width, height))
-    return Mesh(points.astype(float), number[halves.reshape(-1, 3)], len(hull))
+    corners = np.indices((len(cells) + 1, stride)).reshape(2, -1)[::-1].T
+    return Mesh.of(np.minimum(corners * size, (width, height)).astype(float), halves.reshape(-1, 3), hull)
 
 
 def _one_loop(cells: Bools) -> Bools:

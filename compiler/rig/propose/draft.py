@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from halfword.compiler.geometry.boxes import size_of
+from halfword.compiler.names import unused
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import ROOT, Point
-from halfword.compiler.parts.cel import size_of
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import role_of
 from halfword.compiler.rig.skinning import cell_size, softness
@@ -73,7 +74,7 @@ class Draft:
         taken = {part.name for part in self.assembly.parts} | {cut["into"] for cut in self.cuts}
         taken |= {one.name for others in self.assembly.alternates.values() for one in others}
         taken |= {segment["part"] for limb in self.tables["limbs"].values() for segment in limb["segments"]}
-        return _numbered(wanted[:190], taken)
+        return unused(wanted[:190], taken.__contains__)
 
     def document(self) -> Entry:
         motion = {"duration": IDLE_SECONDS, "tracks": self.tracks} | self.tables["motion"]
@@ -83,8 +84,4 @@ class Draft:
         return {key: value for key, value in found.items() if value}
 
     def _unused(self, name: str) -> str:
-        return _numbered(name, set(self.at))
-
-
-def _numbered(name: str, taken: set[str]) -> str:
-    return next(one for one in (name, *(f"{name} {n}" for n in range(2, len(taken) + 3))) if one not in taken)
+        return unused(name, self.at.__contains__)

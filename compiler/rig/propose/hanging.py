@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from halfword.compiler.parts.cel import Cel, size_of, union
+from halfword.compiler.geometry.boxes import size_of, union
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import role_of, words_of
 from halfword.compiler.rig.propose.draft import Draft

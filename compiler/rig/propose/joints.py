@@ -11,9 +11,9 @@ from msgspec.structs import replace as changed
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Faults
+from halfword.compiler.geometry.boxes import area
 from halfword.compiler.parts import keys
 from halfword.compiler.parts.bones import ROOT, Bone, Point, direction
-from halfword.compiler.parts.cel import area
 from halfword.compiler.parts.limbs import apply_limbs
 from halfword.compiler.parts.model import Part, Pile
 from halfword.compiler.rig.bind import as_piece

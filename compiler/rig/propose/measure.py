@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Floats
+from halfword.compiler.geometry.boxes import Box, meet
 from halfword.compiler.geometry.islands import distances, islands
-from halfword.compiler.parts.cel import Box, Cel, meet
+from halfword.compiler.parts.cel import Cel
 
 _SOLID = 128
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.parts.cel import Cel, size_of, union
+from halfword.compiler.geometry.boxes import size_of, union
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.roles import LIMBS, ON_HEAD, role_of, words_of
 from halfword.compiler.rig.propose.measure import centre, spine_of
 

@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from halfword.compiler.parts.cel import Cel, size_of
+from halfword.compiler.geometry.boxes import size_of
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.rig.propose.measure import spine_of
 
 _WIDE, _TALL = 0.55, 1.3  # heights over widths

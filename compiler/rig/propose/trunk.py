@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from halfword.compiler.arrays import Floats
+from halfword.compiler.geometry.boxes import size_of, union
 from halfword.compiler.parts.bones import ROOT
-from halfword.compiler.parts.cel import size_of, stack, union
+from halfword.compiler.parts.cel import stack
 from halfword.compiler.parts.roles import ON_HEAD, role_of
 from halfword.compiler.rig.console import HEIGHT
 from halfword.compiler.rig.propose.draft import Draft

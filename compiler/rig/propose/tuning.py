@@ -42,7 +42,7 @@ def _stiffen(draft: Draft, subject: Subject) -> bool:
     skeleton, meshes = subject.rig.skeleton, draft.tables["meshes"]
     before = len(meshes)
     for clip in subject.rig.clips:
-        skin = skeleton.skin(clip.values(skeleton, clip.every_frame()))
+        skin = clip.skin(skeleton, clip.every_frame())
         for piece in subject.rig.pieces:
             if piece.slot in meshes and flipped(piece, skin).any():
                 del meshes[piece.slot]

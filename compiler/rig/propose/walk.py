@@ -2,7 +2,7 @@
 
 import math
 
-from halfword.compiler.parts.cel import size_of
+from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.rig.propose.draft import Draft, Entry
 from halfword.compiler.rig.propose.limbs import ARM, LEG, Limb
 from halfword.compiler.rig.propose.measure import spine_of

@@ -71,6 +71,7 @@ class Console:
         self._callbacks = {
             "environment": ct.CFUNCTYPE(ct.c_bool, ct.c_uint, ct.c_void_p)(self._environment),
             "video_refresh": ct.CFUNCTYPE(None, ct.c_void_p, ct.c_uint, ct.c_uint, ct.c_size_t)(self._video),
+            "audio_sample": ct.CFUNCTYPE(None, ct.c_int16, ct.c_int16)(lambda left, right: None),
             "audio_sample_batch": ct.CFUNCTYPE(ct.c_size_t, ct.c_void_p, ct.c_size_t)(lambda data, count: count),
             "input_poll": ct.CFUNCTYPE(None)(lambda: None),
             "input_state": ct.CFUNCTYPE(ct.c_int16, *[ct.c_uint] * 4)(lambda *which: which[3] in self._held),

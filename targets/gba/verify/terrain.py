@@ -4,8 +4,8 @@ import numpy as np
 
 from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.art import CELL
+from halfword.compiler.terrain.land import Land
 from halfword.compiler.terrain.table import Table
-from halfword.compiler.terrain.words import Land
 from halfword.targets.gba.verify import probe
 from halfword.targets.gba.verify.rom import Payload
 

@@ -140,6 +140,7 @@ def test_chains_are_spelt_out_and_the_face_s_bones_follow_the_eyes():
         ("SHOES", ("footwear", "")),
         ("author:head", ("", "")),
         ("armour", ("", "")),
+        ("bright arm", ("arm", "")),
     ],
 )
 def test_roles(name, role):

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from halfword.compiler.parts.cel import centres, stack
+from halfword.compiler.geometry.boxes import centres
+from halfword.compiler.parts.cel import stack
 from halfword.compiler.rig.render import Renderer
 from support.characters import BLUE, GREEN, RED, arm, block, faults_of, noisy, parts_of, rig_of
 

@@ -12,6 +12,7 @@ from halfword.compiler.rig.checks.subject import Subject
 from halfword.compiler.rig.lint import lint
 from halfword.formats import character
 from halfword.targets.desktop import spine
+from halfword.targets.desktop.spine_gate import faults_in
 from support.characters import arm, block, noisy, rig_of
 
 LAYERS = {
@@ -52,7 +53,7 @@ def report(changes=None, layers=None, damage=None):
     document = spine.skeleton_document(rig)
     if damage:
         damage(document)
-    return run_checks(Subject(character.convert(keys, Faults()), assembly, rig, list(spine.faults_in(document))))
+    return run_checks(Subject(character.convert(keys, Faults()), assembly, rig, list(faults_in(document))))
 
 
 def test_the_sound_figure_clears_every_bar():

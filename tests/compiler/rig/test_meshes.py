@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
+from halfword.compiler.geometry.boxes import centres
 from halfword.compiler.geometry.fill import covered, shaded, spans
 from halfword.compiler.geometry.triangulate import triangulate
-from halfword.compiler.parts.cel import Cel, centres, stack
+from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.rig.model import double_areas, edges_of
 from support.characters import block, faults_of, rig_of
 

@@ -15,7 +15,7 @@ from halfword.compiler.rig.skeleton import moved
 from halfword.formats import character
 from halfword.tools import api
 from halfword.tools.kinds.character.build import rigged
-from halfword.tools.kinds.character.sources import Art
+from halfword.tools.kinds.character.sources import ArtReader
 from halfword.tools.project.reader import Reader
 from support import ROOT
 from support.characters import SCOUT
@@ -50,7 +50,7 @@ def exported(modes):
     Path("a b#.json").write_text(json.dumps(keys))
     api.character("a b#.json", emit=["spine", "gltf"]).write("out")
     given = character.convert(keys, faults := Faults())
-    rig = rigged(given, Art("a b#.json", Reader()).sources(given, faults), faults)[1]
+    rig = rigged(given, ArtReader("a b#.json", Reader()).sources(given, faults), faults)[1]
     times = {clip.name: np.random.default_rng(0).uniform(0, clip.duration, 25).tolist() for clip in rig.clips}
     return rig, times
 

@@ -78,6 +78,11 @@ def test_everyday_names(here):
     assert bars["SEAM_OVER_RANGE"]["status"] == "PASS"
 
 
+def test_layers_may_be_named_like_notes(here):
+    layers = {name: block((n, 0, n + 9, 20)) for n, name in enumerate(["x-ray", "sticky_note", "note", 'a"\n#b'])}
+    assert set(proposed(save_layers("art", layers, (20, 20)), strict=False)[0]["regions"]) == set(layers)
+
+
 def test_a_small_sprite_loses_no_pixel(here):
     small = {name: cel for name, big in doll().items() if (cel := resampled(big, 0.1)).art.any()}
     proposed(save_layers("art", small, (32, 32)), strict=False)
@@ -122,7 +127,7 @@ def test_layers_exported_at_the_canvas_s_size_stay_where_they_are(here):
         assert np.abs(np.array(image).astype(int) - stack(list(doll(0.5).values())).rgba).mean() < 0.05
 
 
-ROLES = "head body topwear arm forearm hand leg legs shin foot skirt hair ponytail hat tail cape handwear eye thing"
+ROLES = "head body topwear arm forearm hand leg legs shin foot skirt hair ponytail hat tail cape handwear eye x-ray"
 boxes = st.tuples(*[st.integers(0, 40)] * 2, *[st.integers(1, 40)] * 2).map(
     lambda b: (*b[:2], b[0] + b[2], b[1] + b[3])
 )

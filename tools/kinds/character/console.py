@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
+from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import Diagnostic, error, refuse
-from halfword.compiler.graphics.art import Art, art_from_rgba, join_cells
+from halfword.compiler.geometry.boxes import Box
+from halfword.compiler.graphics.art import Art, Colours, art_from_rgba, join_cells
 from halfword.compiler.graphics.cutout import MAX_MATRICES, SCANLINE_CYCLES, Cutout, busiest_row, sheet_of
 from halfword.compiler.graphics.sprite import MAX_BYTES, MAX_OBJECTS, Sprite, make_sprite
-from halfword.compiler.parts.cel import Box
 from halfword.compiler.rig import keys
 from halfword.compiler.rig.bake import bake
 from halfword.compiler.rig.console import screen_for
@@ -29,60 +30,59 @@ _SMALLER = "lower gba.height"
 
 def for_console(name: str, rig: Rig, figure: Box, chosen: keys.Console) -> Built:
     screen, bending = screen_for(rig, figure, chosen.height), [piece.name for piece in rig.pieces if not piece.rigid]
-    form = chosen.form.replace("-", "") if chosen.form else "baked" if bending else "cutout"
-    facts: dict[str, Fact] = {"form": form, "height": round((figure[3] - figure[1]) * screen.scale)}
-    puppet = Puppet(rig, screen, chosen.fps) if form == "cutout" else None
-    baked = None if puppet else bake(rig, screen, chosen.fps)
-    warnings, outputs = [], []
-    if puppet and bending:
-        warnings.append(
-            Diagnostic(
-                f"a cut-out cannot bend, so {', '.join(map(repr, bending))} will be stiff", 'set gba.form = "baked"'
-            )
-        )
-
+    baked = chosen.form == "baked" if chosen.form else bool(bending)
+    facts: dict[str, Fact] = {"form": "baked" if baked else "cutout"}
+    facts["height"], warnings = round((figure[3] - figure[1]) * screen.scale), []
     # Pixel art keeps its colours if 8 bpp can hold them. Scaled art has new ones anyway, and takes one bank.
-    bpp: Literal[4, 8] | None = chosen.bpp or (None if rig.is_pixel_art(screen.scale) else 4)
-    settings = SpriteSettings(name=name, sources=[], bpp=bpp, lossy=True)
-    arts: Sequence[Art] = (
-        [art_from_rgba(one.cel.rgba) for one in puppet.objects]
-        if puppet
-        else [f.art for f in baked.frames]
-        if baked
-        else []
-    )
-    depth, coloured = sprites.colour_frames(arts, [name] * len(arts), settings)
-    report_loss(coloured, coloured.indexed.colours, facts, [])
-    pixels = [join_cells(coloured.indexed.pixels[grid]).astype(np.uint8) for grid in coloured.grids]
+    bpp = chosen.bpp or (None if rig.is_pixel_art(screen.scale) else 4)
     drawn: Sprite | Cutout
-    if puppet:
-        drawn = puppet.finish(pixels, depth, coloured.indexed.palette)
+    if baked:
+        animation = bake(rig, screen, chosen.fps)
+        drawn = make_sprite(animation, *_coloured([frame.art for frame in animation.frames], bpp, facts), uniform=False)
     else:
-        assert baked
-        if not any(art.any() for art in pixels):
-            raise error("gba.height: at this height, no pixel is half opaque", "raise it, or make the art more solid")
-        drawn = make_sprite(baked, pixels, depth, coloured.indexed.palette, uniform=False)
-    sheet = sheet_of(drawn)
-    facts |= {"bpp": depth, "frames": len(sheet.poses)} | _within_limits(drawn)
+        puppet = Puppet(rig, screen, chosen.fps)
+        drawn = puppet.finish(*_coloured([art_from_rgba(one.cel.rgba) for one in puppet.objects], bpp, facts))
+        if bending:
+            message = f"a cut-out cannot bend, so {', '.join(map(repr, bending))} will be stiff"
+            warnings.append(Diagnostic(message, 'set gba.form = "baked"'))
+
+    sheet, stem = sheet_of(drawn), symbol(name)
+    clips = [tag.name for tag in sheet.tags]
+    facts |= {
+        "bpp": sheet.bpp,
+        "frames": len(sheet.poses),
+        **_within_limits(drawn),
+        "tag_names": [*clips],
+        "box_names": [],
+    }
+    facts["fingerprints"] = [sprites.frame_fingerprint(*drawn.picture(n)) for n in range(len(sheet.poses))]
     layout, tiles = rig_format.write(drawn, chosen.compression)
-    outputs += [
+    outputs = [
         Output(f"{name}.rig", "frames", layout),
         Output(f"{name}.tiles", "tiles", tiles, {"compression": chosen.compression}),
         Output(f"{name}.pal", "palette", graphics.write_palette(sheet.palette)),
     ]
-    if not puppet if chosen.outlines is None else chosen.outlines:
-        traced = _hit_shapes(name, drawn)
-        outputs, warnings = outputs + traced.outputs, [*warnings, *traced.warnings]
-    facts |= {"tag_names": [tag.name for tag in sheet.tags], "box_names": []}
-    facts["fingerprints"] = [sprites.frame_fingerprint(*drawn.picture(n)) for n in range(len(sheet.poses))]
-    stem = symbol(name)
+    if chosen.outlines or (baked and chosen.outlines is None):
+        outputs += _hit_shapes(name, drawn)
     declared = f"#define {stem.upper()}_RIG HW_RIG({stem}_rig, {stem}_tiles, {stem}_pal, {len(sheet.palette)})"
-    return Built(
-        outputs, facts, warnings, [declared, *numbered_constants(f"{stem}_CLIP", [t.name for t in sheet.tags])]
+    return Built(outputs, facts, warnings, [declared, *numbered_constants(f"{stem}_CLIP", clips)])
+
+
+def _coloured(
+    arts: Sequence[Art], bpp: Literal[4, 8] | None, facts: dict[str, Fact]
+) -> tuple[list[Bytes], int, Colours]:
+    """Their palette indices, the depth and the palette. What was lost is added to the facts."""
+    if not any(art.colours.any() for art in arts):
+        raise error("gba.height: at this height, no pixel is half opaque", "raise it, or make the art more solid")
+    depth, coloured = sprites.colour_frames(
+        arts, [""] * len(arts), SpriteSettings(name="", sources=[], bpp=bpp, lossy=True)
     )
+    report_loss(coloured, coloured.indexed.colours, facts, [])
+    pixels = [join_cells(coloured.indexed.pixels[grid]).astype(np.uint8) for grid in coloured.grids]
+    return pixels, depth, coloured.indexed.palette
 
 
-def _hit_shapes(name: str, drawn: Sprite | Cutout) -> Built:
+def _hit_shapes(name: str, drawn: Sprite | Cutout) -> list[Output]:
     from halfword.compiler.graphics.frames import Frame
     from halfword.tools.kinds.outline.build import from_frames
     from halfword.tools.kinds.outline.settings import Settings
@@ -92,7 +92,7 @@ def _hit_shapes(name: str, drawn: Sprite | Cutout) -> Built:
     traced = from_frames(
         frames, [f"frame {one.name}" for one in frames], Settings(name=name, sources=[], emit=("poly",))
     )
-    return traced._replace(warnings=[])  # a coarser fit to a figure that was just scaled is no news
+    return traced.outputs  # its warning of a coarser fit is no news, for a figure that was just scaled
 
 
 def _within_limits(drawn: Sprite | Cutout) -> dict[str, Fact]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image
 
-from halfword.compiler.parts.cel import Box, size_of
+from halfword.compiler.geometry.boxes import Box, size_of
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import STILL
 from halfword.compiler.rig.render import Renderer

@@ -5,17 +5,17 @@ from pathlib import Path
 from PIL import Image
 
 from halfword.compiler.diagnostics import blame
+from halfword.compiler.geometry.boxes import Box
 from halfword.compiler.parts import seethrough
-from halfword.compiler.parts.cel import Box
 from halfword.formats import picture
-from halfword.tools.kinds.character.sources import Art
+from halfword.tools.kinds.character.sources import ArtReader
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.writer import write_files
 
 
 def write_inputs(painting: str, out: Path, layers: str | None, head_box: Box | None) -> tuple[list[Path], Box | None]:
     """The files written, and the head's box: as given, or found in the `layers` of a full run."""
-    art = Art(painting, read := Reader())
+    art = ArtReader(painting, read := Reader())
     rgba = art.picture(painting)
     with blame(painting):
         pictures = {"square": seethrough.square_input(rgba)}

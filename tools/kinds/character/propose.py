@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from halfword.compiler.diagnostics import Diagnostic, Faults, blame, error, try_each
-from halfword.compiler.parts.cel import Cel, size_of, stack, union
+from halfword.compiler.geometry.boxes import size_of, union
+from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.model import Run, check_size
 from halfword.compiler.parts.placing import is_backdrop
 from halfword.compiler.parts.roles import LIMBS, role_of
@@ -17,7 +18,7 @@ from halfword.compiler.rig.propose.shapes import guess_names
 from halfword.formats import character, keypoints, layers, picture, toml_text
 from halfword.tools.kinds.character import views
 from halfword.tools.kinds.character.build import rigged
-from halfword.tools.kinds.character.sources import LAYERED, Art
+from halfword.tools.kinds.character.sources import LAYERED, ArtReader
 from halfword.tools.project.compile import ERROR_PICTURE
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.writer import write_files
@@ -54,7 +55,7 @@ class Proposal(NamedTuple):
 def make_proposal(source: str, out: Path, request: Request) -> Proposal:
     if out.suffix.lower() not in (".toml", ".json"):
         raise error("a character file's name must end in .toml or .json", file=str(out))
-    art, overlay = Art(str(out), read := Reader()), out.with_name(out.stem + OVERLAY)
+    art, overlay = ArtReader(str(out), read := Reader()), out.with_name(out.stem + OVERLAY)
     with blame(source):
         os.stat(source)
         document: Entry = {"note": _INTRODUCTION.format(overlay.name), "version": 1} | _art_keys(
@@ -95,7 +96,7 @@ def make_proposal(source: str, out: Path, request: Request) -> Proposal:
     return Proposal({out: text, overlay: picture.png(drawn)}, warnings, inputs)
 
 
-def _art_keys(source: str, out: Path, art: Art, request: Request) -> Entry:
+def _art_keys(source: str, out: Path, art: ArtReader, request: Request) -> Entry:
     """`source`, and for loose pictures their placement. From a character file, all but what is drafted."""
     where = {"source": _relative(source, out)}
     if source.lower().endswith((*LAYERED, layers.INDEX)) or os.path.isfile(os.path.join(source, layers.INDEX)):

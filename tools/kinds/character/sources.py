@@ -8,8 +8,9 @@ import numpy as np
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import Faults, HalfwordError, blame, error
+from halfword.compiler.geometry.boxes import area
 from halfword.compiler.parts import keys
-from halfword.compiler.parts.cel import Cel, area
+from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import MOST_SIDE, Layer, Run, Sources, check_size
 from halfword.compiler.parts.sheets import Sheet
 from halfword.formats import layers, picture
@@ -20,7 +21,7 @@ LAYERED = (".psd", ".psb")
 _LARGEST_FILE = 1 << 30
 
 
-class Art:
+class ArtReader:
     """Paths are relative to the character file at `path`."""
 
     def __init__(self, path: str, read: Reader) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from halfword.compiler.geometry.boxes import grown, size_of
 from halfword.compiler.geometry.fill import shaded
 from halfword.compiler.parts.assemble import Assembly
-from halfword.compiler.parts.cel import Cel, difference, grown, on_white, size_of, stack
+from halfword.compiler.parts.cel import Cel, difference, on_white, stack
 from halfword.compiler.parts.painting import VISIBLE
 from halfword.compiler.parts.resample import resampled
 from halfword.compiler.rig.model import Piece, Rig, edges_of
@@ -20,7 +21,7 @@ _HEAT = np.array([(30, 40, 120), (0, 190, 200), (90, 220, 60), (255, 220, 0), (2
 
 
 def stills(assembly: Assembly, rig: Rig) -> Iterator[tuple[str, Image.Image]]:
-    parts = [one for part in assembly.parts for one in (part, *assembly.alternates.get(part.name, ()))]
+    parts = [one for part in assembly.parts for one in assembly.variants(part)]
     yield "parts", gallery([(one.name, _fitted(one.cel)) for one in parts])
     whole = stack([part.cel for part in assembly.parts], assembly.painting.box if assembly.painting else None)
     yield "recomposite", Image.fromarray(whole.rgba)

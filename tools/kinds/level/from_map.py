@@ -1,15 +1,13 @@
 """Worlds from shapes: a map's, or a mask's."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from halfword.compiler.diagnostics import blame, error
 from halfword.compiler.lines.model import COLUMNS, Lines, far_corner
 from halfword.compiler.maps.objects import place_objects
-from halfword.compiler.maps.rules import PROPERTIES, Rules, Surface
-from halfword.compiler.maps.solids import Solid, gather
-from halfword.compiler.maps.unite import unite
+from halfword.compiler.maps.rules import PROPERTIES, Rules
+from halfword.compiler.maps.solids import gather
+from halfword.compiler.maps.unite import lines_around, unite
 from halfword.formats import picture
 from halfword.tools.kinds.level.settings import Settings
 from halfword.tools.kinds.level.sources import World
@@ -78,13 +76,8 @@ def world_from_mask(path: str, settings: Settings, read: Reader) -> World:
                 f"{'every' if mask.any() else 'no'} pixel is {settings.mask}", f'perhaps it needs mask = "{other}"'
             )
         polygons = enclose(pieces_of(mask, Choice())[0], settings.tolerance, None)
-        # Each ring already has the solid on its right.
-        rings: Sequence[Solid] = [
-            Solid(np.vstack([ring, ring[:1]]), False, Surface("solid", 64, 3))
-            for polygon in polygons
-            for ring in polygon.rings
-        ]
-        return World(_within_range(unite(rings, 0)), (mask.shape[1], mask.shape[0]), source_name(path, read))
+        lines = lines_around(ring for polygon in polygons for ring in polygon.rings)
+        return World(_within_range(lines), (mask.shape[1], mask.shape[0]), source_name(path, read))
 
 
 def _within_range(lines: Lines) -> Lines:

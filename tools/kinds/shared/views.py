@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.graphics.art import BANK, OPAQUE, Colours, colour_name, to_rgba
-from halfword.compiler.graphics.frames import Box
+from halfword.compiler.graphics.frames import Rect
 from halfword.tools.kinds.contract import Options
 
 MOST_PIXELS = 64_000_000
@@ -40,7 +40,7 @@ def swatches(palette: Colours) -> Colours:
     return (palette.reshape(-1, BANK) | OPAQUE).repeat(16, axis=0).repeat(16, axis=1)
 
 
-def outline_of(box: Box) -> Ring:
+def outline_of(box: Rect) -> Ring:
     x, y, width, height = box
     return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
 

@@ -10,8 +10,9 @@ from halfword.compiler.terrain.program import Program, compile_recipe
 from halfword.compiler.terrain.relief import Heights
 from halfword.formats import heightmap, picture, recipe
 from halfword.formats.asset import Fact
-from halfword.tools.kinds.contract import Built, Output
-from halfword.tools.kinds.terrain.painting import Map, generated
+from halfword.tools.kinds.contract import Built, Output, joined
+from halfword.tools.kinds.terrain.painting import BareError, Map, generated, measured
+from halfword.tools.kinds.terrain.resizing import resized
 from halfword.tools.kinds.terrain.settings import RECIPES, Settings, shipped
 from halfword.tools.project.compile import ERROR_PICTURE
 from halfword.tools.project.reader import Reader, label
@@ -19,32 +20,30 @@ from halfword.tools.project.reader import Reader, label
 
 def build(settings: Settings, read: Reader) -> Built:
     loaded: list[Any] = try_each(lambda load: load(settings, read), (_program, _heights))
-    program, heights = loaded
+    program, (heights, step) = loaded
     name, emit = settings.name, set(settings.emit)
     with blame(label(settings.sources[0]) if settings.sources else name):
-        whole = Map(heights, program, program.recipe.cell)
+        whole = Map(heights, program, program.recipe.cell and program.recipe.cell * step)
     low, high, cell = (float(f"{number:.7g}") for number in whole.relief[:3])
     facts: dict[str, Fact] = {"size": "{}x{}".format(*heights.size), "lowest": low, "highest": high, "cell": cell}
     facts["missing"] = whole.relief.missing
     built = Built([], facts, [warning._replace(file=settings.recipe) for warning in program.warnings])
+    if settings.mode != "regular" and emit == {"png"}:
+        raise error(f"{name}: mode is for the console's files, and only a PNG is asked for", "add tiles to emit")
     try:
-        with blame(settings.recipe if settings.recipe not in RECIPES else name):
-            if "png" in emit and settings.target != "gba":
-                built.outputs.append(Output(f"{name}.png", "desktop picture", whole.png()))
-            if emit - {"png"}:
-                from halfword.tools.kinds.terrain.console import for_console
+        if "png" in emit and settings.target != "gba":
+            built.outputs.append(Output(f"{name}.png", "desktop picture", whole.png()))
+        if emit - {"png"}:
+            from halfword.tools.kinds.terrain.console import for_console
 
-                console = for_console(whole, settings)
-                warnings = [*built.warnings, *console.warnings]
-                built = Built(built.outputs + console.outputs, facts | console.facts, warnings, console.declarations)
+            built = joined(built, for_console(whole, settings))
+    except BareError as caught:
+        drawn = name + ERROR_PICTURE, _explained(whole)
+        raise HalfwordError(caught.diagnostics[0]._replace(file=settings.recipe, picture=drawn)) from None
     except HalfwordError as caught:
-        if "no colour" not in (fault := caught.diagnostics[0]).message:
-            raise
-        raise HalfwordError(fault._replace(picture=(name + ERROR_PICTURE, _explained(whole)))) from None
+        raise HalfwordError(*(fault._replace(file=fault.file or name) for fault in caught.diagnostics)) from None
     if settings.explain:
         built.outputs.append(Output(f"{name}.explain.png", "report of the recipe", _explained(whole)))
-    if not built.outputs:
-        raise error(f"{name}: the target is gba, and only a PNG is asked for", 'add "tiles" or "lines" to emit')
     return built
 
 
@@ -60,16 +59,17 @@ def _program(settings: Settings, read: Reader) -> Program:
         return compile_recipe(msgspec.structs.replace(given, **changes), faults)
 
 
-def _heights(settings: Settings, read: Reader) -> Heights:
+def _heights(settings: Settings, read: Reader) -> tuple[Heights, float]:
+    """And how many of the heightmap's pixels wide each now is."""
     if len(settings.sources) + (settings.seed is not None) != 1:
         raise error(f"{settings.name}: a terrain has one heightmap, or else a seed", "give one of them")
     if settings.seed is not None:
-        return generated(settings.seed, settings.size or (512, 512), settings.tile)
+        return generated(settings.seed, settings.size or (512, 512), settings.tile), 1
     with blame(label(path := settings.sources[0])):
-        heights = replace(
-            heightmap.read(read.source(path), path.lower().endswith(".npy"), settings.nodata), wraps=settings.tile
-        )
-    return heightmap.resized(heights, settings.size or heights.size)
+        heights = replace(heightmap.read(read.source(path), path, settings.nodata), wraps=settings.tile)
+        if not settings.size:
+            return heights, 1
+        return resized(heights, measured(heights, None), settings.size), heights.size[0] / settings.size[0]
 
 
 def _explained(whole: Map) -> bytes:

@@ -8,13 +8,13 @@ import numpy as np
 from halfword.compiler.arrays import Floats, Ints
 from halfword.compiler.diagnostics import refuse
 from halfword.compiler.graphics.art import CELL, art_from_rgba
+from halfword.compiler.terrain.land import Land
 from halfword.compiler.terrain.program import land_of
 from halfword.compiler.terrain.relief import Ground
 from halfword.compiler.terrain.table import make_table
-from halfword.compiler.terrain.words import Land
 from halfword.formats import land
 from halfword.formats.keys import convert, unknown_key
-from halfword.tools.kinds.contract import Built, Output
+from halfword.tools.kinds.contract import Built, Output, joined
 from halfword.tools.kinds.terrain.painting import Map
 from halfword.tools.kinds.terrain.settings import Settings
 
@@ -35,12 +35,7 @@ def for_console(whole: Map, settings: Settings) -> Built:
         )
     if "lines" in settings.emit:
         parts.append(_lines(lands, settings))
-    return Built(
-        [output for part in parts for output in part.outputs],
-        {key: fact for part in parts for key, fact in part.facts.items()},
-        [warning for part in parts for warning in part.warnings],
-        [row for part in parts for row in part.declarations],
-    )
+    return joined(*parts)
 
 
 def ground_of(shown: Map) -> tuple[Ints, Floats]:
@@ -75,11 +70,16 @@ def _lines(lands: Ints, settings: Settings) -> Built:
     from halfword.tools.kinds.level.sources import World
 
     solid = np.isin(lands, [Land.MISSING, *(Land[name.upper()] for name in settings.solid)])
-    lines, tolerance = borders(solid, settings.max_lines)
     # The checks are for lines that a person drew.
     quiet = level.Settings(
         name=settings.name, sources=[settings.name], silence=get_args(level.Check), emit=("lnd", "grid", "json")
     )
-    built = build.from_worlds([World(lines, (lands.shape[1], len(lands)))], quiet)
+    most = settings.max_lines
+    while True:
+        lines, tolerance = borders(solid, most)
+        built = build.from_worlds([World(lines, (lands.shape[1], len(lands)))], quiet)
+        if not built.warnings:  # the one that is left says that more lines are near each other than hw_move takes
+            break
+        most = len(lines) * 7 // 8
     x, y = open_place(solid)
     return built._replace(facts=built.facts | {"tolerance": round(tolerance, 1), "start_x": x, "start_y": y})

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from halfword.compiler.terrain.words import Land
+from halfword.compiler.terrain.land import Land
 from halfword.formats import land
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import Options

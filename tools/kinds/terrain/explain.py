@@ -114,7 +114,7 @@ def _details(entry: keys.Module) -> str:
         factor = (
             f"{entry.factor_type} {entry.factor or ''}"
             if entry.factor_type.lower() == "fixed"
-            else f"{entry.factor_type} {entry.variable}"
+            else f"{entry.factor_type} {entry.variable or 'height'}"
         )
         return f"{lands}, {entry.type}, {factor}\nslots {list(entry.ins)} to {entry.writes}"
     return f"{lands}, one colour"

@@ -1,0 +1,49 @@
+"""Heights from a TIFF or GeoTIFF, through tifffile. Pillow misreads several of the kinds that GDAL writes."""
+
+import logging
+from typing import Any
+
+import numpy as np
+import tifffile
+from numpy.typing import NDArray
+
+from halfword.compiler.diagnostics import HalfwordError, error
+from halfword.formats import picture
+
+_NODATA = 42113  # GDAL's tag
+
+logging.getLogger("tifffile").addHandler(logging.NullHandler())
+
+
+def read(source: picture.Source) -> tuple[NDArray[Any], NDArray[Any] | None, float | None]:
+    """Its bands as (rows, columns, bands), its alpha or mask if it has one, and the value that it says is missing."""
+    try:
+        with tifffile.TiffFile(source) as file:
+            page = file.pages.first
+            if not 0 < page.size <= picture.MAX_PIXELS * min(page.samplesperpixel, 4):
+                raise error(f"has {page.size:,} values; a picture has 1 to {picture.MAX_PIXELS:,} pixels", "split it")
+            planes, depth, rows, columns, bands = page.shaped
+            values = page.asarray(maxworkers=1).reshape(planes * depth, rows, columns, bands)
+            values = np.moveaxis(values[..., 0], 0, 2) if planes > 1 else values[0]
+            masks = (
+                other
+                for other in file.pages[1:32]
+                if getattr(other, "is_mask", False) and other.shape == (rows, columns)
+            )
+            alpha = next((mask.asarray() for mask in masks), None)
+            if page.extrasamples and page.extrasamples[-1]:
+                values, alpha = values[..., :-1], values[..., -1]
+            if page.colormap is not None:
+                values = page.colormap.T[values[..., 0]]
+            if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE and values.dtype.kind == "u":
+                values = ~values
+            if values.dtype.kind not in "iuf":
+                raise error(f"holds {values.dtype} values, which are not heights", "save it with 8, 16 or 32 bits")
+            declared = page.tags.valueof(_NODATA)
+            return values, alpha, None if declared is None else float(declared)
+    except (HalfwordError, MemoryError):
+        raise
+    except Exception as caught:  # its codecs raise many types on damaged data
+        if isinstance(caught, OSError) and caught.filename:
+            raise
+        raise error(f"is not a TIFF, or is damaged ({caught!s:.100})", "export it again") from None
