@@ -54,6 +54,11 @@ def race(title, commands, before=lambda: None, cores=None, rounds=ROUNDS, refuse
     return medians
 
 
+def measure(command, before=lambda: None, rounds=2):
+    """The quickest of a few runs."""
+    return min((before(), _run(command, None, 0))[1] for _ in range(rounds))
+
+
 def _run(command, cores, exit_code):
     """Through a small process, since a child's peak memory starts from its parent's."""
     pin = cores and (lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores]))

@@ -10,8 +10,8 @@ SUFFIX = ".asset.json"
 
 Fact = int | float | str | list[int | str]
 # No separators, so that a record can only ever speak of files beside it.
-FileName = Annotated[str, Meta(pattern=r"^[^/\\:.][^/\\:]*$")]
-PathName = Annotated[str, Meta(pattern=r"^([a-z]+/)?[^/\\:.][^/\\:]*$")]  # or in a folder beside it
+FileName = Annotated[str, Meta(pattern=r"^[^/\\:.\x00][^/\\:\x00]*$")]
+PathName = Annotated[str, Meta(pattern=r"^([a-z]+/)?[^/\\:.\x00][^/\\:\x00]*$")]  # or in a folder beside it
 
 
 class File(Struct, frozen=True, omit_defaults=True):

@@ -30,7 +30,7 @@ _DOCUMENT: Any = _Pose | list[_Pose | _Point | None]
 
 
 def parse(data: bytes, size: tuple[int, int]) -> dict[str, tuple[float, float]]:
-    """Those that were found, in the pixels of a picture of that size."""
+    """Those that were found on the picture, in the pixels of a picture of that size."""
     rows = json_text.parse(data, _DOCUMENT, "a list of Body-18 keypoints")
     pose, (width, height) = rows[0] if isinstance(rows, list) and rows else rows, map(float, size)
     if isinstance(pose, _Pose):
@@ -47,4 +47,5 @@ def parse(data: bytes, size: tuple[int, int]) -> dict[str, tuple[float, float]]:
     }
     if all(max(point) <= 1 for point in found.values()):  # as fractions of the picture
         width = height = 1
-    return {name: (x * size[0] / width, y * size[1] / height) for name, (x, y) in found.items()}
+    on = {name: (x, y) for name, (x, y) in found.items() if x <= width and y <= height}
+    return {name: (x * size[0] / width, y * size[1] / height) for name, (x, y) in on.items()}

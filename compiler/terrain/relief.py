@@ -67,7 +67,7 @@ class Ground:
         if strip.missing is not None:
             padded[padded == strip.missing] = np.nan
         if strip.rows.dtype.kind == "f":
-            padded[np.abs(padded) > 1e30] = np.nan
+            padded[~(np.abs(padded) <= 1e30)] = np.nan  # which also makes every NaN a quiet one
         if strip.wraps:
             padded[:, [0, -1]] = padded[:, [-2, 1]]
         self.heights = padded[1:-1, 1:-1]

@@ -32,6 +32,8 @@ class Reader:
         """Something for a library to open by itself."""
         if path == STDIN:
             return io.BytesIO(sys.stdin.buffer.read(MAX_BYTES + 1))
+        if "\0" in path:
+            raise error(f"{path!r} cannot be the name of a file", "take the NUL character out of it")
         full = os.path.join(self.root or "", path)
         with blame(path):
             self.opened.setdefault(path, settled_stat(full) if self.root is not None else os.stat(full))

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from halfword.compiler.diagnostics import Faults
+from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.parts.assemble import assemble
 from halfword.compiler.parts.keys import PartKeys
 from halfword.compiler.parts.model import Sources
@@ -35,7 +35,12 @@ def _character(draft: Draft, given: PartKeys) -> Character:
     document, before = draft.document(), msgspec.to_builtins(given)
     document["regions"] = {k: v for k, v in document.get("regions", {}).items() if v in draft.at}
     before["assemble"]["cuts"] = [*before["assemble"]["cuts"], *draft.cuts]
-    return msgspec.convert(before | document | {"assemble": before["assemble"]}, Character)
+    try:
+        return msgspec.convert(before | document | {"assemble": before["assemble"]}, Character)
+    except msgspec.ValidationError as caught:
+        raise error(
+            f"no file can be drafted for it: {caught}", "move its parts nearer to (0, 0), or shorten their names"
+        ) from None
 
 
 def _stiffen(draft: Draft, subject: Subject) -> bool:
