@@ -147,7 +147,8 @@ def rom(
 
     demo = Demo(start)
     for asset in find_assets(Path(folder)):
-        kinds.module(asset.record.kind, "demo").add_to_demo(asset, demo)
+        if kinds.has(asset.record.kind, "demo"):
+            kinds.module(asset.record.kind, "demo").add_to_demo(asset, demo)
     return demo.rom(warn or (lambda diagnostic: None))
 
 

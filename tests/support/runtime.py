@@ -5,11 +5,12 @@ import subprocess
 import tempfile
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 
 from halfword.compiler.lines.model import Bank
 from halfword.formats import grid, lnd
 from halfword.targets.gba.grid_cost import choose_grid
-from halfword.targets.gba.verify.rom import with_runtime
+from halfword.targets.gba.verify.rom import compile_each
 from support import lines
 
 WALL_RIGHT, FLOOR, WALL_LEFT, CEILING, FATAL, PAINFUL, LADDER, SLOPE, OUTSIDE, CRUSHED, CROWDED = (
@@ -43,7 +44,8 @@ class Hit(ct.Structure):
 @cache
 def library():
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", *with_runtime([]), "-o", f"{folder}/hw.so"], check=True)
+        objects = compile_each(["cc", "-O2", "-fPIC"], [], Path(folder))
+        subprocess.run(["cc", "-shared", *objects, "-o", f"{folder}/hw.so"], check=True)
         return ct.CDLL(f"{folder}/hw.so")
 
 

@@ -7,11 +7,15 @@ describe.py   `describe(path, style, options)`, for `inspect`
 preview.py    `preview(asset, path, options) -> Image`, and `views(asset, inputs)` for the report
 verify.py     `verify(asset) -> Iterator[Check]`
 demo.py       `add_to_demo(asset, demo)`, for `rom`
+
+Only settings.py and build.py are required.
 """
 
-import importlib
+import importlib.util
 from types import ModuleType
 from typing import NamedTuple
+
+from halfword.compiler.diagnostics import error
 
 
 class Kind(NamedTuple):
@@ -31,4 +35,10 @@ KINDS = {
 
 
 def module(kind: str, name: str) -> ModuleType:
+    if not has(kind, name):
+        raise error(f"a {kind} asset has no {name}")
     return importlib.import_module(f"{__name__}.{kind}.{name}")
+
+
+def has(kind: str, name: str) -> bool:
+    return importlib.util.find_spec(f"{__name__}.{kind}.{name}") is not None

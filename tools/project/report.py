@@ -29,9 +29,9 @@ def write_report(path: Path, project: Project, summary: Summary, workers: int | 
 
 def _describe(row: dict[str, Any], root: str, out: str) -> dict[str, Any]:
     path = Path(root, out, row["folder"], row["name"] + SUFFIX)
-    asset, module = asset_of(path), kinds.module(row["kind"], "preview")
-    views = []
+    asset, views = asset_of(path), []
     try:
+        module = kinds.module(row["kind"], "preview")
         for title, file, options in module.views(asset, [Path(root, source) for source in row["inputs"]]):
             image = module.preview(asset, file, options)
             views.append({"title": title, "size": image.size, "png": base64.b64encode(picture.png(image)).decode()})

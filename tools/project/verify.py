@@ -1,14 +1,16 @@
 """`verify`: have each asset's kind prove it, and go on after one fails."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from halfword.compiler.diagnostics import REBUILD, Diagnostic, HalfwordError, blame, error
-from halfword.targets.gba.verify import needs
+from halfword.targets.gba.verify import needs, probe
 from halfword.tools import kinds
 from halfword.tools.kinds.contract import Check
 from halfword.tools.project.stored import Stored, find_assets
+from halfword.tools.project.workers import CAN_FORK, run_all
 
 
 class Verdict(NamedTuple):
@@ -23,19 +25,18 @@ class Verdict(NamedTuple):
 def verify_folder(folder: Path, progress: Callable[[int, int], None] | None) -> Verdict:
     assets = find_assets(folder)
     needs.arm_tool("gcc"), needs.core()
-    verdict = Verdict([], [])
-    for done, asset in enumerate(assets):
-        if progress:
-            progress(done, len(assets))
-        try:
-            _check_sizes(asset)
-            if not any(file.for_console for file in asset.record.files):
-                verdict.checks.append(Check(str(asset), "nothing for the console to run", 0))
-                continue
-            for check in kinds.module(asset.record.kind, "verify").verify(asset):
-                verdict.checks.append(check)
-        except HalfwordError as caught:
-            verdict.errors.extend(caught.diagnostics)
+    workers = None if CAN_FORK and len(assets) > 1 else 1  # a spawned worker would compile the test program again
+    if not workers:
+        moves = any(file.role.endswith("grid") for asset in assets for file in asset.record.files)
+        probe.prepare(needs.find_desktop_compiler() if moves else None)
+    found: dict[int, Verdict] = {}
+    with closing(run_all(_verify, assets, workers)) as results:
+        for position, result in results:
+            found[position] = result
+            if progress:
+                progress(len(found), len(assets))
+    each = [found[position] for position in range(len(assets))]
+    verdict = Verdict([check for one in each for check in one.checks], [fault for one in each for fault in one.errors])
     known = {path.resolve() for asset in assets for path in asset.paths()}
     suffixes = {suffix for kind in kinds.KINDS.values() for suffix in kind.suffixes}
     for path in sorted(folder.rglob("*")):
@@ -43,6 +44,19 @@ def verify_folder(folder: Path, progress: Callable[[int, int], None] | None) -> 
             verdict.checks.append(Check(str(path), "not checked: it belongs to no asset here", 0))
     if verdict.ok and not any(check.count for check in verdict.checks):
         verdict.errors.append(Diagnostic("holds nothing that the console can run", file=str(folder)))
+    return verdict
+
+
+def _verify(asset: Stored) -> Verdict:
+    verdict = Verdict([], [])
+    try:
+        _check_sizes(asset)
+        if kinds.has(asset.record.kind, "verify") and any(file.for_console for file in asset.record.files):
+            verdict.checks.extend(kinds.module(asset.record.kind, "verify").verify(asset))
+        else:
+            verdict.checks.append(Check(str(asset), "nothing for the console to run", 0))
+    except HalfwordError as caught:
+        verdict.errors.extend(caught.diagnostics)
     return verdict
 
 

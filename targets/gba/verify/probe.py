@@ -1,6 +1,7 @@
 """Run one job of the test program, on the emulator or on this machine, and collect the words it emits."""
 
 import atexit
+import os
 import shutil
 import subprocess
 import tempfile
@@ -35,6 +36,13 @@ class Job(IntEnum):
     TAGS = 7
     RIG_CYCLES = 8
     LAND = 9
+
+
+def prepare(desktop_compiler: str | None) -> None:
+    """Compile the test programs now, so that forked workers all have them."""
+    rom.compile_program(*_SOURCES, flags=())
+    if desktop_compiler:
+        _desktop_program(desktop_compiler)
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:
@@ -75,7 +83,7 @@ def _pauses(payload: rom.Payload, flags: tuple[str, ...]) -> Generator[tuple[emu
 
 def on_desktop(payload: rom.Payload, compiler: str) -> Ints:
     program = _desktop_program(compiler)
-    path = program.with_name("payload")
+    path = program.with_name(f"payload{os.getpid()}")
     path.write_bytes(bytes(payload))
     try:
         done = subprocess.run([program, path], capture_output=True, check=True, timeout=60)
@@ -89,5 +97,5 @@ def _desktop_program(compiler: str) -> Path:
     folder = tempfile.mkdtemp(prefix="halfword-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     program = Path(folder, "probe.exe")
-    rom.run_tool(compiler, "-std=c99", *rom.with_runtime(_SOURCES), "-o", program)
+    rom.run_tool(compiler, *rom.compile_each([compiler, "-std=c99"], _SOURCES, Path(folder)), "-o", program)
     return program

@@ -7,7 +7,8 @@ them through `__rom_end`, so a ROM for each of many assets costs no further run 
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -54,15 +55,21 @@ def compile_program(*sources: Path, flags: tuple[str, ...] = ()) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         elf, image = Path(folder, "program.elf"), Path(folder, "program.gba")
         script = ("-nostdlib", "-T", startup.FOLDER / "gba.ld", "-Wl,--gc-sections")
-        inputs = (startup.FOLDER / "crt0.s", *with_runtime(sources), "-I", startup.FOLDER, "-lgcc")
-        run_tool(needs.arm_tool("gcc"), *ARM_FLAGS, *flags, *script, *inputs, "-o", elf)
+        gcc = needs.arm_tool("gcc"), *ARM_FLAGS, *flags
+        objects = compile_each([*gcc, "-I", startup.FOLDER], [startup.FOLDER / "crt0.s", *sources], Path(folder))
+        run_tool(*gcc, *script, *objects, "-lgcc", "-o", elf)
         run_tool(needs.arm_tool("objcopy"), "-O", "binary", elf, image)
         return image.read_bytes()
 
 
-def with_runtime(sources: Sequence[Path]) -> list[str | Path]:
-    """Compiler arguments for `sources` together with the runtime."""
-    return [*sources, *(path for path in runtime.sources() if path.suffix == ".c"), "-I", runtime.FOLDER]
+def compile_each(compiler: Sequence[str | Path], sources: Sequence[Path], folder: Path) -> list[Path]:
+    """The objects of `sources` and the runtime, compiled on every core."""
+    sources = [*sources, *(path for path in runtime.sources() if path.suffix == ".c")]
+    objects = [folder / f"{number}.o" for number in range(len(sources))]
+    command = partial(run_tool, *compiler, "-I", runtime.FOLDER, "-c")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda source, out: command(source, "-o", out), sources, objects))
+    return objects
 
 
 def run_tool(*command: str | Path) -> None:

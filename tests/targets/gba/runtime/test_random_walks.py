@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from halfword.formats import lns
-from halfword.targets.gba.verify.rom import with_runtime
+from halfword.targets.gba.verify.rom import compile_each
 from halfword.tools import api
 from support import CAVERN, lines, real_levels
 from support.runtime import outline
@@ -15,8 +15,9 @@ from support.runtime import outline
 def program(tmp_path_factory):
     path = tmp_path_factory.mktemp("walk") / "walk"
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    sources = with_runtime([Path(__file__).with_name("random_walk.c")])
-    subprocess.run(["cc", "-std=c99", "-O1", "-g", *sanitizers, *sources, "-lm", "-o", path], check=True)
+    cc = ["cc", "-std=c99", "-O1", "-g", *sanitizers]
+    objects = compile_each(cc, [Path(__file__).with_name("random_walk.c")], path.parent)
+    subprocess.run([*cc, *objects, "-lm", "-o", path], check=True)
     return path
 
 
