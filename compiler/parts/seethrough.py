@@ -7,7 +7,7 @@ import numpy as np
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.boxes import Box, meet, size_of, union
-from halfword.compiler.parts.cel import Cel, count, stack
+from halfword.compiler.parts.cel import Cel, count
 from halfword.compiler.parts.model import Run
 from halfword.compiler.parts.roles import role_of
 from halfword.compiler.parts.specks import despeckled, figure_unit
@@ -27,7 +27,9 @@ def square_input(painting: Bytes) -> Bytes:
         message = f"{len(clear):,} pixels are not opaque, such as ({clear[0][1]}, {clear[0][0]})"
         raise error(message, "flatten the painting onto a plain background")
     side, (left, top) = max(painting.shape[:2]), _pad(painting.shape[1], painting.shape[0])
-    return stack([Cel(np.full((side, side, 4), 255, np.uint8)), Cel(painting, left, top)]).rgba
+    square = np.full((side, side, 4), 255, np.uint8)
+    square[top : top + len(painting), left : left + painting.shape[1]] = painting
+    return square
 
 
 def head_input(painting: Bytes, box: Box) -> Bytes:
@@ -64,7 +66,9 @@ def head_mapping(canvas: tuple[int, int], box: Box) -> Mapping:
 def propose_head_box(run: Run, painting: tuple[int, int]) -> Box:
     """A square around the head in a full run, in the painting's pixels."""
     unit = figure_unit(layer.cel for layer in run.layers)
-    found = [(role_of(one.name).kind, one.cel) for one in run.layers if role_of(one.name).kind in _HEAD]
+    roles = [role_of(layer.name).kind for layer in run.layers]
+    roles = roles if "face" in roles else ["face" if role == "head" else role for role in roles]
+    found = [(role, layer.cel) for role, layer in zip(roles, run.layers, strict=True) if role in _HEAD]
     found = [(kind, clean) for kind, cel in found if count((clean := despeckled(cel, unit)).art) >= 150 * unit**2]
     face = union(cel.box for kind, cel in found if kind == "face")
     if not size_of(face)[1]:

@@ -1,4 +1,4 @@
-"""Draw the scout's twenty layers. `python draw.py [FOLDER [HEIGHT]]`; the height is the canvas's, 256 by default."""
+"""Draw the scout's twenty layers, and their painting. `python draw.py [FOLDER [HEIGHT]]`."""
 
 import json
 import sys
@@ -109,14 +109,16 @@ def paint(shapes, zoom, dark):
 
 def draw(folder, height=HEIGHT):
     folder.mkdir(parents=True, exist_ok=True)
-    index = []
+    index, painting = [], Image.new("RGB", (round(WIDTH * height / HEIGHT), height), "white")
     for name, shapes in LAYERS.items():
         image = paint(shapes, height / HEIGHT, name.startswith("far") and "eye" not in name)
         box, file = image.getbbox(), f"{name.replace(' ', '_')}.png"
+        painting.paste(image, mask=image)
         image.crop(box).save(folder / file, optimize=height == HEIGHT)
         index.append(
             {"name": name, "filename": file, **dict(zip(("left", "top", "right", "bottom"), box, strict=True))}
         )
+    painting.save(folder / "painting.png", optimize=height == HEIGHT)
     rows = ",\n".join(f"  {json.dumps(layer)}" for layer in index)
     (folder / "layers.json").write_text(
         f'{{"width": {image.width}, "height": {image.height}, "layers": [\n{rows}\n]}}\n'

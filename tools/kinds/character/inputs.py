@@ -26,7 +26,7 @@ def write_inputs(painting: str, out: Path, layers: str | None, head_box: Box | N
         with blame(painting):
             pictures["head"] = seethrough.head_input(rgba, head_box)
     files = {
-        out / f"{Path(painting).stem}.{name}.png": picture.png(Image.fromarray(one[..., :3]))
+        out / f"{Path(painting).stem}.{name}.png": picture.png(Image.fromarray(one).convert("RGB"), quick=True)
         for name, one in pictures.items()
     }
     write_files(files, read.opened.values())
