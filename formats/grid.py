@@ -1,4 +1,4 @@
-"""`.grid`: a header, a halfword for each cell, then the cells' lists as pairs of lines. See docs/formats.md."""
+"""`.grid`: a header, a halfword for each cell, then the cells' lists as pairs of lines. See docs/formats/grid.md."""
 
 import construct as c
 import numpy as np

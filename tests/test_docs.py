@@ -10,10 +10,12 @@ import jsonschema
 import msgspec
 import pytest
 
+from halfword.tools import kinds
+from halfword.tools.project import manifest
 from halfword.tools.project.schemas import NAMES, schema
 from support import ROOT, halfword
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -48,3 +50,20 @@ def test_the_schemas_are_current(name):
     assert msgspec.json.decode((ROOT / "docs" / "schemas" / f"{name}.schema.json").read_bytes()) == msgspec.json.decode(
         schema(name)
     )
+
+
+def test_the_kind_that_the_manual_adds(here, monkeypatch):
+    Path("words").mkdir()
+    for name, text in zip(
+        ("__init__", "settings", "build"), ["", *blocks(ROOT / "docs" / "extending.md", "py")], strict=True
+    ):
+        Path("words", f"{name}.py").write_text(text)
+    monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(here)])
+    monkeypatch.setitem(kinds.KINDS, "words", kinds.Kind("words", (".words",)))
+    monkeypatch.setitem(manifest._KIND_OF_TABLE, "words", "words")  # which is read from KINDS as Halfword starts
+    Path("hello.txt").write_text("hello")
+    Path("halfword.toml").write_text('link = "c"\n[words.hello]\nsources = "hello.txt"\nupper = true')
+    halfword("build", "--report", "report.html", "-j1")
+    assert Path("build/words/hello/hello.words").read_bytes() == b"HELLO\0"
+    assert "WORDS_HELLO_LETTERS 5" in Path("build/src/words_hello.h").read_text()
+    assert "has no describe" in halfword("inspect", "build/words/hello/hello.words", fails=True).stderr
