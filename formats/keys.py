@@ -28,11 +28,14 @@ def convert(values: Mapping[str, Any], shape: type[S], where: str = "", also: It
     """`where` is the dotted key of the table that the values came from, and `also` its other keys."""
     try:
         return msgspec.convert(values, shape)
-    except msgspec.ValidationError as caught:
+    except msgspec.ValidationError:
         checker = Checker()
-        checker.table(values, shape, where, also)
-        refuse(checker.faults or [Diagnostic(f"{where}: {caught}".removeprefix(": "))])
-        raise
+        cleaned = checker.table(values, shape, where, also)
+    refuse(checker.faults)
+    try:
+        return msgspec.convert(cleaned, shape)
+    except msgspec.ValidationError as caught:
+        raise error(f"{where}: {caught}".removeprefix(": ")) from None
 
 
 def unknown_key(where: str, key: str, known: Iterable[str]) -> Diagnostic:
@@ -81,7 +84,7 @@ class Checker:
         return given
 
     def _value(self, value: Any, annotation: Any, where: str) -> Any:
-        before = self.misfits
+        before, value = self.misfits, _whole(value)
         for kind in _alternatives(annotation):
             origin, inner = typing.get_origin(kind), typing.get_args(kind)
             if isinstance(value, dict) and hasattr(kind, "__struct_config__") and not kind.__struct_config__.array_like:
@@ -108,6 +111,13 @@ class Checker:
     def _misfit(self, where: str, message: str, help: str) -> None:
         self.faults.append(Diagnostic(f"{where}: {message}".removeprefix("."), help))
         self.misfits += 1
+
+
+def _whole(value: Any, depth: int = 4) -> Any:
+    """Some JSON writers give every number a point."""
+    if isinstance(value, list) and depth:
+        return [_whole(entry, depth - 1) for entry in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 def _alternatives(annotation: Any) -> list[Any]:

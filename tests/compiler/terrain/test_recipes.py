@@ -79,6 +79,12 @@ def test_keys_and_words_in_any_case_and_mixers_in_the_order_of_their_inputs():
     assert painted(RAMP, recipe)[0, [0, 2, 4, 10], 0].tolist() == [0, 102, 204, 255]
 
 
+def test_whole_numbers_may_have_a_point():
+    recipe = {"thresholds": [{"Id": 1.0, "Colors": [[[0.0, 0.0, 0.0], 0.0], [[255.0, 255.0, 255.0], 1.0]]}]}
+    recipe["mixers"] = [{"Id": 2.0, "Ins": [1.0, 1.0], "Type": "ColorLerp2", "MainOut": True}]
+    assert painted(RAMP, recipe)[0, [0, 2, 10], 0].tolist() == [0, 51, 255]
+
+
 def test_a_mixer_with_no_chain_runs_first_if_a_chain_needs_it():
     recipe = {"thresholds": [{"Id": 1, "Colors": GREYS}], "chains": [{"Threshold": 1, "Mixers": [3]}]}
     recipe["mixers"] = [{"Id": 3, "Ins": [2, 1], "Type": "Subtract"}, {"Id": 2, "Ins": [1, 1], "Type": "Addition"}]
