@@ -24,12 +24,20 @@ int hw_rig_tick(hw_animation *animation)
 #define READ_PAIR(from, a, b) uint32_t a = *from++, b = *from++
 #endif
 
+/* A branch empties ROM's prefetch buffer, so a loop there is worth unrolling. */
+#if defined HW_GBA && __GNUC__ >= 8
+#define UNROLLED _Pragma("GCC unroll 4")
+#else
+#define UNROLLED
+#endif
+
 /* These write through plain pointers, because GCC widens every halfword that is stored through a volatile one. */
 static inline void write_objects(hw_word *oam, const hw_word *object, const hw_word *end, const uint32_t *placing,
                                  int mirrored)
 {
     const uint32_t corner = placing[0], matrix = placing[1], attribute = placing[2];
-    do {
+    const hw_word *const oam_end = oam + (end - object); /* GCC cannot count the passes by what READ_PAIR moves */
+    UNROLLED do {
         READ_PAIR(object, both, rest);
         *(hw_half *)(oam + 1) = (uint16_t)(rest + attribute);
         if (mirrored)
@@ -38,14 +46,14 @@ static inline void write_objects(hw_word *oam, const hw_word *object, const hw_w
         if ((int32_t)(both << 23) < 0) /* it is affine */
             both += matrix;
         *oam = both + ((rest + corner) & PLACE), oam += 2;
-    } while (object != end);
+    } while (oam != oam_end);
 }
 
 /* Mirrored, a step to the right on the screen is a step to the left, so PA and PC change sign. */
 static inline void write_matrices(hw_half *oam, const uint16_t *number, const uint16_t *end, const hw_word *matrices,
                                   int mirrored)
 {
-    do {
+    UNROLLED do {
         const hw_word *matrix = matrices + *number++ * 2;
         READ_PAIR(matrix, upper, lower);
         oam[3] = (uint16_t)(mirrored ? -upper : upper), oam[7] = (uint16_t)(upper >> 16);
