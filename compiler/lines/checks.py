@@ -17,6 +17,7 @@ CHECKS = {
     "crossing": "two solid lines cross",
     "overlap": "two solid lines overlap",
     "point": "a line is a single point, joined to nothing",
+    "density": "the lines lie too thickly for the other checks to be made",
 }
 JOINED, GAP = 1.5, 5  # pixels
 _ROWS = 256  # lines compared with all the others at a time
@@ -35,6 +36,8 @@ def check_world(bank: Bank, world: int) -> list[Finding]:
     ends = solid_on_the_right(lines).reshape(-1, 2, 2)
     solid, is_point = lines[:, FLAGS] & int(NOT_SOLID) == 0, (ends[:, 0] == ends[:, 1]).all(axis=1)
     a, b = _near_pairs(bank.boxes(world))
+    if len(a) > _MOST_PAIRS:
+        return [Finding("density", *ends[np.bincount(a).argmax(), 0].tolist())]
     # From each end of a to the line b. Every pair is here both ways round.
     apart = segment_distance(
         ends[a].reshape(-1, 2), ends[b, 0].repeat(2, axis=0), ends[b, 1].repeat(2, axis=0)
@@ -67,19 +70,19 @@ def check_world(bank: Bank, world: int) -> list[Finding]:
     at = others[through, 0] + other_along[through] * (side[through, 0] / closing[through])[:, None]
     found["crossing"] = at[segment_distance(at, tips[through, 0], tips[through, 1]) < 0.01].round().astype(int)
 
-    distinct = {(name, x >> 3, y >> 3): (name, x, y) for name in CHECKS for x, y in found[name].tolist()[::-1]}
+    distinct = {(name, x >> 3, y >> 3): (name, x, y) for name, at in found.items() for x, y in at.tolist()[::-1]}
     return [Finding(*finding) for finding in sorted(distinct.values())]
 
 
 def _near_pairs(boxes: Ints) -> tuple[Ints, Ints]:
-    """The pairs of different lines whose boxes are within a gap of each other."""
+    """The pairs of different lines whose boxes are within a gap of each other. It stops once there are too many."""
     left, top, right, bottom = (boxes.astype(np.int32) + np.array([-GAP, -GAP, 0, 0], np.int32)).T.copy()
     parts, count = [np.empty(0, int)], 0
     for at in range(0, len(boxes), _ROWS):
         rows = slice(at, at + _ROWS), None
         near = (left[rows] <= right) & (right[rows] >= left) & (top[rows] <= bottom) & (bottom[rows] >= top)
         parts.append(np.flatnonzero(near) + at * len(boxes))
-        if (count := count + len(parts[-1])) > _MOST_PAIRS:
-            return parts[0], parts[0]  # no playable level is so dense, and the compiler warns of that anyway
+        if (count := count + len(parts[-1])) > _MOST_PAIRS + len(boxes):  # each is near itself
+            break
     a, b = np.divmod(np.concatenate(parts), max(len(boxes), 1))
     return a[a != b], b[a != b]

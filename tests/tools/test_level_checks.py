@@ -34,6 +34,15 @@ def test_a_fault_is_placed_silenced_or_fatal(check):
 
 
 @pytest.mark.usefixtures("here")
+def test_a_level_too_dense_to_check_does_not_pass():
+    slopes = [row for n in range(720) for row in outline((8 * n, 0), (8 * n + 6000, 6000))]
+    assert not api.level(saved(slopes[:700]), emit=["lnd"], strict=True).warnings
+    with pytest.raises(api.HalfwordError, match="density"):
+        api.level(saved(slopes), emit=["lnd"], strict=True)
+    assert not api.level("it.lns", emit=["lnd"], strict=True, silence=["density"]).warnings
+
+
+@pytest.mark.usefixtures("here")
 def test_sound_geometry_is_quiet():
     hill = outline((0, 50), (20, 50), (20, 48), (22, 48), (60, 10), (100, 50), (100, 60), (0, 60), (0, 50))
     assert not api.level(saved(hill + outline((30, 20), (90, 20), flags=4))).warnings

@@ -57,7 +57,11 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
 @flag("--art", "Also compile a map's visible layers to backgrounds, as NAME_art.")
 @flag("--lossy", "Let that art lose colours and tiles to fit.")
 @click.option(
-    "--silence", multiple=True, callback=shared.words, metavar="CHECK", help="gap, facing, crossing, overlap or point."
+    "--silence",
+    multiple=True,
+    callback=shared.words,
+    metavar="CHECK",
+    help="gap, facing, crossing, overlap, point or density.",
 )
 @flag("--strict", "Fail on what the checks find.")
 @shared.json_option

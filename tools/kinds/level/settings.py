@@ -5,7 +5,7 @@ from msgspec import Meta, Struct, field
 from halfword.tools.kinds.shared.settings import MapSettings, Scale
 
 Emit = Literal["lnd", "tree", "grid", "json", "objects", "poly"]
-Check = Literal["gap", "facing", "crossing", "overlap", "point"]
+Check = Literal["gap", "facing", "crossing", "overlap", "point", "density"]
 Side = Annotated[int, Meta(ge=1, le=4096)]
 
 QUERY_BOX = (32, 48)  # what hw_move asks for as a 16 by 32 actor runs and falls
