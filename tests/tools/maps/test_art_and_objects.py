@@ -38,6 +38,15 @@ def test_a_background_for_each_parallax_factor_and_four_at_most():
     assert "5 parallax factors" in refusal(tmx(*layers), art=True)
 
 
+def test_a_far_layer_is_in_its_place_when_the_view_is_centred_on_the_parallax_origin(tiles):
+    sun = objects("Far", box(320, 176, 16, 16, 'gid="1"'), more='parallaxx="0.5" parallaxy="0.5"')
+    more = 'orientation="orthogonal" parallaxoriginx="320" parallaxoriginy="160"'
+    api.tiles(tmx(sun, size=(40, 20), more=more)).write("out")
+    shown = np.asarray(api.preview("out/map.map").convert("RGBA"))
+    x, y = 120 + (320 - 120) // 2, 80 + (160 - 80) // 2  # the screen's centre, scrolled by half the view's corner
+    assert np.array_equal(shown[y : y + 16, x : x + 16], tiles[0])
+
+
 @pytest.mark.usefixtures("here")
 def test_only_art_needs_the_tilesets_picture():
     assert compiled(path := tmx(layer("Ground", [[1]])))["lines"]
