@@ -43,12 +43,13 @@ def heat(folder, pixels, bones):
         str(bones),
         folder / "f",
     ]
-    theirs = float(subprocess.run(command, check=True, capture_output=True).stdout)
-    ours = statistics.median(timeit.repeat(lambda: Heat(domain, reach), number=1, repeat=5))
-    error = np.abs(np.fromfile(folder / "f").reshape(bones, -1)[:, domain.ravel()].T - Heat(domain, reach).fields).max()
-    print(
-        f"  {domain.sum():>8,} px, {bones} bones: {ours:.3f} s, Node {theirs:.1f} s, {theirs / ours:.0f}x; {error=:.0e}"
-    )
+    ours = statistics.median(timeit.repeat(lambda: Heat(domain, reach), number=1, repeat=11))
+    fields = Heat(domain, reach).fields
+    print(f"  {domain.sum():,} pixels, {bones} bones: {ours:.3f} s")
+    for sweep in ("plain", "tuned"):
+        theirs = float(subprocess.run([*command, sweep], check=True, capture_output=True).stdout)
+        error = np.abs(np.fromfile(folder / "f").reshape(bones, -1)[:, domain.ravel()].T - fields).max()
+        print(f"    Node, {sweep}: {theirs:.2f} s, {theirs / ours:.0f}x; {error=:.0e}")
 
 
 def large_figures(folder):
