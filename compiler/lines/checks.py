@@ -81,8 +81,8 @@ def _near_pairs(boxes: Ints) -> tuple[Ints, Ints]:
     for at in range(0, len(boxes), _ROWS):
         rows = slice(at, at + _ROWS), None
         near = (left[rows] <= right) & (right[rows] >= left) & (top[rows] <= bottom) & (bottom[rows] >= top)
+        np.fill_diagonal(near[:, at:], False)
         parts.append(np.flatnonzero(near) + at * len(boxes))
-        if (count := count + len(parts[-1])) > _MOST_PAIRS + len(boxes):  # each is near itself
+        if (count := count + len(parts[-1])) > _MOST_PAIRS:
             break
-    a, b = np.divmod(np.concatenate(parts), max(len(boxes), 1))
-    return a[a != b], b[a != b]
+    return np.divmod(np.concatenate(parts), max(len(boxes), 1))
