@@ -3,7 +3,7 @@
 #include "halfword.h"
 
 typedef struct {
-    int32_t map, columns, rows, layout, point_count;
+    int32_t map, columns, rows, layout, entry_offset, point_count;
     struct {
         int32_t x, y;
     } points[];
@@ -39,6 +39,7 @@ int main(void)
     background.columns = job->columns;
     background.rows = job->rows;
     background.screenblocks = job->layout;
+    background.entry_offset = job->entry_offset;
     hw_view_start(&view, &background, screenblock, 0, job->points[0].x, job->points[0].y);
     for (int i = 0; i < job->point_count; i++) {
         volatile view_report *report = &REPORTS[i];

@@ -14,12 +14,13 @@ REPORTS_OFFSET = 0x100
 MAX_POINTS = 120  # whose reports fit in EWRAM
 
 
-def scroll(data, layout, cells, points, flags=()):
+def scroll(data, layout, cells, points, flags=(), entry_offset=0):
     """Move a view of `data` through `points`, check it against `cells` at each, and return the reports."""
     assert len(points) <= MAX_POINTS
     rows, columns = cells.shape
     payload = rom.Payload()
-    payload.add_words([payload.add(data), columns, rows, LAYOUT_NUMBERS[layout], len(points), *np.ravel(points)])
+    background = payload.add(data), columns, rows, LAYOUT_NUMBERS[layout], entry_offset
+    payload.add_words([*background, len(points), *np.ravel(points)])
     with running(rom.link(rom.compile_program(Path(__file__).with_suffix(".c"), flags=flags), payload)) as emulator:
         memory = emulator.words(EWRAM)
         for _ in range(300):
@@ -31,6 +32,6 @@ def scroll(data, layout, cells, points, flags=()):
     for (x, y), report in zip(points, reports, strict=True):
         row, column = np.ogrid[y >> 3 : (y >> 3) + 21, x >> 3 : (x >> 3) + 31]
         expected = cells[row % rows, column % columns]
-        assert (report["screenblock"][row % 32, column % 32] == expected).all(), (x, y)
+        assert (report["screenblock"][row % 32, column % 32] == (expected + entry_offset) & 0xFFFF).all(), (x, y)
         assert report["view_cell"] == report["background_cell"] == expected[0, 0], (x, y)
     return reports

@@ -79,5 +79,6 @@ def _layer_words(payload: Payload, layer: DemoLayer, placement: Placement, level
         "tiles_packed": 0,
         "map_packed": 0,
         "screenblocks": LAYOUT_NUMBERS[layout],
+        "entry_offset": 0,
     }
     return [placement.charblock, placement.screenblock, *_speeds(layer.picture, level_size), *background.values()]

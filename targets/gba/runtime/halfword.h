@@ -225,13 +225,15 @@ typedef struct {
     int tile_count, columns, rows, colour_count, bpp, first_tile, first_bank;
     int tiles_packed, map_packed;
     int screenblocks; /* the layout: HW_ROWS, HW_SCREENBLOCKS or HW_METATILES */
+    int entry_offset; /* moves it at run time: tiles + (banks << 12). At 8 bpp, only tiles can move */
 } hw_background;
 
-/* Load its tiles and colours, at first_tile within `charblock` and at first_bank within `palette`. */
+/* Load its tiles and colours, at first_tile within `charblock` and at first_bank within `palette`, both moved
+ * by entry_offset. */
 void hw_background_load(const hw_background *background, volatile void *charblock, volatile void *palette);
 
 /* The map entry of a regular map's cell, in any layout. The map repeats beyond its edges. Returns -1 if the map is
- * packed: hw_view_cell reads those. */
+ * packed: hw_view_cell reads those. Neither adds entry_offset. */
 int hw_background_cell(const hw_background *background, int column, int row);
 
 /* How a view steps through its map and its screenblock in one direction. Only the runtime reads it. */
@@ -245,16 +247,18 @@ typedef struct {
     int size, count;   /* cells in the map, and in view */
     int screen_step;   /* bytes to the next cell in the screenblock */
     int screen_offset; /* bytes to the first cell in view there */
+    int entry_offset;  /* the background's, in the low half. The high half is -1 */
 } hw_view_axis;
 
-/* Shows a regular map of any size through one screenblock. The map repeats beyond its edges. */
+/* Shows a regular map of any size through one screenblock. The map repeats beyond its edges.
+ * It adds the background's entry_offset, as that was at the start, to every entry that it writes. */
 typedef struct {
+    const void *grid, *blocks, *metatiles;
+    int levels; /* of blocks; with none, the grid holds the cells themselves */
     const hw_background *background;
     const uint16_t *cells;
     volatile uint16_t *screenblock;
     int column, row; /* of its top left cell */
-    const void *grid, *blocks, *metatiles;
-    int levels; /* of blocks; with none, the grid holds the cells themselves */
     hw_view_axis x, y;
 } hw_view;
 

@@ -24,7 +24,7 @@ HW_IWRAM static void draw_line(const hw_view_axis *along, volatile uint16_t *lin
         const int cell = along->first + i;
         const int entry = along == &view->x ? hw_view_cell(view, cell, place) : hw_view_cell(view, place, cell);
 
-        line[offset / ENTRY_BYTES] = (uint16_t)entry;
+        line[offset / ENTRY_BYTES] = (uint16_t)(entry + along->entry_offset);
         offset = (offset + along->screen_step) & (SCREENBLOCK_SIDE * along->screen_step - 1);
     }
 }
@@ -35,21 +35,27 @@ HW_IWRAM static void draw_line(const hw_view_axis *along, volatile uint16_t *lin
 HW_ASSERT(offsetof(hw_view_axis, block_entries) == 0 && HW_FOLLOWS(hw_view_axis, block_entries, block_step));
 HW_ASSERT(HW_FOLLOWS(hw_view_axis, block_step, shift) && HW_FOLLOWS(hw_view_axis, shift, entry_step));
 HW_ASSERT(HW_FOLLOWS(hw_view_axis, entry_step, cell_step) && HW_FOLLOWS(hw_view_axis, cell_step, first));
-HW_ASSERT(HW_FOLLOWS(hw_view, grid, blocks) && HW_FOLLOWS(hw_view, blocks, metatiles));
-HW_ASSERT(HW_FOLLOWS(hw_view, metatiles, levels));
+HW_ASSERT(offsetof(hw_view, grid) == 0 && HW_FOLLOWS(hw_view, grid, blocks));
+HW_ASSERT(HW_FOLLOWS(hw_view, blocks, metatiles) && HW_FOLLOWS(hw_view, metatiles, levels));
 
 /* Write the cell in lr, and move on around the screenblock. */
 #define PUT_CELL \
+    "   add   lr, lr, r4                  \n" \
     "   strh  lr, [r1], r2                \n" \
     "   cmp   r1, r3                      \n" \
     "   subeq r1, r1, r2, lsl %[side]     \n"
+
+/* r4 has the entry offset in its low half, and in its high half the cells left in the run, less one. So counting
+ * the last cell clears the carry. */
+#define COUNT_CELL \
+    "   subs  r4, r4, #0x10000            \n"
 
 #define NEXT_BLOCK \
     "   ldmia r0, {r8, r12}               \n" /* block_entries, block_step */ \
     "   ldrh  r6, [r5], r12               \n" \
     "   add   r6, r9, r6, lsl #2          \n"
 
-/* This reads the number of each block and metatile once, where the C reads them for every cell. It takes about 16
+/* This reads the number of each block and metatile once, where the C reads them for every cell. It takes about 17
  * cycles a cell, and 13 more for each block. A run is the part of a line up to the map's edge. */
 HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED volatile uint16_t *line,
                                   HW_UNUSED int place, HW_UNUSED const hw_view *view)
@@ -59,7 +65,6 @@ HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED
         "   push  {r4-r11, lr}                \n"
         "   rsb   r12, r0, r3, lsl #1         \n"
         "   add   r12, r12, %[both_axes]      \n" /* the axis across the line */
-        "   add   r3, r3, %[grid]             \n"
         "   ldmia r3, {r5, r9, r10, lr}       \n" /* grid, blocks, metatiles, levels */
 
         /* Move each table across to the line. */
@@ -85,6 +90,8 @@ HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED
         "   addlt r4, r4, r12                 \n"
         "   push  {r5, r12}                   \n" /* the line's start in the grid, and the cells after this run */
         "   add   r5, r6, r3                  \n"
+        "   ldr   r3, [r0, %[entry_offset]]   \n"
+        "   add   r4, r3, r4, lsl #16         \n"
         "   cmp   lr, #1                      \n" /* the flags hold the levels from here */
         "   and   lr, r8, #1                  \n"
         "   movhi r8, r8, lsr #1              \n"
@@ -97,7 +104,7 @@ HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED
         "   add   r3, r3, r2, lsl %[side]     \n"
         "   blo   8f                          \n"
 
-        /* r1 to, r2 its step, r3 the screenblock's edge, r4 cells left in the run, r5 the next block in the grid,
+        /* r1 to, r2 its step, r3 the screenblock's edge, r4 as above, r5 the next block in the grid,
          * r6 entry, r7 its step, r8 entries left in the block, r9 blocks, r10 metatiles, r11 the step within one. */
         "   ldrh  r6, [r6]                    \n"
         "   add   r6, r12, r6, lsl #2         \n"
@@ -110,36 +117,32 @@ HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED
 
         /* One level. */
         "1:                                   \n" NEXT_BLOCK
-        "2: ldrh  lr, [r6], r7                \n" PUT_CELL
-        "   subs  r4, r4, #1                  \n"
-        "   subsne r8, r8, #1                 \n"
-        "   bne   2b                          \n"
-        "   cmp   r4, #0                      \n"
-        "   bne   1b                          \n"
+        "2: ldrh  lr, [r6], r7                \n" PUT_CELL COUNT_CELL
+        "   subscs r8, r8, #1                 \n"
+        "   bhi   2b                          \n"
+        "   bcs   1b                          \n"
         "   b     6f                          \n"
 
         /* Two levels. r12 is the metatile. */
         "3:                                   \n" NEXT_BLOCK
         "4: ldrh  r12, [r6], r7               \n"
         "   add   r12, r10, r12, lsl #3       \n"
-        "   ldrh  lr, [r12]                   \n" PUT_CELL
-        "   subs  r4, r4, #1                  \n"
-        "   beq   6f                          \n"
-        "5: ldrh  lr, [r12, r11]              \n" PUT_CELL
-        "   subs  r4, r4, #1                  \n"
-        "   subsne r8, r8, #1                 \n"
-        "   bne   4b                          \n"
-        "   cmp   r4, #0                      \n"
-        "   bne   3b                          \n"
+        "   ldrh  lr, [r12]                   \n" PUT_CELL COUNT_CELL
+        "   bcc   6f                          \n"
+        "5: ldrh  lr, [r12, r11]              \n" PUT_CELL COUNT_CELL
+        "   subscs r8, r8, #1                 \n"
+        "   bhi   4b                          \n"
+        "   bcs   3b                          \n"
 
         /* The run is over. Any other starts from the map's first cell. */
         "6: pop   {r5, r12}                   \n"
         "   cmp   r12, #0                     \n"
         "   pople {r4-r11, lr}                \n"
         "   bxle  lr                          \n"
-        "   ldr   r4, [r0, %[size]]           \n"
-        "   subs  r12, r12, r4                \n"
-        "   addlt r4, r4, r12                 \n"
+        "   ldr   r6, [r0, %[size]]           \n"
+        "   subs  r12, r12, r6                \n"
+        "   addlt r6, r6, r12                 \n"
+        "   add   r4, r4, r6, lsl #16         \n"
         "   push  {r5, r12}                   \n"
         "   cmp   r10, #0                     \n"
         "   bne   3b                          \n"
@@ -149,20 +152,21 @@ HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED
          * place (r5): the next screenblock, or the start of the map. */
         "8: add   r6, r6, r12                 \n"
         "   pop   {r10, r12}                  \n"
-        "   cmp   r4, r8                      \n"
-        "   movle r5, r10                     \n"
+        "   cmp   r8, r4, lsr #16             \n"
+        "   movhi r5, r10                     \n"
         "   add   r5, r5, r9                  \n"
         "   mla   r8, r7, r8, r6              \n"
-        "   ldr   r4, [r0, %[count]]          \n"
+        "   cmp   r12, #0                     \n"
+        "   addgt r4, r4, r12, lsl #16        \n"
         "9: ldrh  lr, [r6], r7                \n" PUT_CELL
         "   cmp   r6, r8                      \n"
-        "   moveq r6, r5                      \n"
-        "   subs  r4, r4, #1                  \n"
-        "   bne   9b                          \n"
+        "   moveq r6, r5                      \n" COUNT_CELL
+        "   bcs   9b                          \n"
         "   pop   {r4-r11, lr}                \n"
         "   bx    lr                          \n"
         :
-        : [both_axes] "i"(offsetof(hw_view, x) + offsetof(hw_view, y)), [grid] "i"(offsetof(hw_view, grid)),
+        : [both_axes] "i"(offsetof(hw_view, x) + offsetof(hw_view, y)),
+          [entry_offset] "i"(offsetof(hw_view_axis, entry_offset)),
           [size] "i"(offsetof(hw_view_axis, size)), [count] "i"(offsetof(hw_view_axis, count)),
           [screen_step] "i"(offsetof(hw_view_axis, screen_step)),
           [screen_offset] "i"(offsetof(hw_view_axis, screen_offset)), [side] "i"(SCREENBLOCK_SHIFT));
@@ -215,9 +219,8 @@ HW_IWRAM void hw_view_scroll(hw_view *view, int x, int y)
 {
     const int column = CELL_OF(x);
     const int row = CELL_OF(y);
-    const int right = column - view->column;
-    const int down = row - view->row;
-    const int new_columns = HW_MIN(HW_ABS(right), VIEW_COLUMNS);
+    int right = column - view->column;
+    int down = row - view->row;
 
     if (!right && !down)
         return;
@@ -228,12 +231,14 @@ HW_IWRAM void hw_view_scroll(hw_view *view, int x, int y)
     view->x.screen_offset = IN_SCREENBLOCK(column) * ENTRY_BYTES;
     view->y.screen_offset = IN_SCREENBLOCK(row) * SCREENBLOCK_SIDE * ENTRY_BYTES;
 
-    for (int i = new_columns; i > 0; i--)
-        show_column(view, right > 0 ? VIEW_COLUMNS - i : i - 1);
-    if (new_columns == VIEW_COLUMNS)
-        return;
-    for (int i = HW_MIN(HW_ABS(down), VIEW_ROWS); i > 0; i--)
-        show_row(view, down > 0 ? VIEW_ROWS - i : i - 1);
+    if (HW_ABS(right) >= VIEW_COLUMNS || HW_ABS(down) >= VIEW_ROWS) {
+        right = 0;
+        down = VIEW_ROWS;
+    }
+    for (; right; right += right > 0 ? -1 : 1)
+        show_column(view, right > 0 ? VIEW_COLUMNS - right : -1 - right);
+    for (; down; down += down > 0 ? -1 : 1)
+        show_row(view, down > 0 ? VIEW_ROWS - down : -1 - down);
 }
 
 void hw_view_start(hw_view *view, const hw_background *background, volatile void *screenblock, void *buffer,
@@ -249,8 +254,10 @@ void hw_view_start(hw_view *view, const hw_background *background, volatile void
     view->y.count = VIEW_ROWS;
     view->x.screen_step = ENTRY_BYTES;
     view->y.screen_step = SCREENBLOCK_SIDE * ENTRY_BYTES;
+    view->x.entry_offset = (background->entry_offset & 0xffff) - 0x10000;
+    view->y.entry_offset = view->x.entry_offset;
 
-    /* Arrive from a screen away, so that every column is new. */
+    /* Arrive from a screen away, so that every cell is new. */
     view->column = CELL_OF(x) - VIEW_COLUMNS;
     view->row = CELL_OF(y);
     view->x.first = view->column;

@@ -7,6 +7,8 @@
 #define SCREENBLOCK_SHIFT 5
 #define SCREENBLOCK_SIDE (1 << SCREENBLOCK_SHIFT) /* cells */
 #define ENTRY_BYTES 2 /* of a cell, and of anything else in a map's tables */
+#define ENTRY_TILE 0x03ffu
+#define ENTRY_BANK 0xf000u
 
 #ifdef HW_GBA
 #define VIEW_INLINE static inline __attribute__((always_inline)) /* into Thumb as well as ARM */

@@ -31,6 +31,7 @@ def initialisers(background: TiledBackground, symbol: Naming) -> list[str]:
             "tiles_packed": int(background.tile_compression != "none"),
             "map_packed": int(picture.compression != "none"),
             "screenblocks": LAYOUT_NUMBERS[picture.layout],
+            "entry_offset": 0,
         }
         lines.append(f"#define {initialiser_name(picture, symbol)} {{{', '.join(map(str, fields.values()))}}}")
     return lines

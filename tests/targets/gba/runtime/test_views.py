@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from halfword.compiler.graphics.metatiles import allowed_shapes, make_metatiles
+from halfword.compiler.graphics.metatiles import BlockShape, allowed_shapes, make_metatiles
 from halfword.formats import graphics, metatiles
 from support.views import scroll
 
@@ -41,3 +41,11 @@ def test_every_shape_of_block(size, flags):
     cells = noise(*size)
     for shape in allowed_shapes(*size):
         scroll(metatiles.write(make_metatiles(cells, shape)), "metatiles", cells, wander(12 if flags else 60), flags)
+
+
+@BUILDS
+@pytest.mark.parametrize("entry_offset", [300 + (5 << 12), -7])
+def test_a_view_adds_the_entry_offset(entry_offset, flags):
+    cells = noise(23, 45)
+    for shape in BlockShape(0, 0, 0), BlockShape(1, 2, 1), BlockShape(2, 2, 3):
+        scroll(metatiles.write(make_metatiles(cells, shape)), "metatiles", cells, wander(30), flags, entry_offset)
