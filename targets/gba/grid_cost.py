@@ -28,9 +28,9 @@ from halfword.targets.gba.hardware import PLAYFIELD
 ONE_CELL = 82
 ONE_CELL_PAIR = 25
 # The cycles of any other box: to begin, for each cell, and for each pair of lines.
-MANY_CELLS = 400
-MANY_CELLS_CELL = 35
-MANY_CELLS_PAIR = 72
+MANY_CELLS = 200
+MANY_CELLS_CELL = 44
+MANY_CELLS_PAIR = 37
 CYCLES_PER_DOUBLING = 80  # what a grid of twice the size must save
 
 MAX_NEAR = PLAYFIELD.max_near_lines

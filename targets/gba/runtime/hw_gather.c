@@ -1,11 +1,7 @@
-/* Gathering the lines and movers near a box. All but the part for movers that are near is ARM code in IWRAM,
+/* Gathering the lines and movers near a box. All but the part for movers is ARM code in IWRAM,
  * since hw_move runs it every frame.
  */
 #include "hw_sweep.h"
-
-/* A mover counts from twice its speed away, and a little more for touching and for an area's rounding. */
-#define MOVER_MARGIN(speed) (2 * (speed) + HW_PIXELS(3))
-#define MAX_MOVER_SPEED HW_PIXELS(16 + 16) /* along both axes */
 
 #ifndef HW_ASSEMBLY
 
@@ -151,7 +147,7 @@ HW_ASSEMBLY static void set_edge(HW_UNUSED hw_edge *edge, HW_UNUSED const hw_lin
 
 #endif
 
-HW_IWRAM_SMALL static int may_reach(const hw_mover *mover, const hw_box *area)
+static int may_reach(const hw_mover *mover, const hw_box *area)
 {
     const hw_line *line = &mover->line;
     const hw_fixed margin = MOVER_MARGIN(HW_ABS(mover->dx) + HW_ABS(mover->dy));
@@ -162,32 +158,40 @@ HW_IWRAM_SMALL static int may_reach(const hw_mover *mover, const hw_box *area)
            HW_MAX(line->y1, line->y2) + ((mover->y + margin) >> HW_FRACTION) >= area->y0;
 }
 
-HW_IWRAM void hw_find_movers(hw_near_movers *near, const hw_level *level)
+HW_ROM int hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover)
 {
-    const hw_fixed margin = MOVER_MARGIN(MAX_MOVER_SPEED);
-    const hw_fixed left = near->area.x0 * PIXEL - margin;
-    const hw_fixed top = near->area.y0 * PIXEL - margin;
-    const hw_fixed right = near->area.x1 * PIXEL + margin;
-    const hw_fixed bottom = near->area.y1 * PIXEL + margin;
-    const hw_mover *mover = level->movers;
+    if (!may_reach(mover, &near->area))
+        return 1;
 
+    const int index = (int)(mover - level->movers);
+    near->listed[near->count++] = index;
+    if (near->count < MAX_LISTED_MOVERS)
+        return 1;
+    near->count += level->mover_count - index - 1;
+    return 0;
+}
+
+/* Make sure that the listed movers are those of an area that holds the box. */
+static void find_movers(hw_near_movers *near, const hw_level *level, const hw_box *box)
+{
+    hw_box *area = &near->area;
+
+    if (box->x0 >= area->x0 && box->y0 >= area->y0 && box->x1 <= area->x1 && box->y1 <= area->y1)
+        return;
+    area->x0 = box->x0;
+    area->y0 = box->y0;
+    area->x1 = box->x1;
+    area->y1 = box->y1;
     near->count = 0;
-    for (int rest = level->mover_count; rest > 0; rest--, mover++) {
-        /* A line lies between its origin and its two ends' bits together. That rules out most movers cheaply. */
-        if (mover->x > right || mover->y > bottom)
-            continue;
 
-        const uint32_t extent = HW_WORD_AT(mover->line.x1) | HW_WORD_AT(mover->line.x2);
-        if (mover->x + HW_LOW(extent) * PIXEL < left || mover->y + HW_HIGH(extent) * PIXEL < top)
-            continue;
-        if (!may_reach(mover, &near->area))
-            continue;
-        near->listed[near->count++] = level->mover_count - rest;
-        if (near->count == MAX_LISTED_MOVERS) {
-            near->count += rest - 1;
+    const hw_fixed left = box->x0 * PIXEL - MAX_MOVER_MARGIN;
+    const hw_fixed top = box->y0 * PIXEL - MAX_MOVER_MARGIN;
+    const hw_fixed right = box->x1 * PIXEL + MAX_MOVER_MARGIN;
+    const hw_fixed bottom = box->y1 * PIXEL + MAX_MOVER_MARGIN;
+    const hw_mover *const end = level->movers + level->mover_count;
+    for (const hw_mover *mover = level->movers; mover < end; mover++)
+        if (!IS_MOVER_OUTSIDE(mover, left, top, right, bottom) && !hw_list_mover(near, level, mover))
             return;
-        }
-    }
 }
 
 static int is_in_reach(const hw_sweep *sweep, const hw_edge *edge, hw_fixed margin)
@@ -199,10 +203,11 @@ static int is_in_reach(const hw_sweep *sweep, const hw_edge *edge, hw_fixed marg
 }
 
 /* Returns how many movers were near at some time in their last step, and collects as many as fit. */
-HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, unsigned skip)
+HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, unsigned skip, const hw_box *box)
 {
     int count = 0;
 
+    find_movers(&sweep->movers, level, box);
     for (int n = 0; n < sweep->movers.count; n++) {
         const int i = NEAR_MOVER(&sweep->movers, n);
         const hw_mover *mover = &level->movers[i];
@@ -224,7 +229,7 @@ HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, unsigned
     return count;
 }
 
-HW_IWRAM int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
+HW_IWRAM_SMALL int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
 {
     uint16_t found[HW_MAX_NEAR];
     hw_edge *edge = sweep->edges;
@@ -249,18 +254,8 @@ HW_IWRAM int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
     }
     sweep->end = edge;
     sweep->all_flags = all_flags;
-    if (level->mover_count) {
-        hw_box *area = &sweep->movers.area;
-
-        if (box.x0 < area->x0 || box.y0 < area->y0 || box.x1 > area->x1 || box.y1 > area->y1) {
-            area->x0 = box.x0;
-            area->y0 = box.y0;
-            area->x1 = box.x1;
-            area->y1 = box.y1;
-            hw_find_movers(&sweep->movers, level);
-        }
-        if (sweep->movers.count)
-            count += gather_movers(sweep, level, skip);
+    if (sweep->has_movers) {
+        count += gather_movers(sweep, level, skip, &box);
         if (count > HW_MAX_NEAR)
             sweep->end = sweep->edges;
     }

@@ -18,65 +18,6 @@
 #define RLE_COUNT 0x7fu
 #define RLE_MIN_RUN 3
 
-#define IS_ODD(pointer) ((uintptr_t)(pointer) & 1)
-
-/* Bytes on their way out, which are stored in pairs. */
-typedef struct {
-    uint8_t *next;
-    uint32_t waiting; /* the byte before `next`, if `next` is odd */
-} byte_writer;
-
-HW_INLINE void store_pair(uint8_t *to, uint32_t pair)
-{
-    *(volatile hw_half *)(void *)to = (uint16_t)pair;
-}
-
-/* Write `length` bytes, at least one. `from` may be in the output, two or more bytes back. */
-HW_INLINE void write_bytes(byte_writer *writer, const uint8_t *from, int length)
-{
-    uint8_t *to = writer->next;
-
-    writer->next += length;
-    if (IS_ODD(to)) {
-        store_pair(to - 1, writer->waiting | (uint32_t)*from++ << 8);
-        to++;
-        length--;
-    }
-    if (IS_ODD(from)) {
-        while ((length -= 2) >= 0) {
-            store_pair(to, from[0] | (uint32_t)from[1] << 8);
-            from += 2;
-            to += 2;
-        }
-    } else {
-        while ((length -= 2) >= 0) {
-            store_pair(to, *(const hw_half *)(const void *)from);
-            from += 2;
-            to += 2;
-        }
-    }
-    if (length & 1)
-        writer->waiting = *from;
-}
-
-/* Write a byte `length` times, at least once. */
-HW_INLINE void write_run(byte_writer *writer, uint32_t byte, int length)
-{
-    uint8_t *to = writer->next;
-
-    writer->next += length;
-    if (IS_ODD(to)) {
-        store_pair(to - 1, writer->waiting | byte << 8);
-        to++;
-        length--;
-    }
-    while ((length -= 2) >= 0) {
-        store_pair(to, byte | byte << 8);
-        to += 2;
-    }
-    writer->waiting = byte;
-}
-
 #ifdef HW_ASSEMBLY
 
 /* The C below, with a copy of the loop for an even count of bytes so far and one for an odd count.
@@ -159,7 +100,126 @@ HW_ASSEMBLY static void unpack_lz77(HW_UNUSED uint8_t *to, HW_UNUSED const uint8
           [distance_high] "i"(LZ77_DISTANCE_HIGH), [min_length] "i"(LZ77_MIN_LENGTH));
 }
 
+/* The C below. r0 is the next byte, r3 the length left, and r4 the byte that waits while r0 is odd. */
+HW_ASSEMBLY static void unpack_rle(HW_UNUSED uint8_t *to, HW_UNUSED const uint8_t *from, HW_UNUSED const uint8_t *end)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r4, lr}                        \n"
+        "0: subs    lr, r2, r0                      \n"
+        "   popeq   {r4, lr}                        \n"
+        "   bxeq    lr                              \n"
+        "   ldrb    r12, [r1], #1                   \n"
+        "   cmp     r12, %[is_run]                  \n"
+        "   addlo   r3, r12, #1                     \n"
+        "   subhs   r3, r12, %[is_run] - %c[min_run]\n"
+        "   cmp     r3, lr                          \n"
+        "   movhi   r3, lr                          \n"
+        "   cmp     r12, %[is_run]                  \n"
+        "   bhs     4f                              \n"
+
+        /* Literals. At an odd count, the first completes a halfword. */
+        "   tst     r0, #1                          \n"
+        "   ldrbne  lr, [r1], #1                    \n"
+        "   orrne   r4, r4, lr, lsl #8              \n"
+        "   strhne  r4, [r0, #-1]                   \n"
+        "   addne   r0, r0, #1                      \n"
+        "   subne   r3, r3, #1                      \n"
+        "   tst     r1, #1                          \n"
+        "   bne     2f                              \n"
+        "1: subs    r3, r3, #2                      \n"
+        "   ldrhpl  r4, [r1], #2                    \n"
+        "   strhpl  r4, [r0], #2                    \n"
+        "   bgt     1b                              \n"
+        "   b       3f                              \n"
+        "2: subs    r3, r3, #2                      \n"
+        "   ldrbpl  r4, [r1], #1                    \n"
+        "   ldrbpl  lr, [r1], #1                    \n"
+        "   orrpl   r4, r4, lr, lsl #8              \n"
+        "   strhpl  r4, [r0], #2                    \n"
+        "   bgt     2b                              \n"
+        "3: tst     r3, #1                          \n"
+        "   ldrbne  r4, [r1], #1                    \n"
+        "   addne   r0, r0, #1                      \n"
+        "   b       0b                              \n"
+
+        /* A run. Its first halfword starts with the byte that waits, if one does. */
+        "4: ldrb    r12, [r1], #1                   \n"
+        "   tst     r0, #1                          \n"
+        "   moveq   r4, r12                         \n"
+        "   subne   r0, r0, #1                      \n"
+        "   addne   r3, r3, #1                      \n"
+        "5: orr     lr, r4, r12, lsl #8             \n"
+        "   mov     r4, r12                         \n"
+        "   subs    r3, r3, #2                      \n"
+        "   strhpl  lr, [r0], #2                    \n"
+        "   bgt     5b                              \n"
+        "   addmi   r0, r0, #1                      \n"
+        "   b       0b                              \n"
+        :
+        : [is_run] "i"(RLE_IS_RUN), [min_run] "i"(RLE_MIN_RUN));
+}
+
 #else
+
+#define IS_ODD(pointer) ((uintptr_t)(pointer) & 1)
+
+/* Bytes on their way out, which are stored in pairs. */
+typedef struct {
+    uint8_t *next;
+    uint32_t waiting; /* the byte before `next`, if `next` is odd */
+} byte_writer;
+
+HW_INLINE void store_pair(uint8_t *to, uint32_t pair)
+{
+    *(volatile hw_half *)(void *)to = (uint16_t)pair;
+}
+
+/* Write `length` bytes, at least one. `from` may be in the output, two or more bytes back. */
+HW_INLINE void write_bytes(byte_writer *writer, const uint8_t *from, int length)
+{
+    uint8_t *to = writer->next;
+
+    writer->next += length;
+    if (IS_ODD(to)) {
+        store_pair(to - 1, writer->waiting | (uint32_t)*from++ << 8);
+        to++;
+        length--;
+    }
+    if (IS_ODD(from)) {
+        while ((length -= 2) >= 0) {
+            store_pair(to, from[0] | (uint32_t)from[1] << 8);
+            from += 2;
+            to += 2;
+        }
+    } else {
+        while ((length -= 2) >= 0) {
+            store_pair(to, *(const hw_half *)(const void *)from);
+            from += 2;
+            to += 2;
+        }
+    }
+    if (length & 1)
+        writer->waiting = *from;
+}
+
+/* Write a byte `length` times, at least once. */
+HW_INLINE void write_run(byte_writer *writer, uint32_t byte, int length)
+{
+    uint8_t *to = writer->next;
+
+    writer->next += length;
+    if (IS_ODD(to)) {
+        store_pair(to - 1, writer->waiting | byte << 8);
+        to++;
+        length--;
+    }
+    while ((length -= 2) >= 0) {
+        store_pair(to, byte | byte << 8);
+        to += 2;
+    }
+    writer->waiting = byte;
+}
 
 HW_INLINE void write_byte(byte_writer *writer, uint32_t byte)
 {
@@ -192,8 +252,6 @@ HW_INLINE void unpack_lz77(uint8_t *to, const uint8_t *from, const uint8_t *end)
     }
 }
 
-#endif
-
 HW_INLINE void unpack_rle(uint8_t *to, const uint8_t *from, const uint8_t *end)
 {
     byte_writer writer = {to, 0};
@@ -211,6 +269,8 @@ HW_INLINE void unpack_rle(uint8_t *to, const uint8_t *from, const uint8_t *end)
         }
     }
 }
+
+#endif
 
 HW_IWRAM void hw_unpack(volatile void *to, const void *from);
 

@@ -10,6 +10,7 @@
 #define MAX_DEFLECTIONS 12
 
 #define IS_WITHIN(value, limit) ((uint32_t)(value) + (limit) <= 2u * (limit)) /* from -limit to limit */
+#define IS_ONE_STRIDE(dx, dy) (IS_WITHIN(dx, MAX_STRIDE) && IS_WITHIN(dy, MAX_STRIDE))
 
 /* The flags of the lines that stop nothing, for hw_gather. */
 #define PASSABLE(how) ((how) & (HW_DROP | HW_CLIMB) ? NOT_SOLID : HAZARD)
@@ -74,7 +75,7 @@ HW_IWRAM_SMALL static int deflect(hw_sweep *sweep, const hw_edge *edge, int dir,
 
 /* Go `rest` in direction `dir`, around what can be passed. `edge` is what hw_nearest has just found on that way.
  * Returns the line that stopped the box, or null. */
-HW_IWRAM static const hw_edge *slide_past(hw_sweep *sweep, int dir, hw_fixed rest, hw_edge *edge)
+HW_IWRAM_SMALL static const hw_edge *slide_past(hw_sweep *sweep, int dir, hw_fixed rest, hw_edge *edge)
 {
     for (int tries = MAX_DEFLECTIONS;; tries--, edge = hw_nearest(sweep, dir, rest)) {
         advance(sweep, dir);
@@ -136,7 +137,8 @@ HW_ROM static void hold_ladder(hw_sweep *sweep, hw_fixed climbed)
 }
 
 /* One move of at most MAX_STRIDE along each axis. Returns 0, and does not move, if too many lines are in reach. */
-HW_INLINE int stride(hw_sweep *sweep, const hw_level *level, hw_body *body, hw_fixed dx, hw_fixed dy, unsigned how)
+HW_IWRAM_SMALL static int stride(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how, hw_fixed dx,
+                                 hw_fixed dy)
 {
     const unsigned touched_before = sweep->touched;
     const int grounded = touched_before & HW_FLOOR && dy >= 0 && !(how & (HW_CLIMB | HW_FLY));
@@ -304,54 +306,88 @@ HW_ROM static void ride_movers(hw_sweep *sweep, const hw_level *level, const hw_
     }
 }
 
-HW_IWRAM_SMALL unsigned hw_move(const hw_level *level, hw_body *body, unsigned how)
+/* How far from the body a usual move can reach. */
+#define REACH(body) (HW_ABS((body)->vx) + HW_ABS((body)->vy) + (body)->step + PIXEL)
+
+/* Start to list the movers of an area that holds all that a usual move can reach, so that one look at them serves. */
+HW_ROM static void start_mover_list(hw_sweep *sweep, const hw_body *body)
 {
-    const hw_grid_header *grid = (const hw_grid_header *)level->grid;
+    const hw_fixed reach = REACH(body);
+
+    sweep->has_movers = 1;
+    sweep->movers.count = 0;
+    sweep->movers.area.x0 = (body->x - reach) >> HW_FRACTION;
+    sweep->movers.area.y0 = (body->y - reach) >> HW_FRACTION;
+    sweep->movers.area.x1 = (sweep->front[RIGHT] + reach) >> HW_FRACTION;
+    sweep->movers.area.y1 = (sweep->front[DOWN] + reach) >> HW_FRACTION;
+}
+
+/* List the movers near the body, and ride them. If all are far away, this is all that they cost. */
+HW_INLINE void meet_movers(hw_sweep *sweep, const hw_level *level, const hw_body *body, unsigned how)
+{
+    const hw_fixed margin = REACH(body) + PIXEL + MAX_MOVER_MARGIN;
+    const hw_fixed left = body->x - margin;
+    const hw_fixed top = body->y - margin;
+    const hw_fixed right = body->x + body->width + margin;
+    const hw_fixed bottom = body->y + body->height + margin;
+    const hw_mover *mover = level->movers;
+
+    for (int rest = level->mover_count; rest > 0; rest--, mover++) {
+        if (IS_MOVER_OUTSIDE(mover, left, top, right, bottom))
+            continue;
+        if (!sweep->has_movers)
+            start_mover_list(sweep, body);
+        if (!hw_list_mover(&sweep->movers, level, mover))
+            break;
+    }
+    if (sweep->has_movers)
+        ride_movers(sweep, level, body, how);
+}
+
+/* Split a move that is too long for one stride, or has too many lines in reach. */
+HW_ROM static void move_in_strides(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how)
+{
     hw_fixed rest_x = body->vx;
     hw_fixed rest_y = body->vy;
     hw_fixed dx = rest_x;
     hw_fixed dy = rest_y;
     int strides = 1;
+
+    if (level->mover_count && !sweep->has_movers)
+        start_mover_list(sweep, body);
+    while (!IS_WITHIN(dx, MIN_STRIDE) || !IS_WITHIN(dy, MIN_STRIDE)) {
+        dx /= 2;
+        dy /= 2;
+        strides *= 2;
+        /* Halving drops fractions, and the last stride makes them up. */
+        while (IS_ONE_STRIDE(dx, dy) &&
+               stride(sweep, level, body, how, strides > 1 ? dx : rest_x, strides > 1 ? dy : rest_y)) {
+            if (!--strides)
+                return;
+            rest_x -= dx;
+            rest_y -= dy;
+        }
+    }
+    sweep->touched |= HW_CROWDED;
+}
+
+HW_IWRAM_SMALL unsigned hw_move(const hw_level *level, hw_body *body, unsigned how)
+{
     hw_sweep sweep;
 
     SET_BOX(&sweep, body->x, body->y, body->width, body->height);
     sweep.touched = body->touched & (HW_FLOOR | HW_SLOPE);
     sweep.damage = 0;
     sweep.ladder = 0;
-    if (level->mover_count) {
-        /* The area holds all that a usual move can reach, so that one look at the movers serves. */
-        const hw_fixed reach = HW_ABS(dx) + HW_ABS(dy) + body->step + PIXEL;
-
-        sweep.movers.area.x0 = (body->x - reach) >> HW_FRACTION;
-        sweep.movers.area.y0 = (body->y - reach) >> HW_FRACTION;
-        sweep.movers.area.x1 = (sweep.front[RIGHT] + reach) >> HW_FRACTION;
-        sweep.movers.area.y1 = (sweep.front[DOWN] + reach) >> HW_FRACTION;
-        hw_find_movers(&sweep.movers, level);
-        if (sweep.movers.count)
-            ride_movers(&sweep, level, body, how);
-    }
+    sweep.has_movers = 0;
+    if (level->mover_count)
+        meet_movers(&sweep, level, body, how);
 
     body->wall = 0;
-    for (;;) {
-        const int is_short = IS_WITHIN(dx, MAX_STRIDE) && IS_WITHIN(dy, MAX_STRIDE);
-        /* Halving drops fractions, and the last stride makes them up. */
-        const int is_last = strides == 1;
-        if (is_short && stride(&sweep, level, body, is_last ? rest_x : dx, is_last ? rest_y : dy, how)) {
-            if (is_last)
-                break;
-            rest_x -= dx;
-            rest_y -= dy;
-            strides--;
-        } else if (!IS_WITHIN(dx, MIN_STRIDE) || !IS_WITHIN(dy, MIN_STRIDE)) {
-            dx /= 2;
-            dy /= 2;
-            strides *= 2;
-        } else {
-            sweep.touched |= HW_CROWDED;
-            break;
-        }
-    }
+    if (!IS_ONE_STRIDE(body->vx, body->vy) || !stride(&sweep, level, body, how, body->vx, body->vy))
+        move_in_strides(&sweep, level, body, how);
 
+    const hw_grid_header *grid = (const hw_grid_header *)level->grid;
     body->x = -sweep.front[LEFT];
     body->y = -sweep.front[UP];
     if (sweep.front[RIGHT] < 0 || sweep.front[DOWN] < 0 || body->x > grid->last_x * PIXEL ||

@@ -44,6 +44,16 @@ HW_INLINE void place_frame(placed_frame *placed, const hw_figure *figure)
     placed->dy = figure->y;
 }
 
+HW_INLINE int box_meets(const hw_box *box, const hw_poly_bounds *bounds)
+{
+    const uint32_t top_left = HW_WORD_AT(bounds->left);
+    const uint32_t bottom_right = HW_WORD_AT(bounds->right);
+
+    return Y(top_left) < box->y1 && Y(bottom_right) > box->y0 && X(top_left) < box->x1 && X(bottom_right) > box->x0;
+}
+
+#ifndef HW_ASSEMBLY
+
 /* Bounds of `placed`, in the other frame's coordinates. The box's right and bottom are not inclusive here. */
 HW_INLINE void move_bounds(hw_box *box, const placed_frame *placed, const hw_poly_bounds *bounds)
 {
@@ -54,14 +64,6 @@ HW_INLINE void move_bounds(hw_box *box, const placed_frame *placed, const hw_pol
     box->y0 = placed->dy + Y(top_left);
     box->x1 = placed->dx + (placed->sign < 0 ? -X(top_left) : X(bottom_right));
     box->y1 = placed->dy + Y(bottom_right);
-}
-
-HW_INLINE int box_meets(const hw_box *box, const hw_poly_bounds *bounds)
-{
-    const uint32_t top_left = HW_WORD_AT(bounds->left);
-    const uint32_t bottom_right = HW_WORD_AT(bounds->right);
-
-    return Y(top_left) < box->y1 && Y(bottom_right) > box->y0 && X(top_left) < box->x1 && X(bottom_right) > box->x0;
 }
 
 /* Whether one edge of a piece of frame `a` has all of a piece of frame `b` outside it. */
@@ -124,6 +126,173 @@ HW_IWRAM int hw_poly_hit(const hw_figure *figure_a, const hw_figure *figure_b)
     }
     return 0;
 }
+
+#else
+
+HW_ASSERT(offsetof(hw_figure, frame) == 4 && offsetof(hw_figure, x) == 8 && offsetof(hw_figure, how) == 16);
+HW_ASSERT(offsetof(hw_poly_frame, bounds) == 0 && offsetof(hw_poly_frame, mirror) == 8 && HW_MIRRORED == 1);
+HW_ASSERT(offsetof(hw_poly_piece, bounds) == 0 && offsetof(hw_poly_piece, first_point) == 8);
+HW_ASSERT(sizeof(hw_poly_piece) == 12 && sizeof(hw_poly_ring) == 8);
+
+/* Sets "greater" if the box from (-r0, -r1) to (r2, r3) meets the bounds whose corners are r10 and r11. */
+#define BOX_MEETS                                      \
+    "   cmp     r3, r10, asr #16                \n" \
+    "   cmngt   r1, r11, asr #16                \n" \
+    "   movgt   lr, r10, lsl #16                \n" \
+    "   cmpgt   r2, lr, asr #16                 \n" \
+    "   movgt   lr, r11, lsl #16                \n" \
+    "   cmngt   r0, lr, asr #16                 \n"
+
+/* The C above, in half the bytes. One frame's coordinates become the other's by a mirror if r7 is set, and then by
+ * adding (r8, r9). */
+HW_ASSEMBLY int hw_poly_hit(HW_UNUSED const hw_figure *figure_a, HW_UNUSED const hw_figure *figure_b)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r4-r11, lr}                    \n"
+        "   bl      5f                              \n" /* b */
+        "   push    {r4-r6}                         \n"
+        "   push    {r7-r11}                        \n"
+        "   mov     r1, r0                          \n"
+        "   bl      5f                              \n" /* a */
+        "   pop     {r0-r3, r12}                    \n"
+        "   sub     r8, r1, r8                      \n"
+        "   sub     r9, r2, r9                      \n"
+        "   cmp     r7, #0                          \n"
+        "   rsbne   r8, r8, #0                      \n"
+        "   eor     r7, r7, r0                      \n"
+        "   bl      6f                              \n"
+
+        /* The stack holds all of b as a box, a's points, and then b's pieces, their end and its points. */
+        "   push    {r0-r3, r6}                     \n"
+        BOX_MEETS
+        "   ble     3f                              \n"
+        "   cmp     r7, #0                          \n" /* from here on, a leads to b */
+        "   rsbeq   r8, r8, #0                      \n"
+        "   rsb     r9, r9, #0                      \n"
+
+        "1: cmp     r4, r5                          \n" /* each piece of a */
+        "   beq     3f                              \n"
+        "   ldmia   r4, {r10, r11}                  \n"
+        "   add     r4, r4, %[piece_size]           \n"
+        "   ldmia   sp, {r0-r3}                     \n"
+        BOX_MEETS
+        "   ble     1b                              \n"
+        "   mov     r3, r10                         \n"
+        "   mov     r12, r11                        \n"
+        "   bl      6f                              \n"
+        "   ldr     r6, [sp, #20]                   \n"
+        "   ldr     r12, [sp, #24]                  \n"
+
+        "2: cmp     r6, r12                         \n" /* each piece of b */
+        "   beq     1b                              \n"
+        "   ldmia   r6, {r10, r11}                  \n"
+        "   add     r6, r6, %[piece_size]           \n"
+        BOX_MEETS
+        "   ble     2b                              \n"
+        "   ldr     r10, [sp, #16]                  \n"
+        "   ldr     r11, [sp, #28]                  \n"
+        "   push    {r0-r9, r12}                    \n"
+        "   ldrh    r0, [r6, #-4]                   \n" /* the first point of each, and the last with r7 as its lowest bit */
+        "   ldrh    r1, [r6, #-2]                   \n"
+        "   ldrh    r2, [r4, #-4]                   \n"
+        "   ldrh    r3, [r4, #-2]                   \n"
+        "   sub     r7, r7, #4                      \n"
+        "   add     r0, r11, r0, lsl #2             \n"
+        "   add     r1, r0, r1, lsl #2              \n"
+        "   add     r1, r1, r7                      \n"
+        "   add     r2, r10, r2, lsl #2             \n"
+        "   add     r3, r2, r3, lsl #2              \n"
+        "   add     r3, r3, r7                      \n"
+        "   bl      7f                              \n"
+        "   blhi    7f                              \n"
+        "   pop     {r0-r9, r12}                    \n"
+        "   bls     2b                              \n"
+        "   mov     r0, #1                          \n"
+        "   b       4f                              \n"
+        "3: mov     r0, #0                          \n"
+        "4: add     sp, sp, #32                     \n"
+        "   pop     {r4-r11, lr}                    \n"
+        "   bx      lr                              \n"
+
+        /* place_frame of figure r1: its pieces r4 to r5, its points r6, and its bounds r10 and r11. */
+        "5: ldmia   r1, {r4, r5, r8, r9, r12}       \n"
+        "   add     r5, r4, r5, lsl #2              \n"
+        "   ldr     r5, [r5, %[offsets]]            \n"
+        "   add     r4, r4, r5                      \n"
+        "   ands    r7, r12, %[mirrored]            \n"
+        "   ldmia   r4, {r10-r12}                   \n"
+        "   movne   r5, r12, lsl #16                \n"
+        "   addne   r8, r8, r5, asr #16             \n"
+        "   ldrh    r6, [r4, %[ring_count]]         \n"
+        "   add     r4, r4, %[frame_size]           \n"
+        "   mov     r5, r12, lsr #16                \n"
+        "   add     r5, r5, r5, lsl #1              \n"
+        "   add     r5, r4, r5, lsl #2              \n"
+        "   add     r6, r5, r6, lsl #3              \n"
+        "   bx      lr                              \n"
+
+        /* move_bounds of the corners r3 and r12, to a box for BOX_MEETS. */
+        "6: cmp     r7, #0                          \n"
+        "   mov     r0, r3, lsl #16                 \n"
+        "   mov     r1, r12, lsl #16                \n"
+        "   addeq   r2, r8, r1, asr #16             \n"
+        "   subne   r2, r8, r0, asr #16             \n"
+        "   addeq   r0, r8, r0, asr #16             \n"
+        "   subne   r0, r8, r1, asr #16             \n"
+        "   rsb     r0, r0, #0                      \n"
+        "   add     r1, r9, r3, asr #16             \n"
+        "   rsb     r1, r1, #0                      \n"
+        "   add     r3, r9, r12, asr #16            \n"
+        "   bx      lr                              \n"
+
+        /* separates, with the edges of r0 to r1 and the points r2 to r3. It sets "higher" if none does, and then swaps
+         * the pieces' parts. r4 is a corner, (r5, r6) the normal, r10 `edge` and r11 `inside`. */
+        "7: push    {r0, r1, lr}                    \n"
+        "   bic     r4, r1, #1                      \n"
+        "   ldr     r4, [r4]                        \n"
+        "   ldr     r11, [r2]                       \n"
+        "8: mov     r5, r4, asr #16                 \n"
+        "   mov     r6, r4, lsl #16                 \n"
+        "   ldr     r4, [r0], #4                    \n"
+        "   mov     r12, r4, lsl #16                \n"
+        "   rsb     r5, r5, r4, asr #16             \n"
+        "   mov     r6, r6, asr #16                 \n"
+        "   sub     r6, r6, r12, asr #16            \n"
+        "   rsb     r12, r8, r12, asr #16           \n"
+        "   mul     r10, r12, r5                    \n"
+        "   rsb     r12, r9, r4, asr #16            \n"
+        "   mla     r10, r12, r6, r10               \n"
+        "   tst     r1, #1                          \n"
+        "   rsbne   r5, r5, #0                      \n"
+        "   bic     r12, r3, #1                     \n"
+        "9: mov     r7, r11, lsl #16                \n"
+        "   mov     r7, r7, asr #16                 \n"
+        "   mul     lr, r7, r5                      \n"
+        "   mov     r7, r11, asr #16                \n"
+        "   mla     lr, r7, r6, lr                  \n"
+        "   cmp     lr, r10                         \n"
+        "   blt     10f                             \n"
+        "   cmp     r12, r2                         \n"
+        "   ldrhs   r11, [r12], #-4                 \n"
+        "   bhs     9b                              \n"
+        "   pop     {r2, r3, pc}                    \n"
+        "10:cmp     r0, r1                          \n"
+        "   bls     8b                              \n"
+        "   tst     r1, #1                          \n"
+        "   rsbeq   r8, r8, #0                      \n"
+        "   rsb     r9, r9, #0                      \n"
+        "   cmp     r0, r1                          \n"
+        "   mov     r0, r2                          \n"
+        "   mov     r1, r3                          \n"
+        "   pop     {r2, r3, pc}                    \n"
+        :
+        : [offsets] "i"(sizeof(hw_poly_header)), [frame_size] "i"(sizeof(hw_poly_frame)),
+          [ring_count] "i"(offsetof(hw_poly_frame, ring_count)), [piece_size] "i"(sizeof(hw_poly_piece)),
+          [mirrored] "i"(HW_MIRRORED));
+}
+
+#endif
 
 /* Whether a piece holds the centre of pixel (x, y). It works in half pixels, since a centre is between corners. */
 HW_INLINE int piece_contains(const placed_frame *placed, uint32_t span, int x, int y)

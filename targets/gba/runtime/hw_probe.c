@@ -132,7 +132,7 @@ int hw_raycast(const hw_level *level, hw_fixed x0, hw_fixed y0, hw_fixed x1, hw_
     const ray path = {x0, y0, x1 - x0, y1 - y0};
     hw_sweep sweep;
 
-    FORGET_MOVERS(&sweep);
+    FORGET_MOVERS(&sweep, level);
     return cast(&sweep, level, &path, also & NOT_SOLID, hit) != NOTHING;
 }
 
@@ -140,7 +140,7 @@ int hw_floor_below(const hw_level *level, hw_fixed x, hw_fixed y, hw_fixed depth
 {
     hw_sweep sweep;
 
-    FORGET_MOVERS(&sweep);
+    FORGET_MOVERS(&sweep, level);
     sweep.step = 0;
     set_spare(&sweep, 0);
     for (; depth >= 0; depth -= PIECE) {
@@ -331,7 +331,7 @@ int hw_fits(const hw_level *level, const hw_body *body)
     hw_sweep sweep;
     point centre;
 
-    FORGET_MOVERS(&sweep);
+    FORGET_MOVERS(&sweep, level);
     SET_BOX(&sweep, body->x, body->y, body->width, body->height);
     set_spare(&sweep, 0);
     if (hw_gather(&sweep, level, NOT_SOLID) > HW_MAX_NEAR)

@@ -5,6 +5,8 @@
 
 #define FAR_AWAY HW_PIXELS(127) /* distances to slopes are clamped to this */
 
+#ifndef HW_ASSEMBLY
+
 /* Shift and subtract. The console has no divide instruction, and these quotients are short. */
 HW_INLINE uint32_t divide(uint32_t dividend, uint32_t divisor)
 {
@@ -26,7 +28,7 @@ HW_INLINE uint32_t divide(uint32_t dividend, uint32_t divisor)
     return quotient;
 }
 
-HW_IWRAM_SMALL HW_USED hw_fixed hw_reach(const hw_sweep *sweep, const hw_edge *edge, int dir)
+HW_IWRAM hw_fixed hw_reach(const hw_sweep *sweep, const hw_edge *edge, int dir)
 {
     const int side = OTHER_FACE(edge, dir);
     const int along = LENGTH(edge, dir) >> HW_FRACTION;
@@ -49,8 +51,6 @@ HW_IWRAM_SMALL HW_USED hw_fixed hw_reach(const hw_sweep *sweep, const hw_edge *e
     const hw_fixed quotient = (hw_fixed)divide((uint32_t)size, (uint32_t)across);
     return is_past ? ~quotient : quotient;
 }
-
-#ifndef HW_ASSEMBLY
 
 HW_IWRAM hw_edge *hw_nearest(hw_sweep *sweep, int dir, hw_fixed limit)
 {
@@ -81,7 +81,72 @@ HW_IWRAM hw_edge *hw_nearest(hw_sweep *sweep, int dir, hw_fixed limit)
 
 #else
 
-HW_ASSERT(offsetof(hw_sweep, front) == 0);
+HW_ASSERT(offsetof(hw_sweep, front) == 0 && offsetof(hw_edge, near) == 0);
+
+/* The C above. r0 is the gap, r3 `along`, r4 `across` and r5 the overhang. */
+HW_ASSEMBLY HW_USED hw_fixed hw_reach(HW_UNUSED const hw_sweep *sweep, HW_UNUSED const hw_edge *edge, HW_UNUSED int dir)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r4, r5}                        \n"
+        "   ldrb    r3, [r1, %[faces]]              \n"
+        "   eor     r12, r2, #1                     \n"
+        "   mov     r3, r3, lsr r12                 \n"
+        "   tst     r3, #1                          \n"
+        "   eoreq   r12, r2, #3                     \n" /* `side` */
+        "   ldr     r4, [r1, r12, lsl #2]           \n"
+        "   ldr     r5, [r0, r12, lsl #2]           \n"
+        "   eor     r12, r12, #2                    \n"
+        "   ldr     r3, [r1, r12, lsl #2]           \n"
+        "   add     r4, r4, r3                      \n"
+        "   add     r5, r5, r3                      \n"
+        "   ldr     r3, [r1, r2, lsl #2]            \n"
+        "   ldr     r0, [r0, r2, lsl #2]            \n"
+        "   sub     r0, r3, r0                      \n"
+        "   eor     r2, r2, #2                      \n"
+        "   ldr     r2, [r1, r2, lsl #2]            \n"
+        "   add     r3, r3, r2                      \n"
+        "   rsbs    r5, r5, #0                      \n"
+        "   rsbsgt  r4, r4, #0                      \n"
+        "   rsbsgt  r3, r3, #0                      \n"
+        "   ble     3f                              \n"
+        "   cmp     r3, r4                          \n"
+        "   addeq   r0, r0, r5                      \n"
+        "   beq     3f                              \n"
+
+        /* r1 and r2 are `size`, and r5 is all ones if the box is past the line. */
+        "   mov     r3, r3, lsr %[fraction]         \n"
+        "   mov     r4, r4, lsr %[fraction]         \n"
+        "   smull   r1, r2, r0, r4                  \n"
+        "   smlal   r1, r2, r5, r3                  \n"
+        "   mov     r5, r2, asr #31                 \n"
+        "   eor     r1, r1, r5                      \n"
+        "   mov     r0, %[far_away]                 \n"
+        "   mul     r3, r0, r4                      \n"
+        "   eor     r2, r2, r5                      \n"
+        "   cmp     r2, #0                          \n"
+        "   cmpeq   r1, r3                          \n"
+        "   addhs   r0, r0, r5                      \n"
+        "   bhs     2f                              \n"
+
+        "   mov     r0, #0                          \n" /* divide: r3 counts the bits */
+        "   mov     r3, #2                          \n"
+        "0: cmp     r4, r1, lsr #2                  \n"
+        "   movls   r4, r4, lsl #2                  \n"
+        "   addls   r3, r3, #2                      \n"
+        "   bls     0b                              \n"
+        "1: cmp     r1, r4, lsl #1                  \n"
+        "   subhs   r1, r1, r4, lsl #1              \n"
+        "   adc     r0, r0, r0                      \n"
+        "   mov     r1, r1, lsl #1                  \n"
+        "   subs    r3, r3, #1                      \n"
+        "   bne     1b                              \n"
+        "2: eor     r0, r0, r5                      \n"
+        "3: pop     {r4, r5}                        \n"
+        "   bx      lr                              \n"
+        :
+        : [faces] "i"(offsetof(hw_edge, faces)), [fraction] "i"(HW_FRACTION), [far_away] "i"(FAR_AWAY));
+}
 
 /* The C above. r2 is the best rank, r3 the line that has it, r4 this line, r5 the end and r6 `wanted`.
  * r7 and r8 are the two directions across, and r9 the box's front in the first. */

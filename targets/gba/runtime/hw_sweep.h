@@ -47,8 +47,19 @@ typedef struct {
 #define NEAR_MOVER(near, n) \
     ((n) < MAX_LISTED_MOVERS ? (near)->listed[n] : (near)->listed[MAX_LISTED_MOVERS - 1] + (n) + 1 - MAX_LISTED_MOVERS)
 
-/* A new sweep needs this or hw_find_movers before its first hw_gather. */
-#define FORGET_MOVERS(sweep) ((sweep)->movers.area.x0 = INT32_MAX)
+/* A mover counts from twice its speed away, and a little more for touching and for an area's rounding. */
+#define MOVER_MARGIN(speed) (2 * (speed) + HW_PIXELS(3))
+#define MAX_MOVER_MARGIN MOVER_MARGIN(HW_PIXELS(16 + 16)) /* at full speed along both axes */
+
+/* A line lies between its origin and its two ends' bits together. That rules out most movers cheaply. */
+#define MOVER_EXTENT(mover) (HW_WORD_AT((mover)->line.x1) | HW_WORD_AT((mover)->line.x2))
+#define IS_MOVER_OUTSIDE(mover, left, top, right, bottom)         \
+    ((mover)->x > (right) || (mover)->y > (bottom) ||             \
+     (mover)->x + HW_LOW(MOVER_EXTENT(mover)) * PIXEL < (left) || \
+     (mover)->y + HW_HIGH(MOVER_EXTENT(mover)) * PIXEL < (top))
+
+/* A new sweep needs this before its first hw_gather. */
+#define FORGET_MOVERS(sweep, level) ((sweep)->has_movers = (level)->mover_count, (sweep)->movers.area.x0 = INT32_MAX)
 
 typedef struct {
     hw_fixed front[DIRECTIONS]; /* the box's leading side in each direction */
@@ -59,6 +70,7 @@ typedef struct {
     unsigned touched;
     int damage;
     int ladder;
+    int has_movers; /* zero if the level has none, or all are known to be far away */
     hw_edge *end;
     hw_near_movers movers;
     hw_edge edges[HW_MAX_NEAR];
@@ -91,8 +103,8 @@ typedef struct {
         (sweep)->front[UP] = -(y);              \
     } while (0)
 
-/* List the movers for near->area. hw_gather calls it again only if the box's reach leaves that area. */
-HW_IWRAM void hw_find_movers(hw_near_movers *near, const hw_level *level);
+/* Add a mover to those of near->area, if it may reach into that. Returns whether the list has room for another. */
+HW_ROM int hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover);
 
 /* Collect the lines within sweep->spare of the box. Those with a NOT_SOLID flag in `skip` stop nothing.
  * Returns how many are there; if that is more than HW_MAX_NEAR, it collects none. */
