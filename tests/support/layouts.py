@@ -8,7 +8,20 @@ import construct as c
 from halfword.formats.binary import BitFields
 from halfword.formats.records import dtype_of
 
-MODULES = ("lnd", "tree", "grid", "objects", "sprite", "rig", "poly", "land", "metatiles", "graphics", "compression")
+MODULES = (
+    "lnd",
+    "tree",
+    "grid",
+    "objects",
+    "sprite",
+    "rig",
+    "poly",
+    "font",
+    "land",
+    "metatiles",
+    "graphics",
+    "compression",
+)
 
 
 class Field(NamedTuple):

@@ -23,6 +23,7 @@ from halfword.tools.project.stamps import STATE
 
 _SOURCES = (".c", ".h", ".s", ".d", ".mk", ".cmake")
 _TAGS = {
+    ".font": b"HWFN",
     ".grid": b"HWGR",
     ".land": b"HWLD",
     ".objects": b"HWOB",

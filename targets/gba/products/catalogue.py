@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from halfword.targets.gba.products.background import BitmapBackground, TiledBackground
 from halfword.targets.gba.products.butano_item import ButanoItem
+from halfword.targets.gba.products.font import CompiledFont
 from halfword.targets.gba.products.grit_arrays import GritArrays
 from halfword.targets.gba.products.land_map import LandMap
 from halfword.targets.gba.products.line_bank import LineBank, WorldIndexes
@@ -17,6 +18,7 @@ AnyGbaProduct = (
     BitmapBackground
     | CompiledPalette
     | ButanoItem
+    | CompiledFont
     | CompiledRig
     | CompiledSprite
     | GritArrays
@@ -36,4 +38,4 @@ STANDALONE: dict[str, Callable[[str], Product]] = {
     ".poly": lambda file: PolygonBank(file=file),
     ".land": lambda file: LandMap(file=file),
 }
-SUFFIXES = (*STANDALONE, ".tiles", ".map", ".pal", ".bitmap", ".sprite", ".rig")
+SUFFIXES = (*STANDALONE, ".tiles", ".map", ".pal", ".bitmap", ".font", ".sprite", ".rig")

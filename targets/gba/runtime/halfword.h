@@ -345,6 +345,52 @@ int hw_rig_tick(hw_animation *animation);
  * Returns the objects used. A cut-out of 12 turning parts takes 1,600 cycles. */
 int hw_rig_draw(const hw_sprite *rig, int frame, int x, int y, unsigned how, unsigned attribute, hw_oam *to);
 
+/* ---- Text ----
+ * Text is UTF-8. A newline starts the next line, a tab is a space, and a carriage return or byte order mark is
+ * nothing. A character with no glyph, or a broken one, is the font's U+FFFD or '?', or else nothing. */
+
+/* A linked asset's header has an initialiser for this, such as SMALL_FONT. */
+typedef struct {
+    const void *glyphs;  /* .font */
+    const void *palette; /* 16 colours */
+} hw_font;
+
+/* A 4 bpp background of 256 by 256 pixels to print on. Only the runtime reads it, or writes to its screenblock. */
+typedef struct {
+    volatile void *charblock;
+    volatile uint16_t *screenblock;
+    int tile_count;
+    uint32_t blank, free; /* map entries: of the blank tile, and of the first that no cell shows */
+} hw_canvas;
+
+/* Start an empty canvas, in `tile_count` tiles from `first_tile` within `charblock`. The first stays blank, and the
+ * others are handed to cells as text first touches them. Load the font's colours into `bank` yourself. */
+void hw_canvas_start(hw_canvas *canvas, volatile void *charblock, volatile void *screenblock, int first_tile,
+                     int tile_count, int bank);
+
+/* Erase everything, or the pixels of a box. Cells that become empty give their tiles back. */
+void hw_canvas_clear(hw_canvas *canvas);
+void hw_canvas_erase(hw_canvas *canvas, const hw_box *box);
+
+/* Print over what is there, with the top left of the first line at (x, y). What is outside the canvas is left out.
+ * Returns 1, or 0 if tiles ran out: the cells that got none stay blank. */
+int hw_print(hw_canvas *canvas, const hw_font *font, int x, int y, const char *text);
+
+/* Print in decimal, with zeros in front to make at least `min_digits`, up to 10. */
+int hw_print_number(hw_canvas *canvas, const hw_font *font, int x, int y, int32_t number, int min_digits);
+
+/* Write the text that hw_print_number prints into HW_NUMBER_SIZE bytes, to measure it. Returns `text`. */
+#define HW_NUMBER_SIZE 12
+char *hw_number_text(char *text, int32_t number, int min_digits);
+
+/* In pixels: how far the longest line moves the pen, the height of all the lines, and the height of one. */
+int hw_text_width(const hw_font *font, const char *text);
+int hw_text_height(const hw_font *font, const char *text);
+int hw_line_height(const hw_font *font);
+
+/* A box that holds every pixel that hw_print would draw, overhangs included, for hw_canvas_erase. */
+void hw_text_box(const hw_font *font, int x, int y, const char *text, hw_box *box);
+
 /* ---- Terrain ---- */
 
 enum { HW_FLOOD, HW_LAND, HW_MOUNT, HW_MISSING, HW_HIGHEST = 16383 };

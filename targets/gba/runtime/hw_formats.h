@@ -167,6 +167,40 @@ typedef struct {
     int16_t x, y;
 } hw_poly_point;
 
+/* ---- .font ---- */
+
+typedef struct {
+    uint32_t tag, version, size;
+    uint16_t glyph_count, fallback, line_height;
+    int8_t ink_top;
+    uint8_t ink_height;
+    uint32_t pairs, pixels; /* offsets */
+    uint8_t ascii[128];
+    uint32_t quick[128];
+    /* then the glyphs */
+} hw_font_header;
+
+#define HW_FONT_MAX_HEIGHT 64
+#define HW_NO_GLYPH 0xffff
+#define HW_NO_ASCII_GLYPH 0xff
+
+#define HW_QUICK_ADVANCE 0x0000007fu
+#define HW_QUICK_TOP 0x00001f80u
+#define HW_QUICK_QUADS 0x0003e000u
+#define HW_QUICK_FIRST_QUAD 0x7ffc0000u
+
+typedef struct {
+    uint32_t code, first_quad, first_pair;
+    uint16_t pair_count, advance;
+    int8_t left;
+    uint8_t top, width, quads;
+} hw_font_glyph;
+
+typedef struct {
+    uint16_t second;
+    int16_t amount;
+} hw_font_pair;
+
 /* ---- .land ---- */
 
 typedef struct {

@@ -7,7 +7,7 @@ import pytest
 
 from halfword.compiler.lines.model import Flag
 from halfword.compiler.terrain.land import Land
-from halfword.formats import compression, graphics, land, lnd, objects, rig
+from halfword.formats import compression, font, graphics, land, lnd, objects, rig
 from halfword.formats.rig import MAX_MATRICES
 from halfword.targets.gba import grid_cost, runtime, startup
 from halfword.targets.gba.products.background.declare import LAYOUT_NUMBERS
@@ -31,6 +31,9 @@ C_STRUCTS = {
     "rig.POSE": "hw_rig_pose",
     "rig.OBJECT": "hw_rig_object",
     "rig.MATRIX": "hw_rig_matrix",
+    "font.HEADER": "hw_font_header",
+    "font.GLYPH": "hw_font_glyph",
+    "font.PAIR": "hw_font_pair",
     "poly.HEADER": "hw_poly_header",
     "poly.FRAME": "hw_poly_frame",
     "poly.PIECE": "hw_poly_piece",
@@ -48,6 +51,7 @@ MASK_PREFIXES = {
     "HW_SPRITE_OBJECT_": "sprite.SIZE_AND_BANK",
     "HW_PACKED_": "compression.HEADER",
     "HW_GRID_SHIFTS_": "grid.SHIFTS",
+    "HW_QUICK_": "font.QUICK",
     "HW_GRID_BOX_": "grid.BOX",
     "HW_GRID_INDICES_": "grid.INDICES",
     "HW_LAND_CELL_": "land.CELL",
@@ -56,6 +60,9 @@ CONSTANTS = {
     "HW_LZ77": compression.TYPES["lz77"],
     "HW_HIDDEN_OBJECT": graphics.ATTRIBUTE_0.pack(double_size=1),
     "HW_RIG_HEADER_SIZE": rig.HEADER.sizeof(),
+    "HW_FONT_MAX_HEIGHT": font.MAX_HEIGHT,
+    "HW_NO_GLYPH": font.NO_GLYPH,
+    "HW_NO_ASCII_GLYPH": font.NO_ASCII_GLYPH,
     "HW_HIGHEST": land.CELL.fields["height"].max,
     **{f"HW_{layout.upper()}": LAYOUT_NUMBERS[layout] for layout in ("rows", "screenblocks", "metatiles")},
     "HW_MAX_NEAR": grid_cost.MAX_NEAR,

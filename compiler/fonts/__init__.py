@@ -1,0 +1,1 @@
+"""Fonts: glyphs and their metrics, the characters that a game needs, and text drawn on the desktop."""

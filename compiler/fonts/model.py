@@ -1,0 +1,64 @@
+"""A font, in the artist's colours. Positions are in pixels from the pen, which is at the top of the line."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from halfword.compiler.arrays import Bytes, Numbers
+
+Kerning = Mapping[tuple[str, str], int]  # pixels to move the pen between two characters
+
+_NO_PIXELS = np.zeros((0, 0), np.uint8)
+
+
+class Glyph(NamedTuple):
+    """The picture of one character, and how far it moves the pen."""
+
+    pixels: Numbers  # (height, width) indices into the font's colours; 0 is transparent
+    left: int
+    top: int
+    advance: int
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+    def trimmed(self) -> "Glyph":
+        """Drop the transparent rows and columns at its edges."""
+        rows = np.flatnonzero(self.pixels.any(axis=1))
+        if not len(rows):
+            return Glyph(_NO_PIXELS, 0, 0, self.advance)
+        columns = np.flatnonzero(self.pixels.any(axis=0))
+        top, left = int(rows[0]), int(columns[0])
+        pixels = self.pixels[top : rows[-1] + 1, left : columns[-1] + 1]
+        return Glyph(pixels, self.left + left, self.top + top, self.advance)
+
+
+class Font(Struct, frozen=True, kw_only=True):
+    """Trimmed glyphs, in the order of their code points."""
+
+    glyphs: Mapping[str, Glyph]
+    colours: Bytes  # (n, 4) RGBA
+    line_height: int
+    kerning: Kerning
+
+    def ink_rows(self) -> range:
+        """Return the rows of a line that any glyph draws on. Accents and tails may be outside the line's height."""
+        inked = [glyph for glyph in self.glyphs.values() if glyph.height]
+        top = min((glyph.top for glyph in inked), default=0)
+        return range(top, max((glyph.top + glyph.height for glyph in inked), default=0))
+
+    def used_indices(self) -> list[int]:
+        """List the colours that are drawn."""
+        pixels = np.concatenate([_NO_PIXELS.ravel(), *(glyph.pixels.ravel() for glyph in self.glyphs.values())])
+        return [index for index in np.unique(pixels).tolist() if index]
+
+    def fallback(self) -> str | None:
+        """Return the character that is printed in place of one with no glyph, if it has one."""
+        return next((character for character in "\ufffd?" if character in self.glyphs), None)

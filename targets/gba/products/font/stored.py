@@ -1,0 +1,35 @@
+"""Read a compiled font back, and move its colours to other indices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfword.compiler.fonts.model import Font
+from halfword.compiler.graphics.art import OPAQUE, to_rgba
+from halfword.formats import font, graphics
+from halfword.formats.binary import require
+from halfword.targets.gba.hardware import GBA
+from halfword.targets.gba.products.font import CompiledFont
+from halfword.targets.stored import StoredAsset
+
+
+def read_font(product: CompiledFont, asset: StoredAsset) -> Font:
+    """Parse both files."""
+    with asset.reading(product.palette) as data:
+        palette = graphics.parse_palette(data)
+        require(len(palette) == GBA.bank_size, "is not one bank of colours")
+    palette[1:] |= OPAQUE
+    with asset.reading(product.glyphs) as data:
+        return font.parse(data, to_rgba(palette))
+
+
+def used_indices(data: bytes) -> list[int]:
+    """List the colour indices that the bytes of a `.font` draw with, in order. 0 is never among them."""
+    return font.used_indices(data)
+
+
+def reindexed(data: bytes, table: Sequence[int]) -> bytes:
+    """Rewrite the bytes of a `.font` through 16 new indices. 0 stays transparent, whatever the table says."""
+    if len(table) != GBA.bank_size or not all(0 < table[index] < GBA.bank_size for index in used_indices(data)):
+        raise ValueError("the table must have 16 entries, and give each index in use one from 1 to 15")
+    return font.with_indices(data, np.array([0, *table[1:]], np.uint8))
