@@ -57,7 +57,7 @@ class Background(ct.Structure):
     _fields_ = fields(
         (ct.c_char_p, "tiles map palette"),
         (ct.c_int, "tile_count columns rows colour_count bpp first_tile first_bank"),
-        (ct.c_int, "tiles_packed map_packed screenblocks"),
+        (ct.c_int, "tiles_packed map_packed screenblocks entry_offset"),
     )
 
 
