@@ -24,6 +24,7 @@ from halfword.compiler.options import (
 if TYPE_CHECKING:
     from halfword.compiler.arrays import Bytes
     from halfword.compiler.butano import ArrayName, ItemShape
+    from halfword.compiler.fonts.model import Font
     from halfword.compiler.graphics.conversion import Conversion, Storage
     from halfword.compiler.graphics.frames import Animation, SpriteFrame
     from halfword.compiler.graphics.picture import Picture
@@ -128,6 +129,14 @@ class SpriteModel(Struct, frozen=True, kw_only=True):
     recolourings: Sequence[Recolouring] = ()  # each has the animation's shapes
 
 
+class FontModel(Struct, frozen=True, kw_only=True):
+    """A font, with only the glyphs that the game needs."""
+
+    font: Font
+    label: str
+    lossy: bool = False  # its colours may be merged to fit a machine
+
+
 class ButanoModel(Struct, frozen=True, kw_only=True):
     """A picture that becomes one of Butano's items."""
 
@@ -177,6 +186,7 @@ Model = (
     LevelModel
     | BackgroundModel
     | SpriteModel
+    | FontModel
     | ButanoModel
     | GritModel
     | OutlinesModel

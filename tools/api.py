@@ -31,6 +31,7 @@ __all__ = [
     "HalfwordError",
     "build",
     "character",
+    "font",
     "init",
     "inspect",
     "level",
@@ -81,6 +82,11 @@ def sprite(*sources: StrPath, **settings: Any) -> Asset:
 def palette(source: StrPath, **settings: Any) -> Asset:
     """Compile a palette, keeping its order. `settings` are the manifest's keys."""
     return _compile("palette", [source], settings)
+
+
+def font(source: StrPath, **settings: Any) -> Asset:
+    """Compile a font from a glyph sheet or a font's file. `settings` are the manifest's keys."""
+    return _compile("font", [source], settings)
 
 
 def outline(*sources: StrPath, **settings: Any) -> Asset:

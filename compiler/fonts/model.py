@@ -10,7 +10,7 @@ from halfword.compiler.arrays import Bytes, Numbers
 
 Kerning = Mapping[tuple[str, str], int]  # pixels to move the pen between two characters
 
-_NO_PIXELS = np.zeros((0, 0), np.uint8)
+WHITE = np.array([[0, 0, 0, 0], [255, 255, 255, 255]], np.uint8)  # the colours of a source that has none
 
 
 class Glyph(NamedTuple):
@@ -33,15 +33,18 @@ class Glyph(NamedTuple):
         """Drop the transparent rows and columns at its edges."""
         rows = np.flatnonzero(self.pixels.any(axis=1))
         if not len(rows):
-            return Glyph(_NO_PIXELS, 0, 0, self.advance)
+            return BLANK._replace(advance=self.advance)
         columns = np.flatnonzero(self.pixels.any(axis=0))
         top, left = int(rows[0]), int(columns[0])
         pixels = self.pixels[top : rows[-1] + 1, left : columns[-1] + 1]
         return Glyph(pixels, self.left + left, self.top + top, self.advance)
 
 
+BLANK = Glyph(np.zeros((0, 0), np.uint8), 0, 0, 0)
+
+
 class Font(Struct, frozen=True, kw_only=True):
-    """Trimmed glyphs, in the order of their code points."""
+    """Glyphs by character. Once a reader's font is `tidied`, they are trimmed and in order."""
 
     glyphs: Mapping[str, Glyph]
     colours: Bytes  # (n, 4) RGBA
@@ -54,10 +57,17 @@ class Font(Struct, frozen=True, kw_only=True):
         top = min((glyph.top for glyph in inked), default=0)
         return range(top, max((glyph.top + glyph.height for glyph in inked), default=0))
 
+    def max_advance(self) -> int:
+        """Return the furthest that a glyph moves the pen."""
+        return max((glyph.advance for glyph in self.glyphs.values()), default=0)
+
+    def all_pixels(self) -> Numbers:
+        """Return the pixels of all the glyphs, end to end."""
+        return np.concatenate([glyph.pixels.ravel() for glyph in (BLANK, *self.glyphs.values())])
+
     def used_indices(self) -> list[int]:
         """List the colours that are drawn."""
-        pixels = np.concatenate([_NO_PIXELS.ravel(), *(glyph.pixels.ravel() for glyph in self.glyphs.values())])
-        return [index for index in np.unique(pixels).tolist() if index]
+        return [index for index in np.flatnonzero(np.bincount(self.all_pixels())).tolist() if index]
 
     def fallback(self) -> str | None:
         """Return the character that is printed in place of one with no glyph, if it has one."""

@@ -25,6 +25,10 @@ def build(model: models.Model, context: BuildContext) -> Iterator[Built]:
             from halfword.targets.desktop.sprite import build_sprite
 
             yield build_sprite(model, context.name)
+        case models.FontModel():
+            from halfword.targets.desktop.font import build_font
+
+            yield build_font(model, context.name)
         case models.OutlinesModel():
             from halfword.targets.desktop.outline import build_outlines
 

@@ -21,6 +21,10 @@ def build(model: models.Model, context: BuildContext) -> Iterator[Built]:
             from halfword.targets.gba.products.sprite.build import build_sprite
 
             yield build_sprite(model, context)
+        case models.FontModel():
+            from halfword.targets.gba.products.font.build import build_font
+
+            yield build_font(model, context)
         case models.ButanoModel():
             from halfword.targets.gba.products.butano_item.build import build_item
 

@@ -18,6 +18,7 @@ COMMANDS = (
     "tiles",
     "sprite",
     "palette",
+    "font",
     "outline",
     "character",
     "terrain",

@@ -3,6 +3,7 @@
 from halfword.tools.kinds.butano import ButanoKind
 from halfword.tools.kinds.character import CharacterKind
 from halfword.tools.kinds.contract import Kind
+from halfword.tools.kinds.font import FontKind
 from halfword.tools.kinds.grit import GritKind
 from halfword.tools.kinds.level import LevelKind
 from halfword.tools.kinds.outline import OutlineKind
@@ -16,6 +17,7 @@ KINDS: dict[str, type[Kind]] = {
     "palette": PaletteKind,
     "tiles": TilesKind,
     "sprite": SpriteKind,
+    "font": FontKind,
     "outline": OutlineKind,
     "character": CharacterKind,
     "terrain": TerrainKind,

@@ -11,6 +11,7 @@ from halfword.formats import json_text
 from halfword.formats.level_json import Level
 from halfword.targets.desktop.background import Tiles
 from halfword.targets.desktop.engine_sheet import EngineSheet
+from halfword.targets.desktop.font import FontAtlas
 from halfword.targets.desktop.outline import Outlines
 from halfword.targets.desktop.palette import PaletteDocument
 from halfword.targets.desktop.parts import Parts
@@ -27,6 +28,7 @@ TYPES: dict[str, Any] = {
     "sprite": SpriteAtlas,
     "sheet": EngineSheet,
     "palette": PaletteDocument,
+    "font": FontAtlas,
     "outline": Outlines,
     "character": Character,
     "parts": Parts,

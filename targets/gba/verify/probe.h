@@ -35,5 +35,6 @@ void run_scenes(const int32_t *arguments);
 void run_tags(const int32_t *arguments);
 void run_rig_cycles(const int32_t *arguments);
 void run_land(const int32_t *arguments);
+void run_text(const int32_t *arguments);
 
 #endif

@@ -39,6 +39,7 @@ class ProbeJob(IntEnum):
     TAGS = 7
     RIG_CYCLES = 8
     LAND = 9
+    TEXT = 10
 
 
 def prepare(desktop_compiler: str | None) -> None:
