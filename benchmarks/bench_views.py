@@ -1,22 +1,26 @@
-"""The cycles that a view takes on the emulated console, and the sizes of maps in metatiles."""
+"""The cycles that a view takes on the emulated console, the sizes of maps in metatiles, and streams."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from PIL import Image
 from timing import DATA
 
 from halfword.compiler.graphics.metatiles import allowed_shapes, make_metatiles
 from halfword.formats import graphics, metatiles
+from halfword.formats.tileset import HardwareTileset, join_entries, split_entries
 from halfword.targets.gba import runtime
 from halfword.targets.gba.verify.rom import ARM_FLAGS
 from halfword.tools import api
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support import streams
 from support.views import scroll
 
 LAYOUTS = "rows", "screenblocks", "metatiles"
@@ -91,12 +95,72 @@ def show_other_calls(cells):
         print(f"  {layout:<19}" + "".join(f"{mean:>8,.0f}" for mean in means) + lookups)
 
 
-def show_iwram():
+def show_stream(name, tileset, layout="rows", corner=(0, 0), **storage):
+    """Time diagonal steps either side of a corner, and jumps."""
+    start = time.perf_counter()
+    product, files = stored = streams.store(tileset, layout, **storage)
+    seconds = time.perf_counter() - start
+    steps = streams.stream(tileset, stored, [np.add(corner, 8 * step) for step in STEPS])[1:]
+    jumps = streams.stream(tileset, stored, [np.add(corner, (248 * step, 168 * step)) for step in range(8)])[1:]
+    slots, resident, step_bytes = msgspec.structs.astuple(product.streaming)
+    figures = len(tileset.tiles), slots, resident, step_bytes, len(files["0.map"]), steps.mean(), steps.max()
+    print(f"{name:<34}" + "".join(f"{figure:>10,.0f}" for figure in (*figures, jumps.max(), seconds * 1000)))
+
+
+def show_streams(tilesets):
+    titles = "tiles", "slots", "resident", "B a step", "map bytes", "mean", "worst", "jump", "ms"
+    print(f"\n{'Streams (target: 6,000 cycles)':<34}" + "".join(f"{title:>10}" for title in titles))
+    for rows, columns, bpp in (512, 512, 4), (40, 60, 4), (40, 60, 8):
+        tileset = streams.tileset_of(streams.all_different(rows, columns), bpp=bpp)
+        show_stream(f"all different, {columns}x{rows}, {bpp} bpp", tileset)
+    show_stream("scattered rare tiles, 512x512", streams.tileset_of(streams.level_like(512, 512)))
+    for name, tileset in tilesets.items():
+        rows, columns = tileset.maps[0].shape
+        middle = 4 * columns, 4 * rows
+        show_stream(name, tileset, corner=middle)
+        show_stream("  in metatiles", tileset, "metatiles", middle)
+
+
+def read_art(path):
+    asset = api.tiles(path)
+    tiles, palette = (asset.files[f"{path.stem}.{suffix}"] for suffix in ("tiles", "pal"))
+    return HardwareTileset(4, graphics.parse_tiles(tiles, 4), graphics.parse_palette(palette), [read_cells(path)])
+
+
+def side_by_side(tilesets):
+    """Make one level of several, which has more tiles than VRAM holds."""
+    rows = max(len(tileset.maps[0]) for tileset in tilesets)
+    parts = []
+    first_tile = 0
+    for tileset in tilesets:
+        tiles, styles = split_entries(tileset.maps[0])
+        tiles = np.where(tileset.tiles.any(axis=1)[tiles], tiles + first_tile, 0)
+        parts.append(np.pad(join_entries(tiles, styles), ((0, rows - len(tiles)), (0, 0))))
+        first_tile += len(tileset.tiles)
+    tiles = np.concatenate([tileset.tiles for tileset in tilesets])
+    return HardwareTileset(4, tiles, np.zeros(256, np.uint16), [np.hstack(parts)])
+
+
+def show_large_stream():
+    """Run the command on a picture in which every tile differs."""
+    with tempfile.TemporaryDirectory() as folder:
+        image = Image.fromarray(RANDOM.integers(1, 16, size=(4096, 4096), dtype=np.uint8))
+        image.putpalette(bytes(range(0, 240, 5)))
+        image.save(Path(folder, "noise.png"), compress_level=1)
+        command = [Path(sys.executable).with_name("halfword"), "tiles", "noise.png", "--stream", "-o", "out"]
+        start = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL).pid, 0)
+        seconds = time.perf_counter() - start
+    assert status == 0
+    print(f"\nStreaming 4,096 pixels square: {seconds:.2f} s and {usage.ru_maxrss >> 10} MB (target: 3 s and 500 MB)")
+
+
+def show_iwram(source):
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "view.o")
-        subprocess.run(["arm-none-eabi-gcc", *ARM_FLAGS, "-c", runtime.FOLDER / "hw_view.c", "-o", out], check=True)
+        subprocess.run(["arm-none-eabi-gcc", *ARM_FLAGS, "-c", runtime.FOLDER / source, "-o", out], check=True)
         table = subprocess.check_output(["arm-none-eabi-size", "-A", out], text=True).splitlines()
-    print(f"\nIWRAM: {sum(int(row.split()[1]) for row in table if row.startswith('.iwram')):,} bytes")
+    print(f"IWRAM of {source}: {sum(int(row.split()[1]) for row in table if row.startswith('.iwram')):,} bytes")
 
 
 def show_compile_times(cells):
@@ -118,5 +182,9 @@ show_real_maps(real_maps)
 show_worst_cases("(target: 1,800)", ())
 show_worst_cases("with the hw_view in EWRAM", ("-DVIEW_IN_EWRAM",))
 show_other_calls(largest)
-show_iwram()
+real_art = {path.stem: read_art(path) for path in sorted((DATA / "backgrounds").iterdir())}
+show_streams({**real_art, "the six side by side": side_by_side(list(real_art.values()))})
+show_large_stream()
+show_iwram("hw_view.c")
+show_iwram("hw_stream.c")
 show_compile_times(largest)

@@ -54,6 +54,7 @@ class TileOptions(ColourOptions, frozen=True, kw_only=True):
     blank_tile: bool = False  # the first tile is blank, even if the art has no blank cell
     compression: Compression = "none"
     dither: bool = False
+    stream: bool = False  # load tiles as the view moves, so that there can be any number; max_tiles then counts slots
 
 
 class BackgroundOptions(TileOptions, frozen=True, kw_only=True):

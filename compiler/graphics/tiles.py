@@ -9,6 +9,8 @@ from halfword.compiler.graphics.cells import FLIPS, distinct_rows, share_flipped
 from halfword.compiler.graphics.colouring import CellsError, ColouredCells
 from halfword.compiler.graphics.palettes import IndexedCells
 
+FEWER_TILES = "reuse tiles, check that the art is on the 8-pixel grid, or allow loss with lossy = true"
+
 
 class Tiling(NamedTuple):
     """The tiles, and how to draw each cell with one. Tiles and banks count from 0, wherever they will be loaded."""
@@ -20,14 +22,19 @@ class Tiling(NamedTuple):
 
 
 def make_tiles(
-    coloured: ColouredCells, max_tiles: int, *, can_flip: bool, lossy: bool, blank_first: bool = False
+    coloured: ColouredCells,
+    max_tiles: int,
+    *,
+    can_flip: bool,
+    lossy: bool,
+    blank_first: bool = False,
+    help: str = FEWER_TILES,
 ) -> Tiling:
     """Find the distinct tiles. If there are over `max_tiles`, merge some if `lossy`, and else raise CellsError."""
     allowed_flips = FLIPS if can_flip else FLIPS[:1]
     indexed = coloured.indexed
     tiling = _share_tiles(indexed, allowed_flips, blank_first)
     if not lossy or len(tiling.tiles) <= max_tiles or (blank_first and max_tiles == 1):
-        help = "reuse tiles, check that the art is on the 8-pixel grid, or allow loss with lossy = true"
         return _within(max_tiles, tiling, coloured, "different tiles", help)
 
     from halfword.compiler.graphics.lossy import merge_tiles

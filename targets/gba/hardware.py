@@ -42,5 +42,6 @@ PLAYFIELD = Playfield(
     max_affine_map=(256, 256),
 )
 
+CARTRIDGE_BYTES = 32 << 20
 CHARBLOCK_BYTES = 0x4000
 SCREENBLOCK_BYTES = 0x800

@@ -19,6 +19,7 @@ MODULES = (
     "font",
     "land",
     "metatiles",
+    "stream",
     "graphics",
     "compression",
 )

@@ -21,17 +21,29 @@ def scroll(data, layout, cells, points, flags=(), entry_offset=0):
     payload = rom.Payload()
     background = payload.add(data), columns, rows, LAYOUT_NUMBERS[layout], entry_offset
     payload.add_words([*background, len(points), *np.ravel(points)])
-    with running(rom.link(rom.compile_program(Path(__file__).with_suffix(".c"), flags=flags), payload)) as emulator:
-        memory = emulator.words(EWRAM)
-        for _ in range(300):
-            if memory[-1]:
-                break
-            emulator.run()
-        assert memory[-1], "the console hung"
-        reports = np.frombuffer(memory.tobytes(), REPORT, len(points), REPORTS_OFFSET)
+    reports = run_for_reports(Path(__file__).with_suffix(".c"), flags, payload, REPORT, len(points))
     for (x, y), report in zip(points, reports, strict=True):
         row, column = np.ogrid[y >> 3 : (y >> 3) + 21, x >> 3 : (x >> 3) + 31]
         expected = cells[row % rows, column % columns]
         assert (report["screenblock"][row % 32, column % 32] == (expected + entry_offset) & 0xFFFF).all(), (x, y)
         assert report["view_cell"] == report["background_cell"] == expected[0, 0], (x, y)
     return reports
+
+
+def run_for_reports(source, flags, payload, dtype, count):
+    """Run a program until it sets the last word of EWRAM, and read the reports that it left there."""
+    with running(rom.link(rom.compile_program(source, flags=flags), payload)) as emulator:
+        memory = emulator.words(EWRAM)
+        for _ in range(600):
+            if memory[-1]:
+                break
+            emulator.run()
+        assert memory[-1], "the console hung"
+        return np.frombuffer(memory.tobytes(), dtype, count, REPORTS_OFFSET)
+
+
+def wander(count):
+    """Short moves in every direction, some of a screen or so, and jumps."""
+    random = np.random.default_rng(1)
+    reach = random.choice([9, 20, 300, 100_000], (count, 1), p=[0.4, 0.3, 0.2, 0.1])
+    return np.cumsum(random.integers(-reach, reach, (count, 2)), axis=0).tolist()

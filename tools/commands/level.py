@@ -70,6 +70,7 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
 @click.option("--project", metavar="FILE", help="The .tiled-project with its classes.  [default: the nearest]")
 @flag("--art", "Also compile a map's visible layers to backgrounds, as NAME_art.")
 @flag("--lossy", "Let that art lose colours and tiles to fit.")
+@flag("--stream", "Load that art's tiles as the view moves, so that there can be any number.")
 @click.option(
     "--silence",
     multiple=True,
@@ -79,12 +80,12 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
 )
 @flag("--strict", "Fail on what the checks find.")
 @shared.json_option
-def command(sources: tuple[str, ...], out: Path, as_json: bool, lossy: bool | None, **options: Any) -> None:
+def command(sources: tuple[str, ...], out: Path, as_json: bool, **options: Any) -> None:
     """Compile a level's collision.
 
     Each SOURCE is one world: a collision picture, a mask, a map from Tiled or LDtk, a .lns file, or - for
     lines on standard input.
     """
-    if lossy:
-        options["art"] = {"lossy": True}
+    if art := {key: True for key in ("lossy", "stream") if options.pop(key)}:
+        options["art"] = art
     compile_and_save("level", [sources], options, out, as_json)

@@ -23,6 +23,7 @@ from halfword.tools.commands.compiling import compile_and_save, flag
 @click.option("--cell", type=float, help="A pixel's width, in the unit of the heights.  [default: what looks natural]")
 @click.option("--mode", metavar="regular|affine|mode3|mode4", help="The console's background.  [default: regular]")
 @click.option("--gba-size", callback=shared.pair, metavar="WxH", help="The map's size on the console.")
+@flag("--stream", "Keep every tile of that map, and load them as the view moves.")
 @click.option(
     "--solid",
     multiple=True,
@@ -40,5 +41,7 @@ def command(heightmap: str | None, out: Path, as_json: bool, jobs: int | None, *
     """
     if given["solid"] == ["none"]:
         given["solid"] = []
+    if given.pop("stream"):
+        given["art"] = {"stream": True}
     sources = [heightmap] if heightmap else []
     compile_and_save("terrain", [sources], given, out, as_json, jobs)

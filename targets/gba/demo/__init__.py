@@ -14,7 +14,7 @@ from halfword.compiler.options import QUERY_BOX
 from halfword.formats import grid, lnd
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.demo import actor
-from halfword.targets.gba.demo.scenery import DemoLayer, add_scenery
+from halfword.targets.gba.demo.scenery import DemoLayer, DemoStream, add_scenery
 from halfword.targets.gba.grid_cost import choose_grid
 from halfword.targets.gba.hardware import PLAYFIELD
 from halfword.targets.gba.products.background import PictureFile
@@ -58,9 +58,9 @@ class Demo:
         """Add a level to play."""
         self._levels.append(level)
 
-    def add_background(self, picture: PictureFile, tileset: HardwareTileset) -> None:
+    def add_background(self, picture: PictureFile, tileset: HardwareTileset, stream: DemoStream | None = None) -> None:
         """Add a map, to go behind a level or to be walked over by itself."""
-        self._layers.append(DemoLayer(picture, tileset))
+        self._layers.append(DemoLayer(picture, tileset, stream))
 
     def add_actor(self, name: str, figure: Sprite | Cutout) -> None:
         """Offer a figure for the player. The first that fits is taken."""

@@ -111,8 +111,9 @@ static void load_layer(int number, const layer *stored)
     background->map = AT(background->map);
     background->palette = AT(background->palette);
     hw_background_load(background, CHARBLOCK_VRAM(stored->charblock), BG_PALETTE);
-    hw_view_start(&views[number], background, SCREENBLOCK_VRAM(stored->screenblock), 0,
-                  at_speed(view_x, stored->speed_x), at_speed(view_y, stored->speed_y));
+    hw_stream_start(&views[number], background, SCREENBLOCK_VRAM(stored->screenblock),
+                    CHARBLOCK_VRAM(stored->charblock), at_speed(view_x, stored->speed_x),
+                    at_speed(view_y, stored->speed_y));
     BG_CONTROL(number) =
         (uint16_t)(BG_PRIORITY(1) | BG_CHARBLOCK(stored->charblock) | depth | BG_SCREENBLOCK(stored->screenblock));
 }

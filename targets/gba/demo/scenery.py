@@ -3,16 +3,21 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
 from halfword.formats import graphics
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.hardware import PLAYFIELD
 from halfword.targets.gba.link.vram import Placement, place_layers
-from halfword.targets.gba.products.background import PictureFile
+from halfword.targets.gba.products.background import PictureFile, Streaming
 from halfword.targets.gba.products.background.declare import LAYOUT_NUMBERS
 from halfword.targets.gba.products.background.layout_rules import relocate
 from halfword.targets.gba.verify.rom import Payload
 
 _FULL_SPEED = 256
+
+DemoStream = tuple[Streaming, bytes]  # and the `.map`, which suits any first tile and bank
 
 
 class DemoLayer(NamedTuple):
@@ -20,6 +25,15 @@ class DemoLayer(NamedTuple):
 
     picture: PictureFile
     tileset: HardwareTileset
+    stream: DemoStream | None = None
+
+    @property
+    def in_vram(self) -> HardwareTileset:
+        """Return a tileset that takes as much VRAM as the layer does."""
+        if not self.stream:
+            return self.tileset
+        tiles = self.tileset.tiles
+        return replace(self.tileset, tiles=np.resize(tiles, (self.stream[0].slots, tiles.shape[1])))
 
     @property
     def name(self) -> str:
@@ -34,7 +48,7 @@ def add_scenery(
     from_the_front = list(reversed(layers))  # a map's layers tie, and so keep this order
     from_the_front.sort(key=_depth)
     records = []
-    for layer, placement in zip(from_the_front, place_layers([layer.tileset for layer in from_the_front]), strict=True):
+    for layer, placement in zip(from_the_front, place_layers([layer.in_vram for layer in from_the_front]), strict=True):
         if placement:
             records.append(_layer_words(payload, layer, placement, level_size))
         else:
@@ -64,12 +78,19 @@ def _speeds(picture: PictureFile, level_size: tuple[int, int]) -> list[int]:
 def _layer_words(payload: Payload, layer: DemoLayer, placement: Placement, level_size: tuple[int, int]) -> list[int]:
     tileset = relocate(layer.tileset, placement.first_tile, placement.first_bank)
     rows, columns = tileset.maps[0].shape
-    layout = "metatiles" if layer.picture.layout == "metatiles" else "rows"
+    if layer.stream:
+        streaming, cells = layer.stream
+        layout = "streamed"
+        tile_count = streaming.resident
+    else:
+        layout = "metatiles" if layer.picture.layout == "metatiles" else "rows"
+        cells = graphics.write_map(tileset.maps[0], layout)
+        tile_count = len(tileset.tiles)
     background = {
         "tiles": payload.add(graphics.write_tiles(tileset.tiles, tileset.bpp)),
-        "map": payload.add(graphics.write_map(tileset.maps[0], layout)),
+        "map": payload.add(cells),
         "palette": payload.add(graphics.write_palette(tileset.palette)),
-        "tile_count": len(tileset.tiles),
+        "tile_count": tile_count,
         "columns": columns,
         "rows": rows,
         "colour_count": len(tileset.palette),

@@ -217,23 +217,24 @@ const hw_field *hw_object_field(const void *objects, const hw_object *object, co
  * A copy takes 1.6 cycles a byte, and unpacking about 11. It uses no DMA, and interrupts stay on. */
 HW_FAR void hw_load(volatile void *to, const void *from, uint32_t bytes, int packed);
 
-enum { HW_ROWS, HW_SCREENBLOCKS, HW_METATILES }; /* a map's layout */
+enum { HW_ROWS, HW_SCREENBLOCKS, HW_METATILES, HW_STREAMED }; /* a map's layout */
 
 /* A linked asset's header has an initialiser for this, such as CAVE_BACKGROUND. */
 typedef struct {
     const void *tiles, *map, *palette;
     int tile_count, columns, rows, colour_count, bpp, first_tile, first_bank;
     int tiles_packed, map_packed;
-    int screenblocks; /* the layout: HW_ROWS, HW_SCREENBLOCKS or HW_METATILES */
+    int screenblocks; /* the layout: HW_ROWS, HW_SCREENBLOCKS, HW_METATILES or HW_STREAMED */
     int entry_offset; /* moves it at run time: tiles + (banks << 12). At 8 bpp, only tiles can move */
 } hw_background;
 
 /* Load its tiles and colours, at first_tile within `charblock` and at first_bank within `palette`, both moved
- * by entry_offset. */
+ * by entry_offset. Of a streamed background's tiles it loads the resident ones, which tile_count counts. */
 void hw_background_load(const hw_background *background, volatile void *charblock, volatile void *palette);
 
 /* The map entry of a regular map's cell, in any layout. The map repeats beyond its edges. Returns -1 if the map is
- * packed: hw_view_cell reads those. Neither adds entry_offset. */
+ * packed: hw_view_cell reads those. Neither adds entry_offset. A streamed cell's tile is the slot that it has while
+ * it is in view. */
 int hw_background_cell(const hw_background *background, int column, int row);
 
 /* How a view steps through its map and its screenblock in one direction. Only the runtime reads it. */
@@ -250,25 +251,47 @@ typedef struct {
     int entry_offset;  /* the background's, in the low half. The high half is -1 */
 } hw_view_axis;
 
+/* What a view knows of a streamed map. Only the runtime reads it. */
+typedef struct {
+    const void *tiles;
+    volatile void *slots; /* the first, in VRAM */
+    int tile_bytes;
+    const uint32_t *uploads; /* null with a ring */
+    uint32_t resident_count;
+    uint32_t ring_end;    /* the slot after a ring's last */
+    uint32_t first_entry; /* first_tile and first_bank, which the map's entries lack */
+} hw_view_stream;
+
 /* Shows a regular map of any size through one screenblock. The map repeats beyond its edges.
  * It adds the background's entry_offset, as that was at the start, to every entry that it writes. */
-typedef struct {
+typedef struct hw_view {
     const void *grid, *blocks, *metatiles;
     int levels; /* of blocks; with none, the grid holds the cells themselves */
     const hw_background *background;
     const uint16_t *cells;
     volatile uint16_t *screenblock;
     int column, row; /* of its top left cell */
+    int is_streamed;
     hw_view_axis x, y;
+    void (*draw_line)(const hw_view_axis *along, volatile uint16_t *line, int place, const struct hw_view *view);
+    hw_view_stream stream;
 } hw_view;
 
 /* Fill the screenblock for a view whose top left is (x, y). A packed map is first unpacked into `buffer`,
- * which needs 2 bytes a cell, word-aligned; otherwise that may be null. */
+ * which needs 2 bytes a cell, word-aligned; otherwise that may be null. A streamed map needs hw_stream_start: this
+ * leaves its screenblock alone. */
 void hw_view_start(hw_view *view, const hw_background *background, volatile void *screenblock, void *buffer,
                    int x, int y);
 
+/* Start a view of a streamed map, or of any other that is not packed. From then on the view loads the tiles that it
+ * uncovers, from first_tile and entry_offset within `charblock`. Call hw_background_load too, for the resident tiles
+ * and the colours. A map has one view at a time, unless each has slots of its own by entry_offset. */
+void hw_stream_start(hw_view *view, const hw_background *background, volatile void *screenblock,
+                     volatile void *charblock, int x, int y);
+
 /* Write the cells that a move to (x, y) uncovers. Then set the scroll registers to x and y.
- * A new row and a new column together take at most 1,800 cycles. */
+ * A new row and a new column together take at most 1,800 cycles. A streamed view takes up to 6,000 at 4 bpp, and
+ * must be scrolled in the vertical blank: it loads over tiles that the last frame showed. */
 HW_FAR void hw_view_scroll(hw_view *view, int x, int y);
 
 /* The map entry of any cell of the view's map, on the screen or not. It is quicker than hw_background_cell. */

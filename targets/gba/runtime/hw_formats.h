@@ -76,6 +76,23 @@ typedef struct {
     /* then the grid */
 } hw_metatiles_header;
 
+/* ---- .map, streamed ---- */
+
+typedef struct {
+    uint32_t tag, version, size;
+    uint32_t columns, rows;
+    uint16_t layout; /* of the cells; HW_STREAMED for a ring */
+    uint16_t resident_count, first_slot, slot_count;
+    uint32_t uploads; /* an offset */
+    /* then the cells */
+} hw_stream_header;
+
+#define HW_UPLOAD_SLOT 0x000003ffu
+#define HW_UPLOAD_TILE 0xffff0000u
+
+#define HW_RING_CELL_STYLE 0x0000003fu
+#define HW_RING_CELL_TILE 0xffffffc0u
+
 /* ---- .sprite ---- */
 
 typedef struct {

@@ -5,24 +5,21 @@
  */
 #include "hw_view.h"
 
-#define VIEW_COLUMNS 31 /* cells that a screen can show */
-#define VIEW_ROWS 21
-#define IN_SCREENBLOCK(cell) ((cell) & (SCREENBLOCK_SIDE - 1))
+/* A longer move draws the whole view from the top down, which stays ahead of the display even while loading tiles. */
+#define MAX_NEW_LINES 15
 #define CELL_OF(pixel) ((pixel) >> 3)
 
-/* ---- Drawing a line ----
- * draw_line copies the cells in view from one of the map's rows (`along` is x) or columns (`along` is y). `place`
- * says which, and `line` is the start of the screenblock's row or column. */
+/* ---- Drawing a line ---- */
 
 #ifndef HW_ASSEMBLY
 
-HW_IWRAM static void draw_line(const hw_view_axis *along, volatile uint16_t *line, int place, const hw_view *view)
+HW_IWRAM void hw_draw_line(const hw_view_axis *along, volatile uint16_t *line, int place, const hw_view *view)
 {
     int offset = along->screen_offset;
 
     for (int i = 0; i < along->count; i++) {
         const int cell = along->first + i;
-        const int entry = along == &view->x ? hw_view_cell(view, cell, place) : hw_view_cell(view, place, cell);
+        const int entry = along == &view->x ? hw_stored_entry(view, cell, place) : hw_stored_entry(view, place, cell);
 
         line[offset / ENTRY_BYTES] = (uint16_t)(entry + along->entry_offset);
         offset = (offset + along->screen_step) & (SCREENBLOCK_SIDE * along->screen_step - 1);
@@ -57,8 +54,8 @@ HW_ASSERT(HW_FOLLOWS(hw_view, blocks, metatiles) && HW_FOLLOWS(hw_view, metatile
 
 /* This reads the number of each block and metatile once, where the C reads them for every cell. It takes about 17
  * cycles a cell, and 13 more for each block. A run is the part of a line up to the map's edge. */
-HW_ASSEMBLY static void draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED volatile uint16_t *line,
-                                  HW_UNUSED int place, HW_UNUSED const hw_view *view)
+HW_ASSEMBLY void hw_draw_line(HW_UNUSED const hw_view_axis *along, HW_UNUSED volatile uint16_t *line,
+                              HW_UNUSED int place, HW_UNUSED const hw_view *view)
 {
     __asm__(
         ".syntax unified                      \n"
@@ -204,7 +201,7 @@ VIEW_INLINE void show_column(const hw_view *view, int number)
 {
     volatile uint16_t *line = view->screenblock + IN_SCREENBLOCK(view->column + number);
 
-    draw_line(&view->y, line, in_map(&view->x, number), view);
+    view->draw_line(&view->y, line, in_map(&view->x, number), view);
 }
 
 /* Show one of its rows, numbered from its top. */
@@ -212,7 +209,7 @@ VIEW_INLINE void show_row(const hw_view *view, int number)
 {
     volatile uint16_t *line = view->screenblock + IN_SCREENBLOCK(view->row + number) * SCREENBLOCK_SIDE;
 
-    draw_line(&view->x, line, in_map(&view->y, number), view);
+    view->draw_line(&view->x, line, in_map(&view->y, number), view);
 }
 
 HW_IWRAM void hw_view_scroll(hw_view *view, int x, int y)
@@ -231,7 +228,7 @@ HW_IWRAM void hw_view_scroll(hw_view *view, int x, int y)
     view->x.screen_offset = IN_SCREENBLOCK(column) * ENTRY_BYTES;
     view->y.screen_offset = IN_SCREENBLOCK(row) * SCREENBLOCK_SIDE * ENTRY_BYTES;
 
-    if (HW_ABS(right) >= VIEW_COLUMNS || HW_ABS(down) >= VIEW_ROWS) {
+    if (HW_ABS(right) + HW_ABS(down) > MAX_NEW_LINES) {
         right = 0;
         down = VIEW_ROWS;
     }
@@ -241,20 +238,14 @@ HW_IWRAM void hw_view_scroll(hw_view *view, int x, int y)
         show_row(view, down > 0 ? VIEW_ROWS - down : -1 - down);
 }
 
-void hw_view_start(hw_view *view, const hw_background *background, volatile void *screenblock, void *buffer,
-                   int x, int y)
+void hw_fill_view(hw_view *view, volatile void *screenblock, uint32_t entry_offset, int x, int y)
 {
-    if (background->map_packed)
-        hw_load(buffer, background->map, 0, 1);
-    view->background = background;
-    view->cells = (const uint16_t *)(background->map_packed ? buffer : background->map);
     view->screenblock = (volatile uint16_t *)screenblock;
-    hw_open_map(view, background, view->cells);
     view->x.count = VIEW_COLUMNS;
     view->y.count = VIEW_ROWS;
     view->x.screen_step = ENTRY_BYTES;
     view->y.screen_step = SCREENBLOCK_SIDE * ENTRY_BYTES;
-    view->x.entry_offset = (background->entry_offset & 0xffff) - 0x10000;
+    view->x.entry_offset = HW_LOW(entry_offset) - 0x10000;
     view->y.entry_offset = view->x.entry_offset;
 
     /* Arrive from a screen away, so that every cell is new. */
@@ -263,4 +254,20 @@ void hw_view_start(hw_view *view, const hw_background *background, volatile void
     view->x.first = view->column;
     view->y.first = view->row;
     hw_view_scroll(view, x, y);
+}
+
+/* Without its uploads, a streamed map would show wrong tiles. */
+static void draw_nothing(const hw_view_axis *along, volatile uint16_t *line, int place, const hw_view *view)
+{
+    (void)along, (void)line, (void)place, (void)view;
+}
+
+void hw_view_start(hw_view *view, const hw_background *background, volatile void *screenblock, void *buffer,
+                   int x, int y)
+{
+    if (background->map_packed)
+        hw_load(buffer, background->map, 0, 1);
+    hw_open_map(view, background, background->map_packed ? buffer : background->map);
+    view->draw_line = view->is_streamed ? draw_nothing : hw_draw_line;
+    hw_fill_view(view, screenblock, (uint32_t)background->entry_offset, x, y);
 }

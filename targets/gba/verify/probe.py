@@ -65,12 +65,13 @@ def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:
     return np.concatenate(parts)
 
 
-def screens(payload: rom.Payload) -> Generator[Bytes, None, None]:
-    """Yield each screen that a job presents."""
+def screens(payload: rom.Payload, at_once: bool = False) -> Generator[Bytes, None, None]:
+    """Yield each screen that a job presents: the next whole frame, or `at_once`, the frame that it was working in."""
     with closing(_pauses(payload, ())) as pauses:
         for emulator, count in pauses:
             if count == _PRESENTING:
-                emulator.run()  # the frame in which it paused was partly drawn before
+                if not at_once:
+                    emulator.run()  # the frame in which it paused was partly drawn before
                 yield emulator.screen()
 
 

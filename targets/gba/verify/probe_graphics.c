@@ -23,10 +23,10 @@
 #define SCROLL_STEP_X 13 /* pixels; neither is a whole number of cells */
 #define SCROLL_STEP_Y 7
 
-enum { REGULAR, AFFINE, MODE_3, MODE_4 };
+enum { REGULAR, AFFINE, MODE_3, MODE_4, EVERY_FRAME };
 
 typedef struct {
-    int32_t background, mode, backdrop, views, view_count;
+    int32_t background, companion, mode, backdrop, views, view_count;
 } background_job;
 
 typedef struct {
@@ -61,36 +61,67 @@ static int hardware_holds_map(const hw_background *background)
     const int has_hardware_height = rows == 32 || rows == 64;
     const int tile_bytes = (background->first_tile + background->tile_count) * 8 * background->bpp;
 
-    if (background->screenblocks == HW_METATILES)
+    if (background->screenblocks == HW_METATILES || background->screenblocks == HW_STREAMED)
         return 0;
     return has_hardware_width && has_hardware_height && tile_bytes + 2 * columns * rows <= BG_VRAM_BYTES;
 }
 
-/* What the hardware can hold whole is loaded straight into VRAM. The rest is streamed. */
+/* Show a map through the last screenblock, from its top left. */
+static void start_view(hw_view *view, const hw_background *background)
+{
+    const int screenblock = SCREENBLOCK_COUNT - 1;
+
+    if (background->screenblocks == HW_STREAMED)
+        hw_stream_start(view, background, SCREENBLOCK_VRAM(screenblock), VRAM, 0, 0);
+    else
+        hw_view_start(view, background, SCREENBLOCK_VRAM(screenblock), UNPACKED, 0, 0);
+    BG_CONTROL(LAYER) = (background->bpp == 8 ? BG_8BPP : 0) | BG_SCREENBLOCK(screenblock);
+    DISPLAY_CONTROL = SHOW_BACKGROUND(LAYER);
+}
+
+/* What the hardware can hold whole is loaded straight into VRAM. The rest goes through a view. */
 static void show_regular(const hw_background *background, const corner *views, int view_count)
 {
-    const int is_streamed = !hardware_holds_map(background);
+    const int needs_view = !hardware_holds_map(background);
     hw_view view;
     int x = 0;
     int y = 0;
 
-    if (is_streamed) {
-        const int screenblock = SCREENBLOCK_COUNT - 1;
-        hw_view_start(&view, background, SCREENBLOCK_VRAM(screenblock), UNPACKED, x, y);
-        BG_CONTROL(LAYER) = (background->bpp == 8 ? BG_8BPP : 0) | BG_SCREENBLOCK(screenblock);
-        DISPLAY_CONTROL = SHOW_BACKGROUND(LAYER);
+    if (needs_view) {
+        start_view(&view, background);
     } else {
         const int size = (background->columns == 64 ? 1 : 0) + (background->rows == 64 ? 2 : 0);
         load_map(background, 2 * background->columns * background->rows, size, 0);
     }
     for (int i = 0; i < view_count; i++) {
-        while (is_streamed && (x != views[i].x || y != views[i].y)) {
+        while (needs_view && (x != views[i].x || y != views[i].y)) {
             x = step_towards(x, views[i].x, SCROLL_STEP_X);
             y = step_towards(y, views[i].y, SCROLL_STEP_Y);
             hw_view_scroll(&view, x, y);
         }
         BG_SCROLL_X(LAYER) = (uint16_t)views[i].x;
         BG_SCROLL_Y(LAYER) = (uint16_t)views[i].y;
+        present();
+    }
+}
+
+/* Go straight to each view. present() returns as a vertical blank starts, so this has the time that a game has. */
+static void show_every_frame(const hw_background *background, const hw_background *companion, const corner *views,
+                             int view_count)
+{
+    hw_view view;
+    hw_view hidden;
+
+    start_view(&view, background);
+    if (companion)
+        hw_stream_start(&hidden, companion, UNPACKED, VRAM, 0, 0);
+    present();
+    for (int i = 0; i < view_count; i++) {
+        BG_SCROLL_X(LAYER) = (uint16_t)views[i].x;
+        BG_SCROLL_Y(LAYER) = (uint16_t)views[i].y;
+        hw_view_scroll(&view, views[i].x, views[i].y);
+        if (companion)
+            hw_view_scroll(&hidden, views[i].x / 2, views[i].y / 2);
         present();
     }
 }
@@ -154,6 +185,8 @@ void run_background(const int32_t *arguments)
     BG2_PD = FIXED_ONE;
     if (job->mode == REGULAR)
         show_regular(background, views, job->view_count);
+    else if (job->mode == EVERY_FRAME)
+        show_every_frame(background, job->companion ? payload_at(job->companion) : 0, views, job->view_count);
     else if (job->mode == AFFINE)
         show_affine(background, views, job->view_count);
     else

@@ -16,10 +16,10 @@ from numpy.typing import ArrayLike
 
 from halfword.compiler.diagnostics import error
 from halfword.targets.gba import runtime, startup
+from halfword.targets.gba.hardware import CARTRIDGE_BYTES
 from halfword.targets.gba.verify import needs
 
 ROM_ADDRESS = 0x08000000
-MAX_ROM_BYTES = 32 << 20
 ARM_FLAGS = ("-mcpu=arm7tdmi", "-mthumb", "-O2", "-std=c99", "-ffreestanding")
 
 
@@ -49,8 +49,8 @@ class Payload:
 def link(program: bytes, payload: Payload) -> bytes:
     """Make a ROM of a program and its payload."""
     rom = program + bytes(payload)
-    if len(rom) > MAX_ROM_BYTES:
-        raise error(f"the ROM would take {len(rom):,} bytes; a cartridge holds {MAX_ROM_BYTES:,}")
+    if len(rom) > CARTRIDGE_BYTES:
+        raise error(f"the ROM would take {len(rom):,} bytes; a cartridge holds {CARTRIDGE_BYTES:,}")
     return rom
 
 

@@ -19,9 +19,9 @@ def unused_colour(palette: Colours) -> int:
     return next(colour for colour in range(_MAGENTA, 0, -1) if colour not in used)
 
 
-def take_screenshots(payload: Payload, backdrop: int | None) -> Generator[Colours, None, None]:
+def take_screenshots(payload: Payload, backdrop: int | None, at_once: bool = False) -> Generator[Colours, None, None]:
     """Yield each screen that a job presents, with the backdrop made transparent."""
-    with closing(probe.screens(payload)) as screens:
+    with closing(probe.screens(payload, at_once)) as screens:
         for screen in screens:
             colours = from_channels(screen)
             if backdrop is not None:

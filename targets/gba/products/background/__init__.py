@@ -50,6 +50,14 @@ class PictureFile(PictureLayout, frozen=True, kw_only=True):
     fingerprint: str  # of the source's pixels, or of what `lossy` made of them
 
 
+class Streaming(Struct, frozen=True, kw_only=True):
+    """What it takes to load a background's tiles as its views move."""
+
+    slots: Annotated[int, Meta(ge=1, le=1024)]  # tiles of VRAM, for all its maps together
+    resident: Annotated[int, Meta(ge=0, le=1024)]  # the first tiles, which are loaded once, into the first slots
+    step_bytes: Annotated[int, Meta(ge=0)]  # uploaded at worst when every map moves 8 pixels diagonally
+
+
 class BackgroundProduct(GbaProduct, frozen=True, kw_only=True):
     """What tiled backgrounds and bitmaps have in common."""
 
@@ -69,7 +77,7 @@ class BackgroundProduct(GbaProduct, frozen=True, kw_only=True):
         return {picture.file: picture.constants() for picture in self.pictures}
 
 
-class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, tag="tiled_background"):
+class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, omit_defaults=True, tag="tiled_background"):
     """`.tiles` and `.pal`, and a `.map` for each picture that shares them."""
 
     mode: Literal["regular", "affine"]
@@ -79,6 +87,17 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, tag="tiled_b
     tile_count: int
     first_tile: Annotated[int, Meta(ge=0, le=1023)]
     palette: FileName
+    streaming: Streaming | None = None
+
+    @property
+    def slot_count(self) -> int:
+        """Count the tiles of VRAM that it needs."""
+        return self.streaming.slots if self.streaming else self.tile_count
+
+    @property
+    def resident_count(self) -> int:
+        """Count the tiles that hw_background_load loads."""
+        return self.streaming.resident if self.streaming else self.tile_count
 
     def files(self) -> list[str]:
         return [self.tiles, *(picture.file for picture in self.pictures), self.palette]
@@ -88,7 +107,7 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, tag="tiled_b
 
         constants = {
             "BPP": self.bpp,
-            "TILES": self.tile_count,
+            "TILES": self.slot_count,
             "BANKS": self.bank_count,
             "FIRST_TILE": self.first_tile,
             "FIRST_BANK": self.first_bank,
@@ -117,7 +136,8 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, tag="tiled_b
         from halfword.targets.gba.products.background.stored import read_tilesets
 
         for picture, tileset in zip(self.pictures, read_tilesets(self, asset, self.pictures), strict=True):
-            demo.add_background(picture, tileset)
+            stream = (self.streaming, asset.read(picture.file)) if self.streaming else None
+            demo.add_background(picture, tileset, stream)
 
 
 class BitmapBackground(BackgroundProduct, frozen=True, kw_only=True, tag="bitmap_background"):

@@ -9,24 +9,22 @@ import numpy as np
 
 from halfword.compiler.diagnostics import Diagnostic, blame, error
 from halfword.compiler.graphics.art import OPAQUE, Art, Colours, fingerprint, fingerprint_of, to_art
-from halfword.compiler.graphics.cells import Pixels, join_cells
+from halfword.compiler.graphics.cells import Pixels, join_cells, tile_bytes
 from halfword.compiler.graphics.colouring import ColourBudget, ColouredCells, colour_pictures, whole_cells
-from halfword.compiler.graphics.tiles import Tiling, given_tiles, make_tiles, plain_tiles
+from halfword.compiler.graphics.tiles import FEWER_TILES, Tiling, given_tiles, make_tiles, plain_tiles
 from halfword.compiler.models import BackgroundModel, BackgroundPicture
-from halfword.compiler.options import BackgroundMode, BackgroundOptions, Compression
+from halfword.compiler.options import BackgroundMode, BackgroundOptions
 from halfword.formats import graphics
-from halfword.formats.compression import compress
 from halfword.formats.tileset import HardwareTileset, map_entries
 from halfword.targets.back_end import BuildContext
-from halfword.targets.gba.hardware import GBA
+from halfword.targets.gba.hardware import CARTRIDGE_BYTES, GBA
 from halfword.targets.gba.products.background import (
     BitmapBackground,
     Layout,
     PictureFile,
-    PictureLayout,
-    TiledBackground,
     layout_rules,
 )
+from halfword.targets.gba.products.background.store import Storage, store_picture, store_tileset
 from halfword.targets.gba.products.fitting import LossFacts, locating_misfits, measure_loss
 from halfword.targets.product import Built, Output
 
@@ -82,6 +80,19 @@ def _check_options(options: BackgroundOptions, for_butano: bool) -> None:
         raise error("dither needs lossy = true")
     if for_butano and (options.first_tile or options.first_bank):
         raise error("Butano chooses first_tile and first_bank itself")
+    if options.stream:
+        _check_stream_options(options, for_butano)
+
+
+def _check_stream_options(options: BackgroundOptions, for_butano: bool) -> None:
+    if options.mode != "regular":
+        raise error(f"stream is for regular backgrounds, not {options.mode}")
+    if for_butano:
+        raise error("Butano cannot read stream = true", 'leave stream out, or set link = "c" and use hw_stream_start')
+    if options.plain or options.tileset:
+        raise error("stream chooses the order of the tiles, so it takes neither plain nor tileset", "leave one out")
+    if options.compression in ("lz77", "rle"):
+        raise error("streamed tiles and maps are read in place, so they cannot be compressed", "leave compression out")
 
 
 def _check_layer_count(pictures: Sequence[BackgroundPicture]) -> None:
@@ -113,51 +124,35 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
     if model.tileset:
         sizes.append(whole_cells(arts[-1].size))
 
-    coloured, tiling = _tiles(_colour(model, arts, sizes, bpp, for_butano), options, bpp)
+    coloured, tiling = _tiles(_colour(model, arts, sizes, bpp, for_butano), options, bpp, for_butano)
     entries = map_entries(tiling)
-    tileset = HardwareTileset(
-        bpp, tiling.tiles, coloured.indexed.palette, [entries.take(grid) for grid in coloured.grids]
-    )
+    maps = [entries.take(grid) for grid in coloured.grids[: len(model.pictures)]]
+    tileset = HardwareTileset(bpp, tiling.tiles, coloured.indexed.palette, maps)
     shown = tileset.cells(entries) if options.lossy else coloured.source
     loss = measure_loss(coloured, shown) if options.lossy else LossFacts()
 
-    relocated = layout_rules.relocate(tileset, options.first_tile, options.first_bank)
-    maps = []
-    for art, picture, layout, cells, grid in zip(
-        arts, model.pictures, layouts, relocated.maps, coloured.grids, strict=False
-    ):
-        is_read_in_place = layout == "metatiles" or (for_butano and layout == "rows")  # as Butano's big maps are
-        stored = _Stored(
-            data=graphics.write_map(cells, layout),
-            shape=cells.shape,
-            layout=layout,
-            fingerprint=fingerprint(shown, grid, int(tileset.palette[0])),
-        )
-        maps.append(_picture_file(picture, art, stored, "map", "none" if is_read_in_place else options.compression))
-
-    tiles, tile_compression = compress(graphics.write_tiles(relocated.tiles, bpp), options.compression)
-    product = TiledBackground(
-        mode="affine" if is_affine else "regular",
-        bpp=bpp,
-        tiles=f"{context.name}.tiles",
-        tile_compression=tile_compression,
-        tile_count=len(tileset.tiles),
-        first_tile=options.first_tile,
-        palette=f"{context.name}.pal",
-        bank_count=coloured.indexed.bank_count,
-        first_bank=options.first_bank,
-        pictures=[file for file, _ in maps],
-    )
-    outputs = [
-        Output(product.tiles, "tiles", tiles, {"compression": tile_compression}),
-        *(output for _, output in maps),
-        Output(product.palette, "palette", graphics.write_palette(tileset.palette)),
+    pictures = [
+        _picture_file(picture, art, "map", grid.shape, layout, fingerprint(shown, grid, int(tileset.palette[0])))
+        for art, picture, layout, grid in zip(arts, model.pictures, layouts, coloured.grids, strict=False)
     ]
-    facts = _facts(options, bpp, product.tile_count, product.bank_count)
-    return Built(outputs, product, [facts, loss], [*warnings, *loss.warnings(), *coloured.notes])
+    storage = Storage(
+        compression=options.compression,
+        first_tile=options.first_tile,
+        first_bank=options.first_bank,
+        for_butano=for_butano,
+        stream=options.stream,
+        slots=options.max_tiles if options.max_tiles < GBA.max_tiles else None,
+    )
+    product, outputs = store_tileset(tileset, context.name, pictures, storage)
+    facts: list[msgspec.Struct] = [_facts(options, bpp, product.tile_count, product.bank_count), loss]
+    if product.streaming:
+        facts.append(product.streaming)
+    return Built(outputs, product, facts, [*warnings, *loss.warnings(), *coloured.notes])
 
 
-def _tiles(coloured: ColouredCells, options: BackgroundOptions, bpp: int) -> tuple[ColouredCells, Tiling]:
+def _tiles(
+    coloured: ColouredCells, options: BackgroundOptions, bpp: int, for_butano: bool
+) -> tuple[ColouredCells, Tiling]:
     """Choose the tiles. Plain ones number the cells anew, so those come back too."""
     is_affine = options.mode == "affine"
     hardware_tiles = layout_rules.max_tiles(bpp, is_affine)
@@ -170,8 +165,13 @@ def _tiles(coloured: ColouredCells, options: BackgroundOptions, bpp: int) -> tup
         return coloured, plain_tiles(coloured, max_tiles, blank_first=blank_first)
     if options.tileset:
         return coloured, given_tiles(coloured, max_tiles, can_flip=not is_affine, blank_first=blank_first)
+    if options.stream:
+        max_tiles = CARTRIDGE_BYTES // tile_bytes(bpp)
+        help = "no cartridge holds more: crop it"
+        return coloured, make_tiles(coloured, max_tiles, can_flip=True, lossy=False, blank_first=blank_first, help=help)
+    help = FEWER_TILES if is_affine or for_butano else f"load them as the view moves with stream = true, {FEWER_TILES}"
     return coloured, make_tiles(
-        coloured, max_tiles, can_flip=not is_affine, lossy=options.lossy, blank_first=blank_first
+        coloured, max_tiles, can_flip=not is_affine, lossy=options.lossy, blank_first=blank_first, help=help
     )
 
 
@@ -206,10 +206,10 @@ def _build_bitmaps(model: BackgroundModel, arts: Sequence[Art], context: BuildCo
         bank_count = coloured.indexed.bank_count
         outputs.append(Output(palette_file, "palette", graphics.write_palette(palette)))
 
-    files = [
-        _picture_file(picture, art, bitmap, "bitmap", options.compression)
-        for picture, art, bitmap in zip(model.pictures, arts, bitmaps, strict=True)
-    ]
+    files = []
+    for picture, art, bitmap in zip(model.pictures, arts, bitmaps, strict=True):
+        file = _picture_file(picture, art, "bitmap", bitmap.pixels.shape, "rows", bitmap.fingerprint)
+        files.append(store_picture(file, graphics.write_bitmap(bitmap.pixels), "bitmap", options.compression))
     product = BitmapBackground(
         mode="mode4" if palette_file else "mode3",
         palette=palette_file,
@@ -239,40 +239,36 @@ def _colour(
     return colour_pictures(arts, sizes, budget, GBA)
 
 
-class _Stored(NamedTuple):
-    """A map or a bitmap, before it is compressed."""
+class _Bitmap(NamedTuple):
+    """A bitmap, before it is stored."""
 
-    data: bytes
-    shape: tuple[int, ...]  # rows and columns
-    layout: Layout
+    pixels: Pixels
     fingerprint: str
 
 
-def _bitmap(pixels: Pixels, colours: Colours, backdrop: int) -> _Stored:
-    return _Stored(graphics.write_bitmap(pixels), pixels.shape, "rows", fingerprint_of(colours, backdrop))
+def _bitmap(pixels: Pixels, colours: Colours, backdrop: int) -> _Bitmap:
+    return _Bitmap(pixels, fingerprint_of(colours, backdrop))
 
 
 def _picture_file(
-    picture: BackgroundPicture, art: Art, stored: _Stored, suffix: str, compression: Compression
-) -> tuple[PictureFile, Output]:
-    data, method = compress(stored.data, compression)
+    picture: BackgroundPicture, art: Art, suffix: str, shape: tuple[int, ...], layout: Layout, fingerprint: str
+) -> PictureFile:
+    """Describe a map or a bitmap of so many rows and columns, before it is compressed."""
     width, height = art.size
-    rows, columns = stored.shape
+    rows, columns = shape
     parallax = [round(factor * _PARALLAX_ONE) for factor in picture.parallax] if picture.parallax else [None, None]
-    file = PictureFile(
+    return PictureFile(
         file=f"{picture.name}.{suffix}",
         width=width,
         height=height,
         columns=columns,
         rows=rows,
-        layout=stored.layout,
-        compression=method,
+        layout=layout,
+        compression="none",
         parallax_x=parallax[0],
         parallax_y=parallax[1],
-        fingerprint=stored.fingerprint,
+        fingerprint=fingerprint,
     )
-    facts = msgspec.to_builtins(msgspec.convert(file, PictureLayout, from_attributes=True))
-    return file, Output(file.file, suffix, data, facts)
 
 
 def _facts(options: BackgroundOptions, bpp: int, tile_count: int, bank_count: int) -> BackgroundFacts:

@@ -5,7 +5,7 @@ from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.products.background import BitmapBackground, PictureFile, TiledBackground
 from halfword.targets.gba.symbols import Naming
 
-LAYOUT_NUMBERS = {"rows": 0, "affine": 0, "screenblocks": 1, "metatiles": 2}  # HW_ROWS and the rest
+LAYOUT_NUMBERS = {"rows": 0, "affine": 0, "screenblocks": 1, "metatiles": 2, "streamed": 3}  # HW_ROWS and the rest
 
 
 def initialiser_name(picture: PictureFile, symbol: Naming) -> str:
@@ -21,7 +21,7 @@ def initialisers(background: TiledBackground, symbol: Naming) -> list[str]:
             "tiles": symbol(background.tiles),
             "map": symbol(picture.file),
             "palette": symbol(background.palette),
-            "tile_count": background.tile_count,
+            "tile_count": background.resident_count,
             "columns": picture.columns,
             "rows": picture.rows,
             "colour_count": background.bank_count * GBA.bank_size,
@@ -30,7 +30,7 @@ def initialisers(background: TiledBackground, symbol: Naming) -> list[str]:
             "first_bank": background.first_bank,
             "tiles_packed": int(background.tile_compression != "none"),
             "map_packed": int(picture.compression != "none"),
-            "screenblocks": LAYOUT_NUMBERS[picture.layout],
+            "screenblocks": LAYOUT_NUMBERS["streamed" if background.streaming else picture.layout],
             "entry_offset": 0,
         }
         lines.append(f"#define {initialiser_name(picture, symbol)} {{{', '.join(map(str, fields.values()))}}}")

@@ -8,7 +8,7 @@ from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.graphics.cells import CELL, tile_bytes
 from halfword.compiler.graphics.colouring import whole_cells
 from halfword.formats.graphics import MAP_ENTRY, SCREENBLOCK
-from halfword.formats.tileset import HardwareTileset
+from halfword.formats.tileset import HardwareTileset, split_entries
 from halfword.targets.gba.hardware import GBA, SCREENBLOCK_BYTES
 from halfword.targets.gba.products.background import Layout
 
@@ -51,15 +51,17 @@ def relocate(tileset: HardwareTileset, first_tile: int, first_bank: int) -> Hard
     return replace(tileset, tiles=tiles, maps=[entries + first_tile for entries in tileset.maps])
 
 
-def undo_relocation(tileset: HardwareTileset, first_tile: int, first_bank: int) -> HardwareTileset:
-    """Undo `relocate`, and refuse any number that is not the tileset's own."""
+def undo_relocation(
+    tileset: HardwareTileset, first_tile: int, first_bank: int, stream_slots: int | None = None
+) -> HardwareTileset:
+    """Undo `relocate`, and refuse any number that is not the tileset's own. A stream's maps were never relocated."""
     bank_count = len(tileset.palette) // GBA.bank_size
-    map_bank = first_bank if tileset.bpp == 4 else 0
+    map_tile = 0 if stream_slots else first_tile
+    map_bank = first_bank if tileset.bpp == 4 and not stream_slots else 0
     pixel_bank = first_bank if tileset.bpp == 8 else 0
     for entries in tileset.maps:
-        entry = MAP_ENTRY.unpack(entries)
-        tile = entry.tile - first_tile
-        bank = entry.bank - map_bank
+        tile = split_entries(entries)[0] - map_tile
+        bank = MAP_ENTRY.unpack(entries).bank - map_bank
         is_stray = (tile < 0) | (tile >= len(tileset.tiles)) | (bank < 0) | (bank >= bank_count)
         if is_stray.any():
             row, column = np.argwhere(is_stray)[0]
@@ -67,9 +69,9 @@ def undo_relocation(tileset: HardwareTileset, first_tile: int, first_bank: int) 
     indices = tileset.tiles[tileset.tiles > 0].astype(int) - GBA.bank_size * pixel_bank
     if ((indices < 1) | (indices >= len(tileset.palette))).any() or first_bank + bank_count > GBA.bank_count:
         raise error("its tiles use a colour that the palette lacks", REBUILD)
-    if first_tile + len(tileset.tiles) > max_tiles(tileset.bpp, affine=False):
+    if first_tile + (stream_slots or len(tileset.tiles)) > max_tiles(tileset.bpp, affine=False):
         raise error("has more tiles than the console does", REBUILD)
-    return relocate(tileset, -first_tile, -first_bank)
+    return relocate(tileset, -map_tile, -(map_bank or pixel_bank))
 
 
 def in_banks_from(pixels: Bytes, bank: int) -> Bytes:

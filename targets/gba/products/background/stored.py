@@ -1,19 +1,31 @@
 """Read a compiled background back."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec.structs import replace
 
 from halfword.compiler.arrays import Bytes, Ints
 from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.graphics.art import OPAQUE, Colours
 from halfword.compiler.graphics.cells import Pixels
 from halfword.formats import graphics
+from halfword.formats.binary import require
 from halfword.formats.compression import decompress
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.hardware import GBA
-from halfword.targets.gba.products.background import BitmapBackground, PictureFile, TiledBackground, layout_rules
+from halfword.targets.gba.products.background import (
+    BitmapBackground,
+    PictureFile,
+    Streaming,
+    TiledBackground,
+    layout_rules,
+)
 from halfword.targets.stored import StoredAsset
+
+if TYPE_CHECKING:
+    from halfword.formats.stream import StreamedMap
 
 
 def read_palette(asset: StoredAsset, file: str) -> Colours:
@@ -28,24 +40,47 @@ def read_tiles(background: TiledBackground, asset: StoredAsset) -> Bytes:
         return graphics.parse_tiles(decompress(data, background.tile_compression), background.bpp)
 
 
-def read_map(asset: StoredAsset, picture: PictureFile) -> Ints:
-    """Read a map's entries as they are stored, in rows."""
+def read_stream(streaming: Streaming, asset: StoredAsset, picture: PictureFile) -> "StreamedMap":
+    """Read a streamed map, which must agree with the record."""
+    from halfword.formats import stream  # which loads construct
+
+    with asset.reading(picture.file) as data:
+        parsed = stream.parse(data)
+        require(parsed.entries.shape == (picture.rows, picture.columns), "is not of the size that its record gives")
+        is_within_slots = parsed.pool.first + parsed.pool.size <= streaming.slots
+        require(
+            parsed.resident_count == streaming.resident and is_within_slots, "has other slots than its record gives"
+        )
+    return parsed
+
+
+def read_map(background: TiledBackground, asset: StoredAsset, picture: PictureFile) -> Ints:
+    """Read a map's entries as they are stored, in rows. A streamed map's name tiles, and not slots."""
+    if background.streaming:
+        return read_stream(background.streaming, asset, picture).entries
     with asset.reading(picture.file) as data:
         return graphics.parse_map(decompress(data, picture.compression), picture.layout, picture.columns, picture.rows)
+
+
+def read_tileset(background: TiledBackground, asset: StoredAsset) -> HardwareTileset:
+    """Read the tiles, the palette and every map, as `store_tileset` takes them."""
+    tilesets = read_tilesets(background, asset, background.pictures)
+    return replace(tilesets[0], maps=[tileset.maps[0] for tileset in tilesets])
 
 
 def read_tilesets(
     background: TiledBackground, asset: StoredAsset, pictures: Sequence[PictureFile]
 ) -> list[HardwareTileset]:
     """Read the tiles and the palette with each of some maps, numbered from tile 0 and bank 0."""
-    maps = [read_map(asset, picture) for picture in pictures]
+    maps = [read_map(background, asset, picture) for picture in pictures]
     tiles = read_tiles(background, asset)
     palette = read_palette(asset, background.palette)
+    slots = background.streaming.slots if background.streaming else None
     tilesets = []
     for picture, entries in zip(pictures, maps, strict=True):
         stored = HardwareTileset(background.bpp, tiles, palette, [entries])
         with blame(asset.path(picture.file)):
-            tilesets.append(layout_rules.undo_relocation(stored, background.first_tile, background.first_bank))
+            tilesets.append(layout_rules.undo_relocation(stored, background.first_tile, background.first_bank, slots))
     return tilesets
 
 

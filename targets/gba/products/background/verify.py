@@ -6,10 +6,11 @@ import numpy as np
 
 from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.graphics.art import Colours, fingerprint_of
+from halfword.formats.tileset import split_entries
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.products.background import BitmapBackground, PictureFile, TiledBackground, stored
 from halfword.targets.gba.products.background.declare import initialiser_name
-from halfword.targets.gba.verify.backgrounds import screenshot_background
+from halfword.targets.gba.verify.backgrounds import check_every_frame, screenshot_background
 from halfword.targets.gba.verify.headers import AssetHeaders, Initialiser, LinkedStruct
 from halfword.targets.gba.verify.screenshots import compare
 from halfword.targets.product import Check
@@ -21,8 +22,9 @@ def verify_tiled(product: TiledBackground, asset: StoredAsset) -> Iterator[Check
     tilesets = stored.read_tilesets(product, asset, product.pictures)
     palette = tilesets[0].palette
     tile_count = len(tilesets[0].tiles)
+    streaming = product.streaming
     shared_fields = {
-        "tile_count": tile_count,
+        "tile_count": streaming.resident if streaming else tile_count,
         "colour_count": len(palette),
         "bpp": product.bpp,
         "first_tile": product.first_tile,
@@ -30,7 +32,7 @@ def verify_tiled(product: TiledBackground, asset: StoredAsset) -> Iterator[Check
     }
     constants = {
         "BPP": product.bpp,
-        "TILES": tile_count,
+        "TILES": streaming.slots if streaming else tile_count,
         "BANKS": len(palette) // GBA.bank_size,
         "FIRST_TILE": product.first_tile,
         "FIRST_BANK": product.first_bank,
@@ -42,8 +44,15 @@ def verify_tiled(product: TiledBackground, asset: StoredAsset) -> Iterator[Check
     ]
     with blame(asset.path(product.tiles)):
         structs = headers.link("hw_background", initialisers, constants)
-    for picture, tileset, struct in zip(product.pictures, tilesets, structs, strict=True):
-        yield _check_picture(asset, picture, struct, product.mode, palette, tileset.picture(0))
+    for number, (picture, tileset, struct) in enumerate(zip(product.pictures, tilesets, structs, strict=True)):
+        expected = tileset.picture(0)
+        yield _check_picture(asset, picture, struct, product.mode, palette, expected)
+        if streaming:
+            is_streamed = split_entries(tileset.maps[0])[0] >= streaming.resident
+            companion = structs[number - 1] if len(structs) > 1 else None
+            with blame(asset.path(picture.file)):
+                frame_count = check_every_frame(struct, companion, palette, expected, is_streamed)
+            yield Check(asset.path(picture.file), "frames", frame_count)
 
 
 def verify_bitmaps(product: BitmapBackground, asset: StoredAsset) -> Iterator[Check]:

@@ -1,7 +1,7 @@
 """Show a background's files as text, JSON or pictures."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -10,8 +10,8 @@ from PIL.Image import Image
 from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.cells import CELL_PIXELS, join_cells
 from halfword.formats.graphics import MAP_ENTRY
-from halfword.formats.tileset import HardwareTileset
-from halfword.targets.gba.products.background import BitmapBackground, PictureFile, TiledBackground, stored
+from halfword.formats.tileset import HardwareTileset, join_entries, split_entries
+from halfword.targets.gba.products.background import BitmapBackground, PictureFile, Streaming, TiledBackground, stored
 from halfword.targets.gba.products.graphics_views import describe_palette, describe_tiles, draw_colours, draw_palette
 from halfword.targets.product import Description
 from halfword.targets.stored import StoredAsset
@@ -26,7 +26,9 @@ def describe_tiled(background: TiledBackground, asset: StoredAsset, file: str, s
     if file == background.tiles:
         return describe_tiles(stored.read_tiles(background, asset), background.bpp, style)
     picture = background.picture(file)
-    rows = stored.read_map(asset, picture).tolist()
+    if background.streaming:
+        return _describe_stream(background.streaming, background.bpp, asset, picture, style)
+    rows = stored.read_map(background, asset, picture).tolist()
     heading = (
         f"{picture.columns} by {picture.rows} cells ({_layout_text(asset, picture)}), each bank:tile and any flips"
     )
@@ -69,6 +71,29 @@ def _describe_picture(
     return "\n".join([heading, *text, ""]) if style == "text" else None
 
 
+def _describe_stream(
+    streaming: Streaming, bpp: int, asset: StoredAsset, picture: PictureFile, style: str
+) -> Description | None:
+    """Show a streamed map. Its JSON has each cell's tile apart, since an entry cannot number them all."""
+    entries, resident_count, pool = stored.read_stream(streaming, asset, picture)
+    tiles, styles = split_entries(entries)
+    untiled = join_entries(np.zeros_like(tiles), styles).tolist()
+    if style == "json":
+        slots = {"first": pool.first, "count": pool.size, "is_ring": pool.slots is None}
+        cells = {"values": untiled, "tiles": tiles.tolist()}
+        return {**msgspec.to_builtins(picture), "bpp": bpp, **msgspec.to_builtins(streaming), "pool": slots, **cells}
+    if style != "text":
+        return None
+    pool_text = f"a ring of {pool.size}" if pool.slots is None else f"{pool.size:,} assigned"
+    lines = [
+        f"{picture.columns} by {picture.rows} cells (streamed), each bank:tile and any flips",
+        f"{resident_count:,} tiles are resident; {np.count_nonzero(tiles >= resident_count):,} cells load theirs "
+        f"into {pool_text} slots from {pool.first}",
+    ]
+    lines += [" ".join(map(_entry_text, *row)) for row in zip(untiled, tiles.tolist(), strict=True)]
+    return "\n".join([*lines, ""])
+
+
 def _layout_text(asset: StoredAsset, picture: PictureFile) -> str:
     """Name a map's layout, with the blocks that the compiler chose for it."""
     if picture.layout != "metatiles":
@@ -84,12 +109,12 @@ def _layout_text(asset: StoredAsset, picture: PictureFile) -> str:
     return f"{text}, made of {len(parsed.metatiles):,} metatiles" if parsed.shape.levels == 2 else text
 
 
-@cache  # a large map has few different entries
-def _entry_text(packed: int) -> str:
+@lru_cache(1 << 16)  # most large maps have few different entries
+def _entry_text(packed: int, first_tile: int = 0) -> str:
     entry = MAP_ENTRY.unpack(packed)
     horizontal = "h" if entry.flip_x else ""
     vertical = "v" if entry.flip_y else ""
-    return f"{entry.bank:x}:{entry.tile}{horizontal}{vertical}"
+    return f"{entry.bank:x}:{first_tile + entry.tile}{horizontal}{vertical}"
 
 
 def _tile_sheet(tileset: HardwareTileset) -> Colours:

@@ -20,6 +20,7 @@ def objects(tmp_path_factory):
     [
         ("hw_animation_tick", ""),
         ("hw_load", "hw_load hw_unpack"),
+        ("hw_view_start", "hw_draw_line hw_load hw_unpack hw_view_scroll"),
         ("hw_sprite_upload", "hw_load hw_sprite_upload hw_unpack"),
         ("hw_sprite_draw", "hw_sprite_draw hw_sprite_draw_batch"),
     ],

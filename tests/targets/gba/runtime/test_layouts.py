@@ -40,6 +40,7 @@ C_STRUCTS = {
     "poly.RING": "hw_poly_ring",
     "poly.POINT": "hw_poly_point",
     "metatiles.HEADER": "hw_metatiles_header",
+    "stream.HEADER": "hw_stream_header",
     "land.HEADER": "hw_land_header",
 }
 HALFWORDS = ["lnd.HEADER", "sprite.STEP", "rig.MATRIX_NUMBER"]  # the C reads only the uint16_t that each starts with
@@ -54,6 +55,8 @@ MASK_PREFIXES = {
     "HW_QUICK_": "font.QUICK",
     "HW_GRID_BOX_": "grid.BOX",
     "HW_GRID_INDICES_": "grid.INDICES",
+    "HW_UPLOAD_": "stream.UPLOAD",
+    "HW_RING_CELL_": "stream.RING_CELL",
     "HW_LAND_CELL_": "land.CELL",
 }
 CONSTANTS = {
@@ -64,7 +67,7 @@ CONSTANTS = {
     "HW_NO_GLYPH": font.NO_GLYPH,
     "HW_NO_ASCII_GLYPH": font.NO_ASCII_GLYPH,
     "HW_HIGHEST": land.CELL.fields["height"].max,
-    **{f"HW_{layout.upper()}": LAYOUT_NUMBERS[layout] for layout in ("rows", "screenblocks", "metatiles")},
+    **{f"HW_{layout.upper()}": LAYOUT_NUMBERS[layout] for layout in ("rows", "screenblocks", "metatiles", "streamed")},
     "HW_MAX_NEAR": grid_cost.MAX_NEAR,
     "HW_LINE_ALPHA": lnd.FLAGS.pack(worlds=1),
     "HW_LINE_BETA": lnd.FLAGS.pack(worlds=2),

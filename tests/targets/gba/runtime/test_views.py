@@ -5,20 +5,13 @@ import pytest
 
 from halfword.compiler.graphics.metatiles import BlockShape, allowed_shapes, make_metatiles
 from halfword.formats import graphics, metatiles
-from support.views import scroll
+from support.views import scroll, wander
 
 BUILDS = pytest.mark.parametrize("flags", [(), ("-DHW_NO_ASSEMBLY",)], ids=["assembly", "C"])
 
 
 def noise(rows, columns):
     return np.random.default_rng(0).integers(1 << 16, size=(rows, columns))
-
-
-def wander(count):
-    """Short moves in every direction, some of a screen or so, and jumps."""
-    random = np.random.default_rng(1)
-    reach = random.choice([9, 20, 300, 100_000], (count, 1), p=[0.4, 0.3, 0.2, 0.1])
-    return np.cumsum(random.integers(-reach, reach, (count, 2)), axis=0).tolist()
 
 
 @BUILDS
