@@ -1,118 +1,80 @@
-"""TrueType and OpenType fonts, at a size. FreeType draws them through Pillow, hinted and without antialiasing.
+"""TrueType and OpenType fonts, at a size. FreeType draws them, without antialiasing.
 
-Pillow draws `.notdef` for a character that a font lacks and does not say so. fontTools reads which it has, and kerning.
+Pillow's binding will not do: it draws `.notdef` without saying so, and puts some one-bit glyphs a pixel out of place.
 """
 
 import io
-import logging
-from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection
 
+import freetype
 import numpy as np
-from fontTools.ttLib import TTFont
-from PIL import ImageFont
 
-from halfword.compiler.diagnostics import HalfwordError, error
+from halfword.compiler.diagnostics import error
 from halfword.compiler.fonts.characters import character_of
 from halfword.compiler.fonts.model import WHITE, Font, Glyph, Kerning
 
-_PAIR_LOOKUP = 2  # types of GPOS lookup
-_EXTENSION_LOOKUP = 9
-_LISTED_PAIRS = 1  # the format that lists glyphs; the other has classes of them
-_HORIZONTAL = 1  # a `kern` table's coverage
-
-logging.getLogger("fontTools").addHandler(logging.NullHandler())  # or its remarks on odd fonts reach the terminal
+_UNITS = 64  # in a pixel, as FreeType measures
+_GRID_TOLERANCE = _UNITS // 8
+_SAMPLE = "0358AOSaegsБжあの"  # glyphs that have curves or slants, unless they are made of pixels
 
 
-def parse(data: bytes, wanted: Collection[str] | None, size: int, face: int, kerning: bool) -> Font:
-    """Draw a font with an em of `size` pixels. `face` chooses among the fonts of a collection."""
+def parse(data: bytes, wanted: Collection[str] | None, size: int, face_number: int, has_kerning: bool) -> Font:
+    """Draw a font with an em of `size` pixels. `face_number` chooses among the fonts of a collection."""
     try:
-        tables = TTFont(io.BytesIO(data), fontNumber=face, lazy=True)
-        names = {character_of(code) or "": name for code, name in (tables.getBestCmap() or {}).items()}
-        if not names:
-            raise error("has no table of Unicode characters", "save it again from a font editor, as Unicode")
-        names = {key: name for key, name in names.items() if key and (wanted is None or key in wanted)}
-        # The basic layout gives the same pixels on every machine; Raqm is only on some.
-        drawn = ImageFont.truetype(io.BytesIO(data), size, face, layout_engine=ImageFont.Layout.BASIC)
-        glyphs = {character: _glyph(drawn, character) for character in names}
-        pairs = _kerning(tables, names, size) if kerning else {}
-        return Font(glyphs=glyphs, colours=WHITE, line_height=sum(drawn.getmetrics()), kerning=pairs)
-    except HalfwordError:
-        raise
-    except Exception as caught:  # both libraries raise many types on damaged data
-        message = f"cannot be drawn at size {size} ({caught})"
-        raise error(message, "check that the file is whole, and that it has this size and face") from None
+        face = _open(data, face_number, size)
+        codes = (code for code, _ in face.get_chars()) if wanted is None else map(ord, wanted)
+        found = ((character_of(code), face.get_char_index(code)) for code in codes)
+        numbers = {character: number for character, number in found if character and number}  # 0 is .notdef
+        ascent = round(face.size.ascender / _UNITS)
+        hinting = freetype.FT_LOAD_NO_HINTING if _is_made_of_pixels(face) else freetype.FT_LOAD_DEFAULT
+        glyphs = {character: _glyph(face, number, hinting, ascent) for character, number in numbers.items()}
+    except freetype.FT_Exception as caught:
+        reason = str(caught).removeprefix("FT_Exception:").strip(" ()")
+        raise error(f"is a TrueType font that is damaged or cut short ({reason})", "copy or export it again") from None
+    line_height = ascent - round(face.size.descender / _UNITS)
+    kerning = _kerning(data, face_number, numbers, size) if has_kerning else {}
+    return Font(glyphs=glyphs, colours=WHITE, line_height=line_height, kerning=kerning)
 
 
-def _glyph(font: ImageFont.FreeTypeFont, character: str) -> Glyph:
-    mask, (left, top) = font.getmask2(character, "1")
-    width, height = mask.size
-    pixels = np.frombuffer(bytes(mask), np.uint8).reshape(height, width)
-    return Glyph(pixels >> 7, left, top, round(font.getlength(character, "1")))
+def _open(data: bytes, face_number: int, size: int) -> freetype.Face:
+    count = freetype.Face(io.BytesIO(data)).num_faces
+    if face_number >= count:
+        raise error(f"face: there is no face {face_number}; the file has {count}, counted from 0")
+    face = freetype.Face(io.BytesIO(data), face_number)
+    if not any(charmap.encoding == freetype.FT_ENCODING_UNICODE for charmap in face.charmaps):
+        raise error("has no table of Unicode characters", "save it again from a font editor, as Unicode")
+    sizes = [round(strike.y_ppem / _UNITS) for strike in face.available_sizes]
+    if not face.is_scalable and size not in sizes:
+        raise error(f"size: the font has only bitmaps, and none of size {size}", f"use one of {sizes}")
+    face.set_pixel_sizes(0, size)
+    return face
 
 
-def _kerning(tables: TTFont, names: Mapping[str, str], size: int) -> Kerning:
-    """Read the pairs among some characters from GPOS, or else from the older `kern`. The first to have a pair wins."""
-    characters: dict[str, list[str]] = {}
-    for character, name in names.items():
-        characters.setdefault(name, []).append(character)
-    scale = size / tables["head"].unitsPerEm
-    units: dict[tuple[str, str], int] = {}
-    settled: set[str] = set()  # glyphs that a subtable of classes has given all their pairs
-    for subtable in _pair_subtables(tables):
-        read = _listed_pairs if subtable.Format == _LISTED_PAIRS else _class_pairs
-        firsts = {name for name in subtable.Coverage.glyphs if name in characters} - settled
-        for pair, amount in read(subtable, firsts, characters, scale):
-            units.setdefault(pair, amount)
-        if read is _class_pairs:
-            settled |= firsts
-    if not units and not settled and "kern" in tables:
-        for table in reversed(tables["kern"].kernTables):
-            if table.format == 0 and (table.coverage == _HORIZONTAL or table.apple):
-                units |= table.kernTable
-    return {
-        (first, second): round(amount * scale)
-        for (first_name, second_name), amount in units.items()
-        for first in characters.get(first_name, ())
-        for second in characters.get(second_name, ())
-    }
+def _is_made_of_pixels(face: freetype.Face) -> bool:
+    """Tell whether the outlines follow the pixel grid at this size. Hinting could then only move the artist's pixels."""
+    points = []
+    for number in filter(None, map(face.get_char_index, _SAMPLE)) if face.is_scalable else ():
+        face.load_glyph(number, freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP)
+        points += face.glyph.outline.points
+    distances = np.abs((np.array(points) + _UNITS // 2) % _UNITS - _UNITS // 2)
+    return bool(points) and bool((distances <= _GRID_TOLERANCE).all())
 
 
-def _pair_subtables(tables: TTFont) -> Iterator[Any]:
-    gpos = tables["GPOS"].table if "GPOS" in tables else None
-    if not (gpos and gpos.FeatureList and gpos.LookupList):
-        return
-    features = [record.Feature for record in gpos.FeatureList.FeatureRecord if record.FeatureTag == "kern"]
-    for number in sorted({number for feature in features for number in feature.LookupListIndex}):
-        for subtable in gpos.LookupList.Lookup[number].SubTable:
-            inner = subtable.ExtSubTable if subtable.LookupType == _EXTENSION_LOOKUP else subtable
-            if inner.LookupType == _PAIR_LOOKUP:
-                yield inner
+def _glyph(face: freetype.Face, number: int, hinting: int, ascent: int) -> Glyph:
+    face.load_glyph(number, hinting | freetype.FT_LOAD_RENDER | freetype.FT_LOAD_TARGET_MONO)
+    slot = face.glyph
+    bitmap = slot.bitmap
+    if bitmap.rows and bitmap.pixel_mode != freetype.FT_PIXEL_MODE_MONO:
+        raise error("has bitmaps in greys or colours at this size, which cannot be read", "use another size or font")
+    rows = np.array(bitmap.buffer, np.uint8).reshape(bitmap.rows, bitmap.pitch)
+    pixels = np.unpackbits(rows, axis=1)[:, : bitmap.width]
+    return Glyph(pixels, slot.bitmap_left, ascent - slot.bitmap_top, round(slot.advance.x / _UNITS))
 
 
-def _listed_pairs(
-    subtable: Any, firsts: Collection[str], seconds: Collection[str], scale: float
-) -> Iterator[tuple[tuple[str, str], int]]:
-    for number, first in enumerate(subtable.Coverage.glyphs):
-        for record in subtable.PairSet[number].PairValueRecord if first in firsts else ():
-            if record.SecondGlyph in seconds:
-                yield (first, record.SecondGlyph), _advance(record)
+def _kerning(data: bytes, face_number: int, numbers: dict[str, int], size: int) -> Kerning:
+    from halfword.formats.fonts import kerning
 
-
-def _class_pairs(
-    subtable: Any, firsts: Collection[str], seconds: Collection[str], scale: float
-) -> Iterator[tuple[tuple[str, str], int]]:
-    """Yield only the pairs that move the pen a whole pixel, since classes multiply into very many."""
-    members: dict[int, list[str]] = {}
-    for second in seconds:
-        members.setdefault(subtable.ClassDef2.classDefs.get(second, 0), []).append(second)
-    for first in firsts:
-        records = subtable.Class1Record[subtable.ClassDef1.classDefs.get(first, 0)].Class2Record
-        for number, names in members.items():
-            amount = _advance(records[number])
-            if round(amount * scale):
-                yield from (((first, second), amount) for second in names)
-
-
-def _advance(record: Any) -> int:
-    return int(getattr(getattr(record, "Value1", None), "XAdvance", 0))
+    try:
+        return kerning.parse(data, face_number, numbers, size)
+    except Exception as caught:  # fontTools raises many types on damaged data
+        raise error(f"its kerning cannot be read ({caught})", "set kerning = false") from None

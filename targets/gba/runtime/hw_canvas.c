@@ -7,19 +7,13 @@
 #define LAST_PIXEL (HW_CANVAS_CELLS * HW_CELL - 1)
 #define MAX_TILES 1024
 
-static void release(hw_canvas *canvas, uint32_t entry)
-{
-    *hw_canvas_tile(canvas, entry) = canvas->free;
-    canvas->free = entry;
-}
-
 void hw_canvas_start(hw_canvas *canvas, volatile void *charblock, volatile void *screenblock, int first_tile,
                      int tile_count, int bank)
 {
     canvas->charblock = charblock;
     canvas->screenblock = screenblock;
     canvas->blank = HW_PUT(HW_ENTRY_TILE, first_tile) | HW_PUT(HW_ENTRY_BANK, bank);
-    canvas->tile_count = HW_MIN(tile_count, MAX_TILES - first_tile);
+    canvas->tile_count = HW_MIN(HW_MAX(tile_count, 1), MAX_TILES - first_tile);
     for (int row = 0; row < HW_CELL; row++)
         hw_canvas_tile(canvas, canvas->blank)[row] = 0;
     hw_canvas_clear(canvas);
@@ -27,7 +21,10 @@ void hw_canvas_start(hw_canvas *canvas, volatile void *charblock, volatile void 
 
 void hw_canvas_clear(hw_canvas *canvas)
 {
-    const uint32_t two_blanks = canvas->blank << 16 | canvas->blank;
+    const uint32_t blank = canvas->blank;
+    const uint32_t two_blanks = blank << 16 | blank;
+    const uint32_t after_last = blank + (uint32_t)canvas->tile_count;
+    volatile hw_word *tile = hw_canvas_tile(canvas, blank);
     volatile hw_word *cells = (volatile hw_word *)canvas->screenblock;
     volatile hw_word *const end = cells + HW_CANVAS_CELLS * HW_CANVAS_CELLS / 2;
 
@@ -37,9 +34,15 @@ void hw_canvas_clear(hw_canvas *canvas)
         cells[2] = two_blanks;
         cells[3] = two_blanks;
     }
-    canvas->free = canvas->blank;
-    for (int tile = canvas->tile_count - 1; tile > 0; tile--)
-        release(canvas, canvas->blank + (uint32_t)tile);
+    for (uint32_t entry = blank + 1; entry < after_last; entry++) {
+        tile += HW_CELL;
+        *tile = entry + 1;
+    }
+    canvas->free = blank;
+    if (canvas->tile_count > 1) {
+        *tile = blank; /* which ends the list */
+        canvas->free = blank + 1;
+    }
 }
 
 /* Keep only the bits of `keep` in the rows from `top` to `bottom`. Returns whether anything is left in the tile. */
@@ -77,7 +80,8 @@ void hw_canvas_erase(hw_canvas *canvas, const hw_box *box)
             if ((keep || bottom - top < HW_CELL - 1) && erase_rows(hw_canvas_tile(canvas, entry), top, bottom, keep))
                 continue;
             *cell = (uint16_t)canvas->blank;
-            release(canvas, entry);
+            *hw_canvas_tile(canvas, entry) = canvas->free;
+            canvas->free = entry;
         }
     }
 }

@@ -310,11 +310,7 @@ static void draw_glyph(hw_pen *pen, const hw_cursor *cursor, const uint32_t *pix
 /* Whether the next character can be left to hw_pen_run, with the pen at `x`. */
 static int is_quick(const hw_pen *pen, const hw_cursor *cursor, int x)
 {
-    const int is_kerned = cursor->glyph && cursor->glyph->pair_count;
-
-    if (is_kerned || x < pen->ink_end || x >= CANVAS_PIXELS)
-        return 0;
-    return *cursor->text < 0x80 && cursor->font->quick[*cursor->text];
+    return x >= pen->ink_end && x < CANVAS_PIXELS && hw_cursor_peek(cursor);
 }
 
 static void print_line(hw_pen *pen, hw_cursor *cursor)

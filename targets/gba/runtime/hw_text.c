@@ -92,6 +92,20 @@ const hw_font_glyph *hw_cursor_step(hw_cursor *cursor)
     return cursor->glyph = HW_GLYPHS(font) + number;
 }
 
+/* Move the pen past `glyph`, and past the characters after it that have quick words. */
+static void pass_quick_glyphs(hw_cursor *cursor)
+{
+    const uint32_t *const quick = cursor->font->quick;
+    const uint8_t *text = cursor->text;
+    int x = cursor->x + (cursor->glyph ? cursor->glyph->advance : 0);
+
+    for (; *text < 0x80 && quick[*text]; text++)
+        x += HW_GET(HW_QUICK_ADVANCE, quick[*text]);
+    cursor->text = text;
+    cursor->x = x;
+    cursor->glyph = 0;
+}
+
 int hw_text_width(const hw_font *font, const char *text)
 {
     hw_cursor cursor;
@@ -102,7 +116,10 @@ int hw_text_width(const hw_font *font, const char *text)
     cursor.glyph = 0;
     do {
         cursor.x = 0;
-        while (hw_cursor_step(&cursor)) {}
+        do {
+            if (hw_cursor_peek(&cursor))
+                pass_quick_glyphs(&cursor);
+        } while (hw_cursor_step(&cursor));
         width = HW_MAX(width, cursor.x);
     } while (*cursor.text++);
     return width;
@@ -122,6 +139,12 @@ int hw_line_height(const hw_font *font)
     return ((const hw_font_header *)font->glyphs)->line_height;
 }
 
+static void include(hw_box *box, int left, int end)
+{
+    box->x0 = HW_MIN(box->x0, left);
+    box->x1 = HW_MAX(box->x1, end - 1);
+}
+
 void hw_text_box(const hw_font *font, int x, int y, const char *text, hw_box *box)
 {
     hw_cursor cursor;
@@ -134,11 +157,16 @@ void hw_text_box(const hw_font *font, int x, int y, const char *text, hw_box *bo
     box->y0 = y + cursor.font->ink_top;
     do {
         cursor.x = x;
-        while (hw_cursor_step(&cursor)) {
-            const int left = cursor.x + cursor.glyph->left;
+        for (;;) {
+            if (hw_cursor_peek(&cursor)) {
+                const int left = cursor.x;
 
-            box->x0 = HW_MIN(box->x0, left);
-            box->x1 = HW_MAX(box->x1, left + cursor.glyph->width - 1);
+                pass_quick_glyphs(&cursor);
+                include(box, left, cursor.x);
+            }
+            if (!hw_cursor_step(&cursor))
+                break;
+            include(box, cursor.x + cursor.glyph->left, cursor.x + cursor.glyph->left + cursor.glyph->width);
         }
         box->y1 = y + cursor.font->ink_top + cursor.font->ink_height - 1;
         y += cursor.font->line_height;

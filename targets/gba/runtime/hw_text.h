@@ -24,6 +24,14 @@ typedef struct {
 /* Move the pen past `glyph`, and read the next. At a newline or the end it returns null, and `text` points at that. */
 const hw_font_glyph *hw_cursor_step(hw_cursor *cursor);
 
+/* The quick word of the next character, or 0 if it has none or is kerned with the one before. */
+static inline uint32_t hw_cursor_peek(const hw_cursor *cursor)
+{
+    const uint32_t code = *cursor->text;
+
+    return code < 0x80 && !(cursor->glyph && cursor->glyph->pair_count) ? cursor->font->quick[code] : 0;
+}
+
 /* The tile of a map entry, as 8 rows. */
 static inline volatile hw_word *hw_canvas_tile(const hw_canvas *canvas, uint32_t entry)
 {

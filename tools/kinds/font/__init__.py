@@ -20,7 +20,7 @@ class SheetSettings(Settings, frozen=True, kw_only=True):
     """How to read a glyph sheet."""
 
     cell: tuple[Pixels, Pixels] | None = None
-    characters: str | tuple[str, ...] | None = None  # in reading order; an entry may be a range, like "A..Z"
+    characters: str | tuple[str, ...] = ()  # in reading order; an entry may be a range, like "A..Z"
     margin: Gap = 0
     spacing: Gap = 0
 

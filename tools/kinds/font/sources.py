@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from halfword.compiler.diagnostics import Diagnostic, error
+from halfword.compiler.diagnostics import Diagnostic, blame, error
 from halfword.compiler.fonts.model import Font
 from halfword.compiler.fonts.sheet import Grid, cut_sheet
 from halfword.compiler.graphics.picture import Picture
@@ -86,6 +86,8 @@ def _read_page(path: str, settings: PictureSettings, read: Reader) -> Picture:
     if settings.transparent is None and is_grey and np.median(rgba[..., 0]) < 128:
         return bmfont.as_coverage(page, 0)
     (page,), _ = keyed([page], [path], Rule(settings.transparent))
+    with blame(path):
+        _require_transparency(page)
     return page
 
 

@@ -19,6 +19,8 @@ def objects(tmp_path_factory):
     ("called", "expected"),
     [
         ("hw_animation_tick", ""),
+        ("hw_text_width", ""),
+        ("hw_print", "hw_pen_run"),
         ("hw_load", "hw_load hw_unpack"),
         ("hw_view_start", "hw_draw_line hw_load hw_unpack hw_view_scroll"),
         ("hw_sprite_upload", "hw_load hw_sprite_upload hw_unpack"),
