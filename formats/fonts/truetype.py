@@ -51,7 +51,7 @@ def _open(data: bytes, face_number: int, size: int) -> freetype.Face:
 
 
 def _is_made_of_pixels(face: freetype.Face) -> bool:
-    """Tell whether the outlines follow the pixel grid at this size. Hinting could then only move the artist's pixels."""
+    """Tell whether the outlines follow the pixel grid at this size. Hinting could then only move the pixels."""
     points = []
     for number in filter(None, map(face.get_char_index, _SAMPLE)) if face.is_scalable else ():
         face.load_glyph(number, freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP)
