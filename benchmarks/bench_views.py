@@ -10,10 +10,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 from timing import DATA
 
 from halfword.compiler.graphics.metatiles import allowed_shapes, make_metatiles
-from halfword.formats import graphics, metatiles
+from halfword.formats import graphics, metatiles, stream
 from halfword.formats.tileset import HardwareTileset, join_entries, split_entries
 from halfword.targets.gba import runtime
 from halfword.targets.gba.verify.rom import ARM_FLAGS
@@ -114,11 +115,24 @@ def show_streams(tilesets):
         tileset = streams.tileset_of(streams.all_different(rows, columns), bpp=bpp)
         show_stream(f"all different, {columns}x{rows}, {bpp} bpp", tileset)
     show_stream("scattered rare tiles, 512x512", streams.tileset_of(streams.level_like(512, 512)))
+    y, x = np.mgrid[:67, :269]
+    grid = x // 20 * 60 + x % 6 * 10 + y % 10  # whose tiles repeat only near one another
+    regions = msgspec.structs.replace(streams.tileset_of(grid), maps=[grid])
+    for layout in "rows", "metatiles":
+        show_stream(f"every cell assigned, {layout}", regions, layout, slots=330)
     for name, tileset in tilesets.items():
-        rows, columns = tileset.maps[0].shape
-        middle = 4 * columns, 4 * rows
-        show_stream(name, tileset, corner=middle)
-        show_stream("  in metatiles", tileset, "metatiles", middle)
+        corner = busiest_corner(tileset)
+        show_stream(name, tileset, corner=corner)
+        show_stream("  in metatiles", tileset, "metatiles", corner)
+
+
+def busiest_corner(tileset):
+    """Find where STEPS cross the view that loads the most tiles."""
+    parsed = stream.parse(streams.store(tileset)[1]["0.map"])
+    is_streamed = split_entries(parsed.entries)[0] >= parsed.resident_count
+    loads = ndimage.uniform_filter(is_streamed.astype(float), stream.VIEW, mode="wrap")
+    row, column = np.unravel_index(loads.argmax(), loads.shape)
+    return 8 * column, 8 * (row + 6)
 
 
 def read_art(path):

@@ -9,6 +9,7 @@ map, or one in which most cells differ, has a ring: a slot for each cell of a vi
 """
 
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _USUAL_SLOTS = 704  # for each map, at most
 # Past both of these, a colouring takes long and saves little on a ring.
 _MAX_COLOURED_CELLS = 30_000
 _MAX_COLOURED_SHARE = 0.25
+_MAX_DIFFERENT_SHARE = 0.5  # of the cells. Past it, a ring is the smaller in ROM and the quicker
 
 
 class Pool(NamedTuple):
@@ -73,10 +75,12 @@ def assign_slots(
     planner = _Planner(grids, view, pinned, can_store)
     if budget is not None:
         max_slots = min(budget, max_slots)
-        plan = planner.plan(len(planner.by_rank), max_slots)
+        plan = planner.plan(planner.tile_count, max_slots)
     if budget is None or plan.slot_count > max_slots:
         usual_slots = min(len(pinned) + _USUAL_SLOTS * len(grids), max_slots)
         plan = planner.plan(planner.count_common(), usual_slots)
+        if planner.tile_count <= plan.slot_count:  # streaming would save nothing
+            plan = planner.plan(planner.tile_count, planner.tile_count)
     if plan.slot_count > max_slots:
         raise TooFewSlots(plan.slot_count)
     return plan
@@ -112,6 +116,8 @@ class _Planner:
         self.uses = np.bincount(all_cells, minlength=max(pinned, default=0) + 1)
         others = np.setdiff1d(np.flatnonzero(self.uses), self.pinned, assume_unique=True)
         self.by_rank = np.concatenate([self.pinned, others[np.argsort(-self.uses[others], kind="stable")]])
+        self.tile_count = len(self.by_rank)
+        self._plan_for = cache(self._make_plan)
 
     def count_common(self) -> int:
         """Count the tiles that earn a slot of their own. Empty space is left out, as it would outweigh the art."""
@@ -134,7 +140,7 @@ class _Planner:
             plans.append(self._plan_for(resident_count, max_slots))
         return min(plans, key=lambda plan: plan.slot_count)
 
-    def _plan_for(self, resident_count: int, max_slots: int) -> SlotPlan:
+    def _make_plan(self, resident_count: int, max_slots: int) -> SlotPlan:
         resident = np.concatenate([self.pinned, np.sort(self.by_rank[len(self.pinned) : resident_count])])
         is_streamed = np.ones(len(self.uses), bool)
         is_streamed[resident] = False
@@ -144,14 +150,21 @@ class _Planner:
         first = len(resident)
         for number, grid in enumerate(self.grids):
             cells = is_streamed[grid]
-            is_dense = np.count_nonzero(cells) > max(_MAX_COLOURED_CELLS, _MAX_COLOURED_SHARE * grid.size)
-            slots = None if is_dense and rings_fit else _colour(grid, cells, self.view, ring_size)
+            slots = None if rings_fit and _suits_ring(grid, cells) else _colour(grid, cells, self.view, ring_size)
             pool = Pool(first, ring_size if slots is None else int(slots.max()) + 1, slots)
             if slots is not None and self.can_store and not self.can_store(number, pool, len(resident)):
                 pool = Pool(first, ring_size, None)
             pools.append(pool)
             first += pool.size
         return SlotPlan(resident, pools)
+
+
+def _suits_ring(grid: Ints, is_streamed: Bools) -> bool:
+    """Say whether a map streams so much that a colouring would cost more ROM and time than it is worth."""
+    tiles = grid[is_streamed]
+    if len(tiles) > max(_MAX_COLOURED_CELLS, _MAX_COLOURED_SHARE * grid.size):
+        return True
+    return len(np.unique(tiles)) > _MAX_DIFFERENT_SHARE * grid.size
 
 
 def _colour(grid: Ints, is_streamed: Bools, view: tuple[int, int], ring_size: int) -> Ints | None:

@@ -290,8 +290,9 @@ void hw_stream_start(hw_view *view, const hw_background *background, volatile vo
                      volatile void *charblock, int x, int y);
 
 /* Write the cells that a move to (x, y) uncovers. Then set the scroll registers to x and y.
- * A new row and a new column together take at most 1,800 cycles. A streamed view takes up to 6,000 at 4 bpp, and
- * must be scrolled in the vertical blank: it loads over tiles that the last frame showed. */
+ * A new row and a new column together take at most 1,800 cycles. A streamed view takes 5,600 at 4 bpp if every
+ * tile differs. Scroll that in the vertical blank, and set the registers first: it loads over tiles that the last
+ * frame showed, and a jump takes most of the blank. */
 HW_FAR void hw_view_scroll(hw_view *view, int x, int y);
 
 /* The map entry of any cell of the view's map, on the screen or not. It is quicker than hw_background_cell. */

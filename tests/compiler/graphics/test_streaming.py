@@ -41,10 +41,19 @@ def test_the_worst_step_is_counted():
     assert max_step_uploads(is_streamed, SMALL_VIEW) == max(steps)
 
 
-@pytest.mark.parametrize("size", [(40, 60), (41, 61), (256, 256)])
+@pytest.mark.parametrize("size", [(10, 200), (40, 60), (41, 61), (256, 256)])
 def test_a_map_in_which_every_tile_differs_has_a_ring(size):
     plan = assign_slots([all_different(*size)], VIEW, 1024)
     assert (plan.slot_count, plan.pools[0].slots) == (672, None)
+
+
+def test_nothing_is_streamed_if_that_would_save_no_slot():
+    plan = assign_slots([all_different(20, 30)], VIEW, 1024)
+    assert plan.slot_count == len(plan.resident) == 600
+
+
+def test_a_strip_fits_a_budget_that_is_too_small_for_a_ring():
+    assert assign_slots([all_different(10, 200)], VIEW, 1024, budget=480).slot_count <= 480
 
 
 def test_common_tiles_stay_and_a_budget_keeps_more():
@@ -55,7 +64,7 @@ def test_common_tiles_stay_and_a_budget_keeps_more():
 
 
 def test_maps_share_resident_tiles_and_no_other_slots():
-    plan = assign_slots([level_like(40, 90, seed) for seed in range(2)], VIEW, 1024)
+    plan = assign_slots([level_like(30, 400, seed) for seed in range(2)], VIEW, 1024)
     first, second = plan.pools
     assert first.size
     assert second.size

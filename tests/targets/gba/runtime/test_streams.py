@@ -20,7 +20,7 @@ def test_a_ring(rows, columns, bpp, flags):
     grid[::3, ::5] = 9
     tileset = tileset_of(grid, bpp=bpp)
     stored = store(tileset)
-    assert has_ring(stored) == (rows != 19)
+    assert has_ring(stored)
     assert stored[0].streaming.resident == 1
     stream(tileset, stored, wander(40), flags)
 
