@@ -29,13 +29,13 @@ typedef struct {
 
 HW_FAR HW_IWRAM static void copy_tiles(const tile_copy *copy, const tile_copy *end, const hw_view_stream *stream)
 {
-    const int words = stream->tile_bytes / 4;
+    const uint32_t words = (uint32_t)stream->tile_bytes / 4;
 
     for (; copy < end; copy++) {
         const hw_word *from = (const hw_word *)stream->tiles + copy->tile * words;
         volatile hw_word *to = (volatile hw_word *)stream->slots + copy->slot * words;
 
-        for (int i = 0; i < words; i++)
+        for (uint32_t i = 0; i < words; i++)
             to[i] = from[i];
     }
 }

@@ -127,7 +127,7 @@ def test_verify_finds_a_changed_bit(out, offset, words):
 
 def test_verify_sees_what_the_console_shows(out, monkeypatch):
     screens = probe.screens
-    monkeypatch.setattr(probe, "screens", lambda payload: (np.roll(screen, 1, 1) for screen in screens(payload)))
+    monkeypatch.setattr(probe, "screens", lambda *arguments: (np.roll(screen, 1, 1) for screen in screens(*arguments)))
     assert "the console draws pixel" in api.verify(out).errors[0].message
 
 
