@@ -150,14 +150,16 @@ typedef struct {
     int32_t x, y;
 } point;
 
-/* Lifts 200 pixels from the body, a quarter of them on each side of it. */
-static void place_movers(hw_mover *movers, const hw_body *body)
+/* Lifts at a distance from the body, a quarter of them on each side of it. The first is on side `first_side`. */
+static void place_movers(hw_mover *movers, const hw_body *body, int pixels, int first_side)
 {
-    static const point sides[] = {{200, 0}, {0, 200}, {-200, 0}, {0, -200}};
+    static const point sides[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
     for (int i = 0; i < MOVERS; i++) {
-        movers[i].x = body->x + HW_PIXELS(sides[i % 4].x);
-        movers[i].y = body->y + HW_PIXELS(sides[i % 4].y);
+        const point *side = &sides[(first_side + i) % 4];
+
+        movers[i].x = body->x + HW_PIXELS(side->x * pixels);
+        movers[i].y = body->y + HW_PIXELS(side->y * pixels);
         movers[i].dy = HW_PIXELS(1);
         movers[i].line.x2 = 32;
     }
@@ -179,14 +181,20 @@ static void time_walk(const hw_level *level, hw_body *body)
         else if (body->vy < HW_PIXELS(6))
             body->vy += HW_PIXELS(1) / 4;
 
-        hw_body copies[] = {*body, *body};
-        place_movers(movers, body);
-        const uint32_t alone = CYCLES(hw_move(level, body, 0));
+        hw_body copies[] = {*body, *body, *body, *body};
+        place_movers(movers, body, 200, frame);
         const uint32_t with_one = CYCLES(hw_move(&with_mover, &copies[0], 0));
         const uint32_t with_all = CYCLES(hw_move(&with_movers, &copies[1], 0));
+        place_movers(movers, body, 64, frame);
+        const uint32_t with_close = CYCLES(hw_move(&with_mover, &copies[2], 0));
+        place_movers(movers, body, 33, 1);
+        const uint32_t with_lift = CYCLES(hw_move(&with_mover, &copies[3], 0));
+        const uint32_t alone = CYCLES(hw_move(level, body, 0));
         record("hw_move, running and jumping", alone, 1);
         record("hw_move, a first mover far away", with_one - alone, 1);
         record("hw_move, each of 15 more", with_all - with_one, MOVERS - 1);
+        record("hw_move, a first mover 64 pixels away", with_close - alone, 1);
+        record("hw_move, with a lift at its feet", with_lift, 1);
     }
 }
 

@@ -5,7 +5,7 @@
 
 #ifndef HW_ASSEMBLY
 
-HW_IWRAM_SMALL static void set_edge(hw_edge *edge, const hw_line *line, int id, unsigned skip)
+HW_INLINE void set_edge(hw_edge *edge, const hw_line *line, int id, unsigned skip)
 {
     const uint32_t start = HW_WORD_AT(line->x1);
     const uint32_t end = HW_WORD_AT(line->x2);
@@ -51,95 +51,120 @@ HW_IWRAM_SMALL static void set_edge(hw_edge *edge, const hw_line *line, int id, 
     edge->id = id;
 }
 
+/* Add an edge for each of `count` lines of a bank, at least one. */
+HW_IWRAM_SMALL static void add_edges(hw_sweep *sweep, const hw_line *bank, const uint16_t *indices, int count)
+{
+    do {
+        hw_edge *edge = sweep->end++;
+        const int index = *indices++;
+
+        set_edge(edge, bank + index, index, sweep->skip);
+        sweep->all_flags |= edge->flags;
+    } while (--count);
+}
+
 #else
 
 HW_ASSERT(offsetof(hw_line, x1) == 0 && offsetof(hw_line, x2) == 4 && offsetof(hw_line, friction) == 8);
 HW_ASSERT(offsetof(hw_edge, near) == 0 && RIGHT == 0 && DOWN == 1 && LEFT == 2 && UP == 3);
+HW_ASSERT(offsetof(hw_edge, faces) == 16 && offsetof(hw_edge, stops) == 17 && offsetof(hw_edge, flags) == 18);
+HW_ASSERT(offsetof(hw_edge, friction) == 19 && offsetof(hw_edge, id) == 20 && sizeof(hw_edge) == 24);
+HW_ASSERT(sizeof(hw_line) == 12);
+HW_ASSERT(HW_FOLLOWS(hw_sweep, skip, all_flags) && HW_FOLLOWS(hw_sweep, all_flags, end));
 
-/* The C above, in half the cycles and half the bytes.
+/* The C above, in half the cycles and half the bytes. r8 is `skip`, r9 `all_flags` and r10 the next edge.
  * r12 has the flags in its top byte and the friction below them. Its lowest bit is set if the line rises. */
-HW_ASSEMBLY static void set_edge(HW_UNUSED hw_edge *edge, HW_UNUSED const hw_line *line, HW_UNUSED int id,
-                                 HW_UNUSED unsigned skip)
+HW_ASSEMBLY static void add_edges(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_line *bank,
+                                  HW_UNUSED const uint16_t *indices, HW_UNUSED int count)
 {
     __asm__(
-        ".syntax unified                           \n"
-        "   push    {r4-r7}                        \n"
-        "   str     r2, [r0, %[id]]                \n"
-        "   ldmia   r1, {r4, r6, r12}              \n"
-        "   strb    r12, [r0, %[friction]]         \n"
-        "   mov     r12, r12, lsl #16              \n"
+        ".syntax unified                            \n"
+        "   add     r0, r0, %[skip]                 \n"
+        "   push    {r0, r4-r10, lr}                \n"
+        "   ldmia   r0, {r8-r10}                    \n"
+        "0: ldrh    lr, [r2], #2                    \n"
+        "   add     r4, lr, lr, lsl #1              \n"
+        "   add     r4, r1, r4, lsl #2              \n"
+        "   ldmia   r4, {r4, r6, r12}               \n"
+        "   mov     r12, r12, lsl #16               \n"
 
-        /* The bounding box: its corner (r4, r5), its width r1 and its height r2. */
-        "   mov     r5, r4, lsr #16                \n"
-        "   mov     r7, r6, lsr #16                \n"
-        "   bic     r4, r4, r5, lsl #16            \n"
-        "   bic     r6, r6, r7, lsl #16            \n"
-        "   subs    r1, r6, r4                     \n"
-        "   movlt   r4, r6                         \n"
-        "   rsblt   r1, r1, #0                     \n"
-        "   eorlt   r12, r12, #1                   \n"
-        "   subs    r2, r7, r5                     \n"
-        "   movlt   r5, r7                         \n"
-        "   rsblt   r2, r2, #0                     \n"
-        "   eorlt   r12, r12, #1                   \n"
-        "   mov     r4, r4, lsl %[fraction]        \n"
-        "   mov     r5, r5, lsl %[fraction]        \n"
-        "   add     r6, r4, r1, lsl %[fraction]    \n"
-        "   add     r7, r5, r2, lsl %[fraction]    \n"
-        "   rsb     r6, r6, #0                     \n"
-        "   rsb     r7, r7, #0                     \n"
-        "   stmia   r0, {r4-r7}                    \n"
+        /* The bounding box: its corner (r4, r5), its width r0 and its height r7. */
+        "   mov     r5, r4, lsr #16                 \n"
+        "   mov     r7, r6, lsr #16                 \n"
+        "   bic     r4, r4, r5, lsl #16             \n"
+        "   bic     r6, r6, r7, lsl #16             \n"
+        "   subs    r0, r6, r4                      \n"
+        "   movlt   r4, r6                          \n"
+        "   rsblt   r0, r0, #0                      \n"
+        "   eorlt   r12, r12, #1                    \n"
+        "   subs    r7, r7, r5                      \n"
+        "   addlt   r5, r5, r7                      \n"
+        "   rsblt   r7, r7, #0                      \n"
+        "   eorlt   r12, r12, #1                    \n"
+        "   mov     r4, r4, lsl %[fraction]         \n"
+        "   mov     r5, r5, lsl %[fraction]         \n"
+        "   add     r6, r4, r0, lsl %[fraction]     \n"
+        "   rsb     r6, r6, #0                      \n"
+        "   stmia   r10!, {r4-r6}                   \n"
+        "   add     r6, r5, r7, lsl %[fraction]     \n"
+        "   rsb     r6, r6, #0                      \n"
 
-        /* r4 is `horizontal`, r5 `vertical` and r6 `end_on`. */
-        "   tst     r12, %[stops_left] << 24       \n"
-        "   moveq   r4, %[right]                   \n"
-        "   movne   r4, %[left]                    \n"
-        "   and     r5, r12, %[ceiling_flags] << 24\n"
-        "   cmp     r5, %[stops_up] << 24          \n"
-        "   moveq   r5, %[up]                      \n"
-        "   movne   r5, %[down]                    \n"
-        "   mov     r6, #0                         \n"
-        "   cmp     r2, #0                         \n"
-        "   bne     2f                             \n"
-        "   cmp     r1, #0                         \n" /* level, or a point */
-        "   movne   r4, #0                         \n"
-        "   movne   r6, %[left] | %c[right]         \n"
+        /* r4 is `horizontal` and r5 `vertical`. Then r7 becomes `stops`, as if the line were solid. */
+        "   ands    r4, r12, %[stops_left] << 24    \n"
+        "   moveq   r4, %[right]                    \n"
+        "   movne   r4, %[left]                     \n"
+        "   and     r5, r12, %[ceiling_flags] << 24 \n"
+        "   cmp     r5, %[stops_up] << 24           \n"
+        "   moveq   r5, %[up]                       \n"
+        "   movne   r5, %[down]                     \n"
+        "   cmp     r7, #0                          \n"
+        "   bne     3f                              \n"
+        "   cmp     r0, #0                          \n" /* level, or a point */
+        "   movne   r4, #0                          \n"
+        "   movne   r7, %[left] | %c[right]         \n"
 
-        "1: orr     r4, r4, r5                     \n"
-        "   strb    r4, [r0, %[faces]]             \n"
-        "   mov     r12, r12, lsr #24              \n"
-        "   strb    r12, [r0, %[flags]]            \n"
-        "   tst     r12, %[not_solid]              \n"
-        "   orreq   r4, r4, r6                     \n"
-        "   tst     r12, r3                        \n"
-        "   movne   r4, #0                         \n"
-        "   strb    r4, [r0, %[stops]]             \n"
-        "   pop     {r4-r7}                        \n"
-        "   bx      lr                             \n"
+        "1: orr     r4, r4, r5                      \n"
+        "   orr     r7, r7, r4                      \n"
+        "   tst     r12, %[not_solid] << 24         \n"
+        "   movne   r7, r4                          \n"
+        "2: mov     r5, r12, lsr #24                \n"
+        "   tst     r5, r8                          \n"
+        "   orreq   r4, r4, r7, lsl #8              \n"
+        "   orr     r9, r9, r5                      \n"
+        "   orr     r4, r4, r5, lsl #16             \n"
+        "   mov     r12, r12, lsr #16               \n"
+        "   orr     r12, r4, r12, lsl #24           \n"
+        "   stmia   r10!, {r6, r12, lr}             \n"
+        "   subs    r3, r3, #1                      \n"
+        "   bne     0b                              \n"
+        "   pop     {r0}                            \n"
+        "   stmib   r0, {r9, r10}                   \n"
+        "   pop     {r4-r10, lr}                    \n"
+        "   bx      lr                              \n"
 
-        "2: cmp     r1, #0                         \n" /* upright, which stops nothing if it is one-way */
-        "   moveq   r5, #0                         \n"
-        "   moveq   r6, %[up] | %c[down]            \n"
-        "   orreq   r3, r3, %[one_way]             \n"
-        "   beq     1b                             \n"
-        "   tst     r12, %[one_way] << 24          \n" /* a slope */
-        "   bne     3f                             \n"
-        "   cmp     r2, r1                         \n"
-        "   ble     3f                             \n"
-        "   eor     r7, r12, r4, lsr #2            \n" /* steep: does it face left, or rise, but not both? */
-        "   tst     r7, #1                         \n"
-        "   movne   r5, %[down]                    \n"
-        "   moveq   r5, %[up]                      \n"
-        "   b       1b                             \n"
-        "3: eor     r7, r12, r5, lsr #1            \n" /* shallow: does it face down, or rise, but not both? */
-        "   tst     r7, #1                         \n"
-        "   movne   r4, %[left]                    \n"
-        "   moveq   r4, %[right]                   \n"
-        "   b       1b                             \n"
+        "3: cmp     r0, #0                          \n"
+        "   bne     4f                              \n"
+        "   tst     r12, %[one_way] << 24           \n" /* upright, which stops nothing if it is one-way */
+        "   movne   r7, #0                          \n"
+        "   bne     2b                              \n"
+        "   mov     r5, #0                          \n"
+        "   mov     r7, %[up] | %c[down]            \n"
+        "   b       1b                              \n"
+        "4: tst     r12, %[one_way] << 24           \n" /* a slope */
+        "   movne   r7, #0                          \n"
+        "   cmp     r7, r0                          \n"
+        "   eorgt   r7, r12, r4, lsr #2             \n" /* steep: does it face left, or rise, but not both? */
+        "   eorle   r7, r12, r5, lsr #1             \n" /* shallow: does it face down, or rise, but not both? */
+        "   and     r7, r7, #1                      \n"
+        "   add     r7, r7, r7                      \n"
+        "   movgt   r5, %[up]                       \n"
+        "   movgt   r5, r5, lsr r7                  \n"
+        "   movle   r4, %[right]                    \n"
+        "   movle   r4, r4, lsl r7                  \n"
+        "   mov     r7, #0                          \n"
+        "   b       1b                              \n"
         :
-        : [id] "i"(offsetof(hw_edge, id)), [friction] "i"(offsetof(hw_edge, friction)),
-          [faces] "i"(offsetof(hw_edge, faces)), [flags] "i"(offsetof(hw_edge, flags)),
-          [stops] "i"(offsetof(hw_edge, stops)), [fraction] "i"(HW_FRACTION), [stops_left] "i"(HW_LINE_STOPS_LEFT),
+        : [skip] "i"(offsetof(hw_sweep, skip)), [fraction] "i"(HW_FRACTION), [stops_left] "i"(HW_LINE_STOPS_LEFT),
           [stops_up] "i"(HW_LINE_STOPS_UP), [one_way] "i"(HW_LINE_ONE_WAY), [not_solid] "i"(NOT_SOLID),
           [ceiling_flags] "i"(HW_LINE_STOPS_UP | HW_LINE_ONE_WAY), [right] "i"(DIR_BIT(RIGHT)),
           [down] "i"(DIR_BIT(DOWN)), [left] "i"(DIR_BIT(LEFT)), [up] "i"(DIR_BIT(UP)));
@@ -158,21 +183,18 @@ static int may_reach(const hw_mover *mover, const hw_box *area)
            HW_MAX(line->y1, line->y2) + ((mover->y + margin) >> HW_FRACTION) >= area->y0;
 }
 
-HW_ROM int hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover)
+HW_ROM void hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover)
 {
-    if (!may_reach(mover, &near->area))
-        return 1;
+    if (near->count >= MAX_LISTED_MOVERS || !may_reach(mover, &near->area))
+        return;
 
     const int index = (int)(mover - level->movers);
     near->listed[near->count++] = index;
-    if (near->count < MAX_LISTED_MOVERS)
-        return 1;
-    near->count += level->mover_count - index - 1;
-    return 0;
+    if (near->count == MAX_LISTED_MOVERS)
+        near->count += level->mover_count - index - 1;
 }
 
-/* Make sure that the listed movers are those of an area that holds the box. */
-static void find_movers(hw_near_movers *near, const hw_level *level, const hw_box *box)
+void hw_find_movers(hw_near_movers *near, const hw_level *level, const hw_box *box)
 {
     hw_box *area = &near->area;
 
@@ -190,41 +212,47 @@ static void find_movers(hw_near_movers *near, const hw_level *level, const hw_bo
     const hw_fixed bottom = box->y1 * PIXEL + MAX_MOVER_MARGIN;
     const hw_mover *const end = level->movers + level->mover_count;
     for (const hw_mover *mover = level->movers; mover < end; mover++)
-        if (!IS_MOVER_OUTSIDE(mover, left, top, right, bottom) && !hw_list_mover(near, level, mover))
-            return;
+        if (!IS_MOVER_OUTSIDE(mover, left, top, right, bottom))
+            hw_list_mover(near, level, mover);
 }
 
-static int is_in_reach(const hw_sweep *sweep, const hw_edge *edge, hw_fixed margin)
+/* Whether the mover was within sweep->spare of the box at some time in its last step. */
+static int is_in_reach(const hw_sweep *sweep, const hw_mover *mover)
 {
-    for (int dir = 0; dir < DIRECTIONS; dir++)
-        if (GAP(sweep, edge, dir) > sweep->spare[dir] + margin)
-            return 0;
-    return 1;
+    const hw_line *line = &mover->line;
+    const hw_fixed margin = PIXEL + HW_MAX(HW_ABS(mover->dx), HW_ABS(mover->dy));
+    const hw_fixed *front = sweep->front;
+    const hw_fixed *spare = sweep->spare;
+
+    return mover->x + HW_MIN(line->x1, line->x2) * PIXEL - margin <= front[RIGHT] + spare[RIGHT] &&
+           mover->y + HW_MIN(line->y1, line->y2) * PIXEL - margin <= front[DOWN] + spare[DOWN] &&
+           mover->x + HW_MAX(line->x1, line->x2) * PIXEL + margin >= -(front[LEFT] + spare[LEFT]) &&
+           mover->y + HW_MAX(line->y1, line->y2) * PIXEL + margin >= -(front[UP] + spare[UP]);
 }
 
-/* Returns how many movers were near at some time in their last step, and collects as many as fit. */
-HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, unsigned skip, const hw_box *box)
+/* Add the movers that are in reach to `count` gathered lines, and return as hw_gather does. */
+HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, const hw_box *box, int count)
 {
-    int count = 0;
+    const uint16_t only_line = 0;
 
-    find_movers(&sweep->movers, level, box);
+    hw_find_movers(&sweep->movers, level, box);
     for (int n = 0; n < sweep->movers.count; n++) {
         const int i = NEAR_MOVER(&sweep->movers, n);
         const hw_mover *mover = &level->movers[i];
-        const int has_room = sweep->end != sweep->edges + HW_MAX_NEAR;
-        hw_edge overflow;
-        hw_edge *edge = has_room ? sweep->end : &overflow;
+        hw_edge *edge = sweep->end;
 
-        set_edge(edge, &mover->line, HW_MOVER(i), skip);
+        if (!is_in_reach(sweep, mover))
+            continue;
+        if (++count > HW_MAX_NEAR) {
+            sweep->end = sweep->edges;
+            break;
+        }
+        add_edges(sweep, &mover->line, &only_line, 1);
         edge->near[RIGHT] += mover->x;
         edge->near[DOWN] += mover->y;
         edge->near[LEFT] -= mover->x;
         edge->near[UP] -= mover->y;
-        if (is_in_reach(sweep, edge, PIXEL + HW_MAX(HW_ABS(mover->dx), HW_ABS(mover->dy)))) {
-            sweep->all_flags |= edge->flags;
-            sweep->end += has_room;
-            count++;
-        }
+        edge->id = HW_MOVER(i);
     }
     return count;
 }
@@ -232,9 +260,11 @@ HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, unsigned
 HW_IWRAM_SMALL int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
 {
     uint16_t found[HW_MAX_NEAR];
-    hw_edge *edge = sweep->edges;
-    unsigned all_flags = 0;
     hw_box box;
+
+    sweep->skip = skip;
+    sweep->all_flags = 0;
+    sweep->end = sweep->edges;
 
     /* Lines end on whole pixels, so rounding inwards loses none. The 1 is the margin for touching. */
     box.x0 = -((sweep->front[LEFT] + sweep->spare[LEFT] + 1) >> HW_FRACTION);
@@ -242,22 +272,8 @@ HW_IWRAM_SMALL int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned sk
     box.x1 = HW_MAX((sweep->front[RIGHT] + sweep->spare[RIGHT] + 1) >> HW_FRACTION, box.x0);
     box.y1 = HW_MAX((sweep->front[DOWN] + sweep->spare[DOWN] + 1) >> HW_FRACTION, box.y0);
 
-    int count = hw_grid_query(level->bank, level->grid, &box, found, HW_MAX_NEAR);
-    if (count <= HW_MAX_NEAR) {
-        const hw_line *bank = (const hw_line *)level->bank;
-
-        for (const uint16_t *index = found; index != found + count; index++) {
-            set_edge(edge, bank + *index, *index, skip);
-            all_flags |= edge->flags;
-            edge++;
-        }
-    }
-    sweep->end = edge;
-    sweep->all_flags = all_flags;
-    if (sweep->has_movers) {
-        count += gather_movers(sweep, level, skip, &box);
-        if (count > HW_MAX_NEAR)
-            sweep->end = sweep->edges;
-    }
-    return count;
+    const int count = FIND_LINES(level, &box, found);
+    if (count > 0 && count <= HW_MAX_NEAR)
+        add_edges(sweep, (const hw_line *)level->bank, found, count);
+    return sweep->has_movers ? gather_movers(sweep, level, &box, count) : count;
 }

@@ -73,11 +73,12 @@ HW_IWRAM_SMALL static int deflect(hw_sweep *sweep, const hw_edge *edge, int dir,
     return sweep->distance > 0;
 }
 
-/* Go `rest` in direction `dir`, around what can be passed. `edge` is what hw_nearest has just found on that way.
- * Returns the line that stopped the box, or null. */
-HW_IWRAM_SMALL static const hw_edge *slide_past(hw_sweep *sweep, int dir, hw_fixed rest, hw_edge *edge)
+/* Go `rest` in direction `dir`, around what can be passed. Returns the line that stopped the box, or null. */
+HW_IWRAM_SMALL static const hw_edge *slide(hw_sweep *sweep, int dir, hw_fixed rest)
 {
-    for (int tries = MAX_DEFLECTIONS;; tries--, edge = hw_nearest(sweep, dir, rest)) {
+    for (int tries = MAX_DEFLECTIONS;; tries--) {
+        hw_edge *edge = hw_nearest(sweep, dir, rest);
+
         advance(sweep, dir);
         if (!edge || !tries)
             return edge;
@@ -92,18 +93,6 @@ HW_IWRAM_SMALL static const hw_edge *slide_past(hw_sweep *sweep, int dir, hw_fix
         else
             return edge;
     }
-}
-
-/* The same, with no further call when the way is clear. */
-HW_INLINE const hw_edge *slide(hw_sweep *sweep, int dir, hw_fixed rest)
-{
-    hw_edge *edge = hw_nearest(sweep, dir, rest);
-
-    if (edge || sweep->all_flags & HAZARD)
-        return slide_past(sweep, dir, rest, edge);
-    sweep->front[dir] += rest;
-    sweep->front[OPPOSITE(dir)] -= rest;
-    return 0;
 }
 
 /* Go down to a floor that has fallen away, if it is no further than walking accounts for. Returns it, or null. */
@@ -137,8 +126,8 @@ HW_ROM static void hold_ladder(hw_sweep *sweep, hw_fixed climbed)
 }
 
 /* One move of at most MAX_STRIDE along each axis. Returns 0, and does not move, if too many lines are in reach. */
-HW_IWRAM_SMALL static int stride(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how, hw_fixed dx,
-                                 hw_fixed dy)
+HW_IWRAM_SMALL HW_USED static int stride(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how,
+                                         hw_fixed dx, hw_fixed dy)
 {
     const unsigned touched_before = sweep->touched;
     const int grounded = touched_before & HW_FLOOR && dy >= 0 && !(how & (HW_CLIMB | HW_FLY));
@@ -250,7 +239,7 @@ static void replay_movers(hw_sweep *sweep, const hw_level *level, const hw_body 
         edge->near[back] -= travel;
     }
     if (moved)
-        slide_past(sweep, dir, moved, hw_nearest(sweep, dir, moved));
+        slide(sweep, dir, moved);
     if (sweep->front[dir] - start < forced)
         sweep->touched |= HW_CRUSHED;
 }
@@ -275,7 +264,7 @@ static hw_fixed max_mover_speed(const hw_sweep *sweep, const hw_level *level)
 }
 
 /* Put the movers back where they were, and replay their last step: whole, or in parts among too many lines. */
-HW_ROM static void ride_movers(hw_sweep *sweep, const hw_level *level, const hw_body *body, unsigned how)
+HW_ROM HW_USED static void ride_movers(hw_sweep *sweep, const hw_level *level, const hw_body *body, unsigned how)
 {
     hw_fixed max_travel = max_mover_speed(sweep, level);
     step_part part = {0, 0};
@@ -310,7 +299,7 @@ HW_ROM static void ride_movers(hw_sweep *sweep, const hw_level *level, const hw_
 #define REACH(body) (HW_ABS((body)->vx) + HW_ABS((body)->vy) + (body)->step + PIXEL)
 
 /* Start to list the movers of an area that holds all that a usual move can reach, so that one look at them serves. */
-HW_ROM static void start_mover_list(hw_sweep *sweep, const hw_body *body)
+static void start_mover_list(hw_sweep *sweep, const hw_body *body)
 {
     const hw_fixed reach = REACH(body);
 
@@ -322,30 +311,16 @@ HW_ROM static void start_mover_list(hw_sweep *sweep, const hw_body *body)
     sweep->movers.area.y1 = (sweep->front[DOWN] + reach) >> HW_FRACTION;
 }
 
-/* List the movers near the body, and ride them. If all are far away, this is all that they cost. */
-HW_INLINE void meet_movers(hw_sweep *sweep, const hw_level *level, const hw_body *body, unsigned how)
+HW_ROM HW_USED static void list_mover(hw_sweep *sweep, const hw_level *level, const hw_body *body,
+                                      const hw_mover *mover)
 {
-    const hw_fixed margin = REACH(body) + PIXEL + MAX_MOVER_MARGIN;
-    const hw_fixed left = body->x - margin;
-    const hw_fixed top = body->y - margin;
-    const hw_fixed right = body->x + body->width + margin;
-    const hw_fixed bottom = body->y + body->height + margin;
-    const hw_mover *mover = level->movers;
-
-    for (int rest = level->mover_count; rest > 0; rest--, mover++) {
-        if (IS_MOVER_OUTSIDE(mover, left, top, right, bottom))
-            continue;
-        if (!sweep->has_movers)
-            start_mover_list(sweep, body);
-        if (!hw_list_mover(&sweep->movers, level, mover))
-            break;
-    }
-    if (sweep->has_movers)
-        ride_movers(sweep, level, body, how);
+    if (!sweep->has_movers)
+        start_mover_list(sweep, body);
+    hw_list_mover(&sweep->movers, level, mover);
 }
 
 /* Split a move that is too long for one stride, or has too many lines in reach. */
-HW_ROM static void move_in_strides(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how)
+HW_ROM HW_USED static void move_in_strides(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how)
 {
     hw_fixed rest_x = body->vx;
     hw_fixed rest_y = body->vy;
@@ -371,6 +346,22 @@ HW_ROM static void move_in_strides(hw_sweep *sweep, const hw_level *level, hw_bo
     sweep->touched |= HW_CROWDED;
 }
 
+#ifndef HW_ASSEMBLY
+
+/* If all the movers are far away, this is all that they cost. */
+HW_INLINE void list_movers(hw_sweep *sweep, const hw_level *level, const hw_body *body)
+{
+    const hw_fixed margin = REACH(body) + PIXEL + MAX_MOVER_MARGIN;
+    const hw_fixed left = body->x - margin;
+    const hw_fixed top = body->y - margin;
+    const hw_fixed right = body->x + body->width + margin;
+    const hw_fixed bottom = body->y + body->height + margin;
+
+    for (int i = 0; i < level->mover_count; i++)
+        if (!IS_MOVER_OUTSIDE(&level->movers[i], left, top, right, bottom))
+            list_mover(sweep, level, body, &level->movers[i]);
+}
+
 HW_IWRAM_SMALL unsigned hw_move(const hw_level *level, hw_body *body, unsigned how)
 {
     hw_sweep sweep;
@@ -380,8 +371,9 @@ HW_IWRAM_SMALL unsigned hw_move(const hw_level *level, hw_body *body, unsigned h
     sweep.damage = 0;
     sweep.ladder = 0;
     sweep.has_movers = 0;
-    if (level->mover_count)
-        meet_movers(&sweep, level, body, how);
+    list_movers(&sweep, level, body);
+    if (sweep.has_movers)
+        ride_movers(&sweep, level, body, how);
 
     body->wall = 0;
     if (!IS_ONE_STRIDE(body->vx, body->vy) || !stride(&sweep, level, body, how, body->vx, body->vy))
@@ -400,6 +392,190 @@ HW_IWRAM_SMALL unsigned hw_move(const hw_level *level, hw_body *body, unsigned h
     body->touched = sweep.touched;
     return sweep.touched;
 }
+
+#else
+
+HW_ASSERT(offsetof(hw_level, movers) == 8 && HW_FOLLOWS(hw_level, movers, mover_count));
+HW_ASSERT(offsetof(hw_body, width) == 8 && offsetof(hw_body, vx) == 16 && offsetof(hw_body, touched) == 28);
+HW_ASSERT(offsetof(hw_mover, x) == 0 && offsetof(hw_mover, dx) == 8 && offsetof(hw_mover, line) == 16);
+HW_ASSERT(offsetof(hw_sweep, front) == 0 && offsetof(hw_sweep, has_movers) == offsetof(hw_sweep, touched) + 12);
+HW_ASSERT(HW_FOLLOWS(hw_sweep, touched, damage) && HW_FOLLOWS(hw_sweep, damage, ladder));
+HW_ASSERT_WORD(hw_grid_header, last_x, last_y);
+HW_ASSERT(MOVER_MARGIN(1) - MOVER_MARGIN(0) == 2);
+
+/* Go to label 2 if both ends of mover r8's line lie to one side of the area, along one axis. */
+#define SKIP_IF_OUTSIDE(first, second, origin, low, high)   \
+    "   ldrh    r2, [r8, %[" first "]]                  \n" \
+    "   ldrh    r12, [r8, %[" second "]]                \n" \
+    "   add     r2, " origin ", r2, lsl %[fraction]     \n" \
+    "   add     r12, " origin ", r12, lsl %[fraction]   \n" \
+    "   sub     " origin ", " high ", lr                \n" \
+    "   cmp     r2, " origin "                          \n" \
+    "   cmpgt   r12, " origin "                         \n" \
+    "   bgt     2b                                      \n" \
+    "   add     " origin ", " low ", lr                 \n" \
+    "   cmp     r2, " origin "                          \n" \
+    "   cmplt   r12, " origin "                         \n" \
+    "   blt     2b                                      \n"
+
+/* The C above. The stack holds stride's last two arguments and the sweep. r10 is the level and r11 the body. */
+HW_ASSEMBLY unsigned hw_move(HW_UNUSED const hw_level *level, HW_UNUSED hw_body *body, HW_UNUSED unsigned how)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r3-r11, lr}                    \n"
+        "   sub     sp, sp, %[size] & ~0x3fc        \n"
+        "   sub     sp, sp, %[size] & 0x3fc         \n"
+        "   mov     r10, r0                         \n"
+        "   mov     r11, r1                         \n"
+        "   mov     r3, r2                          \n"
+        "   ldmia   r11, {r4-r9, r12, lr}           \n"
+        "   add     r6, r4, r6                      \n"
+        "   add     r7, r5, r7                      \n"
+        "   rsb     r0, r4, #0                      \n"
+        "   rsb     r1, r5, #0                      \n"
+        "   stmia   sp, {r6, r7}                    \n"
+        "   str     r0, [sp, %[left]]               \n"
+        "   str     r1, [sp, %[up]]                 \n"
+        "   and     r0, lr, %[floor] | %c[slope]    \n"
+        "   str     r0, [sp, %[touched]]            \n"
+        "   mov     r0, #0                          \n"
+        "   str     r0, [sp, %[damage]]             \n"
+        "   str     r0, [sp, %[ladder]]             \n"
+        "   str     r0, [sp, %[has_movers]]         \n"
+        "   push    {r8, r9}                        \n"
+        "   cmp     r8, #0                          \n"
+        "   rsblt   r8, r8, #0                      \n"
+        "   cmp     r9, #0                          \n"
+        "   rsblt   r9, r9, #0                      \n"
+        "   add     r12, r12, r8                    \n"
+        "   add     r12, r12, r9                    \n"
+        "   ldr     r9, [r10, #12]                  \n"
+        "   cmp     r9, #0                          \n"
+        "   ble     3f                              \n"
+
+        /* list_movers: r8 is the mover and r9 how many are left. The area is from (r4, r5) to (r6, r7). */
+        "   ldr     r8, [r10, #8]                   \n"
+        "   add     r12, r12, %[margin]             \n"
+        "   sub     r4, r4, r12                     \n"
+        "   sub     r5, r5, r12                     \n"
+        "   add     r6, r6, r12                     \n"
+        "   add     r7, r7, r12                     \n"
+        "1: ldmia   r8, {r0, r1}                    \n"
+        "   cmp     r0, r6                          \n"
+        "   cmple   r1, r7                          \n"
+        "   bgt     2f                              \n"
+        "   ldr     r2, [r8, %[x1]]                 \n"
+        "   ldr     r12, [r8, %[x2]]                \n"
+        "   orr     r2, r2, r12                     \n"
+        "   mov     r12, r2, lsl #16                \n"
+        "   add     r12, r0, r12, lsr #16 - %c[fraction]\n"
+        "   cmp     r12, r4                         \n"
+        "   addge   r12, r1, r2, lsr #16 - %c[fraction]\n"
+        "   cmpge   r12, r5                         \n"
+        "   bge     5f                              \n"
+        "2: add     r8, r8, %[mover_size]           \n"
+        "   subs    r9, r9, #1                      \n"
+        "   bgt     1b                              \n"
+
+        "3: add     r4, sp, #8                      \n" /* from here on, r4 is the sweep and r7 `how` */
+        "   ldr     r0, [r4, %[has_movers]]         \n"
+        "   mov     r7, r3                          \n"
+        "   cmp     r0, #0                          \n"
+        "   bne     6f                              \n"
+        "4: mov     r0, #0                          \n"
+        "   str     r0, [r11, %[body_wall]]         \n"
+        "   ldmia   sp, {r0, r1}                    \n"
+        "   add     r0, r0, %[max_stride]           \n"
+        "   add     r1, r1, %[max_stride]           \n"
+        "   cmp     r0, %[max_stride] * 2           \n"
+        "   cmpls   r1, %[max_stride] * 2           \n"
+        "   bhi     7f                              \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, r10                         \n"
+        "   mov     r2, r11                         \n"
+        "   mov     r3, r7                          \n"
+        "   bl      stride                          \n"
+        "   cmp     r0, #0                          \n"
+        "   beq     7f                              \n"
+
+        /* The front is r0 to r3, the body's place (r2, r3). */
+        "8: ldmia   r4, {r0-r3}                     \n"
+        "   rsb     r2, r2, #0                      \n"
+        "   rsb     r3, r3, #0                      \n"
+        "   stmia   r11, {r2, r3}                   \n"
+        "   ldr     r12, [r10, %[grid]]             \n"
+        "   ldr     r12, [r12, %[last_x]]           \n"
+        "   mov     lr, r12, lsr #16                \n"
+        "   bic     r12, r12, lr, lsl #16           \n"
+        "   rsb     r2, r2, r12, lsl %[fraction]    \n"
+        "   rsb     r3, r3, lr, lsl %[fraction]     \n"
+        "   orr     r0, r0, r1                      \n"
+        "   orr     r0, r0, r2                      \n"
+        "   orrs    r0, r0, r3                      \n"
+        "   add     r4, r4, %[touched]              \n"
+        "   ldmia   r4, {r0-r2}                     \n" /* touched, damage and ladder */
+        "   orrmi   r0, r0, %[outside]              \n"
+        "   ands    r3, r0, %[floor]                \n"
+        "   streq   r3, [r11, %[body_floor]]        \n"
+        "   tst     r0, %[on_ladder]                \n"
+        "   moveq   r2, #0                          \n"
+        "   str     r0, [r11, %[body_touched]]      \n"
+        "   str     r1, [r11, %[body_damage]]       \n"
+        "   str     r2, [r11, %[body_ladder]]       \n"
+        "   add     sp, sp, #(%c[size] + 8) & ~0x3fc    \n"
+        "   add     sp, sp, #(%c[size] + 8) & 0x3fc     \n"
+        "   pop     {r3-r11, lr}                    \n"
+        "   bx      lr                              \n"
+
+        /* A closer look, which spares most calls to ROM. lr is how much of the margin this mover's speed leaves over. */
+        "5: ldr     r2, [r8, #8]                    \n"
+        "   ldr     r12, [r8, #12]                  \n"
+        "   cmp     r2, #0                          \n"
+        "   rsblt   r2, r2, #0                      \n"
+        "   cmp     r12, #0                         \n"
+        "   addge   r2, r2, r12                     \n"
+        "   sublt   r2, r2, r12                     \n"
+        "   mov     lr, %[max_speed] * 2            \n"
+        "   sub     lr, lr, r2, lsl #1              \n"
+        SKIP_IF_OUTSIDE("x1", "x2", "r0", "r4", "r6")
+        SKIP_IF_OUTSIDE("y1", "y2", "r1", "r5", "r7")
+        "   push    {r3, r12}                       \n"
+        "   add     r0, sp, #16                     \n"
+        "   mov     r1, r10                         \n"
+        "   mov     r2, r11                         \n"
+        "   mov     r3, r8                          \n"
+        "   bl      list_mover                      \n"
+        "   pop     {r3, r12}                       \n"
+        "   b       2b                              \n"
+
+        "6: mov     r0, r4                          \n"
+        "   mov     r1, r10                         \n"
+        "   mov     r2, r11                         \n"
+        "   mov     r3, r7                          \n"
+        "   bl      ride_movers                     \n"
+        "   b       4b                              \n"
+        "7: mov     r0, r4                          \n"
+        "   mov     r1, r10                         \n"
+        "   mov     r2, r11                         \n"
+        "   mov     r3, r7                          \n"
+        "   bl      move_in_strides                 \n"
+        "   b       8b                              \n"
+        :
+        : [size] "i"((sizeof(hw_sweep) + 7) & ~7u), [left] "i"(LEFT * sizeof(hw_fixed)), [up] "i"(UP * sizeof(hw_fixed)),
+          [touched] "i"(offsetof(hw_sweep, touched)), [damage] "i"(offsetof(hw_sweep, damage)),
+          [ladder] "i"(offsetof(hw_sweep, ladder)), [has_movers] "i"(offsetof(hw_sweep, has_movers)),
+          [body_touched] "i"(offsetof(hw_body, touched)), [body_floor] "i"(offsetof(hw_body, floor)),
+          [body_wall] "i"(offsetof(hw_body, wall)), [body_ladder] "i"(offsetof(hw_body, ladder)),
+          [body_damage] "i"(offsetof(hw_body, damage)), [grid] "i"(offsetof(hw_level, grid)),
+          [last_x] "i"(offsetof(hw_grid_header, last_x)), [x1] "i"(offsetof(hw_mover, line.x1)),
+          [y1] "i"(offsetof(hw_mover, line.y1)), [x2] "i"(offsetof(hw_mover, line.x2)),
+          [y2] "i"(offsetof(hw_mover, line.y2)), [mover_size] "i"(sizeof(hw_mover)), [fraction] "i"(HW_FRACTION),
+          [margin] "i"(2 * PIXEL + MAX_MOVER_MARGIN), [max_speed] "i"(MAX_MOVER_SPEED), [max_stride] "i"(MAX_STRIDE),
+          [floor] "i"(HW_FLOOR), [slope] "i"(HW_SLOPE), [on_ladder] "i"(HW_LADDER), [outside] "i"(HW_OUTSIDE));
+}
+
+#endif
 
 void hw_steer(hw_body *body, hw_fixed speed, int air_friction)
 {

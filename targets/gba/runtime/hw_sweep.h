@@ -49,7 +49,8 @@ typedef struct {
 
 /* A mover counts from twice its speed away, and a little more for touching and for an area's rounding. */
 #define MOVER_MARGIN(speed) (2 * (speed) + HW_PIXELS(3))
-#define MAX_MOVER_MARGIN MOVER_MARGIN(HW_PIXELS(16 + 16)) /* at full speed along both axes */
+#define MAX_MOVER_SPEED HW_PIXELS(16 + 16) /* along both axes */
+#define MAX_MOVER_MARGIN MOVER_MARGIN(MAX_MOVER_SPEED)
 
 /* A line lies between its origin and its two ends' bits together. That rules out most movers cheaply. */
 #define MOVER_EXTENT(mover) (HW_WORD_AT((mover)->line.x1) | HW_WORD_AT((mover)->line.x2))
@@ -66,11 +67,12 @@ typedef struct {
     hw_fixed spare[DIRECTIONS]; /* how much further it may be deflected and stay among the gathered lines */
     hw_fixed step;              /* the ledge that it may walk onto now */
     hw_fixed distance;          /* to the line that hw_nearest found */
-    unsigned all_flags;         /* of all the gathered lines together */
     unsigned touched;
     int damage;
     int ladder;
-    int has_movers; /* zero if the level has none, or all are known to be far away */
+    int has_movers;     /* zero if the level has none, or all are known to be far away */
+    unsigned skip;      /* what hw_gather was given */
+    unsigned all_flags; /* of all the gathered lines together */
     hw_edge *end;
     hw_near_movers movers;
     hw_edge edges[HW_MAX_NEAR];
@@ -103,11 +105,17 @@ typedef struct {
         (sweep)->front[UP] = -(y);              \
     } while (0)
 
-/* Add a mover to those of near->area, if it may reach into that. Returns whether the list has room for another. */
-HW_ROM int hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover);
+/* Every search of the bank for the lines in a box goes through this. `found` has room for HW_MAX_NEAR. */
+#define FIND_LINES(level, box, found) hw_grid_query((level)->bank, (level)->grid, box, found, HW_MAX_NEAR)
+
+/* Add a mover to those of near->area, if it may reach into that. */
+HW_ROM void hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover);
+
+/* Make sure that the listed movers are those of an area that holds the box. */
+void hw_find_movers(hw_near_movers *near, const hw_level *level, const hw_box *box);
 
 /* Collect the lines within sweep->spare of the box. Those with a NOT_SOLID flag in `skip` stop nothing.
- * Returns how many are there; if that is more than HW_MAX_NEAR, it collects none. */
+ * Returns how many are there, or some number over HW_MAX_NEAR, in which case it collects none. */
 HW_IWRAM int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip);
 
 /* How far the box can go in direction `dir` before it passes the line, which faces that way and is in its lane.
