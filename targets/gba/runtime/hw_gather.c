@@ -248,10 +248,8 @@ HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, const hw
             break;
         }
         add_edges(sweep, &mover->line, &only_line, 1);
-        edge->near[RIGHT] += mover->x;
-        edge->near[DOWN] += mover->y;
-        edge->near[LEFT] -= mover->x;
-        edge->near[UP] -= mover->y;
+        SHIFT_EDGE(edge, RIGHT, mover->x);
+        SHIFT_EDGE(edge, DOWN, mover->y);
         edge->id = HW_MOVER(i);
     }
     return count;

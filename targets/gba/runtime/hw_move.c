@@ -1,7 +1,8 @@
 /* Movement. Every change of position is a sweep along one axis that stops at the first line in the way,
  * so no combination of them can cross a line. Slopes and steps are passed by sweeping aside first.
  *
- * What runs for every body is ARM code in IWRAM. Movers that are near, and leaning ladders, are handled from ROM.
+ * What runs for every body is in IWRAM. Movers that are near, ladders being climbed and the splitting of long moves
+ * are handled from ROM.
  */
 #include "hw_sweep.h"
 
@@ -16,7 +17,8 @@
 #define PASSABLE(how) ((how) & (HW_DROP | HW_CLIMB) ? NOT_SOLID : HAZARD)
 
 /* Note the lines from `edge` to `end` that the box touches, if they have one of `flags`: hazards or ladders. */
-HW_IWRAM_SMALL static void note_contacts(hw_sweep *sweep, const hw_edge *edge, const hw_edge *end, unsigned flags)
+HW_IWRAM_THUMB HW_USED static void note_contacts(hw_sweep *sweep, const hw_edge *edge, const hw_edge *end,
+                                                 unsigned flags)
 {
     for (; edge != end; edge++) {
         if (!(edge->flags & flags) || !OVERLAPS(sweep, edge, 1))
@@ -74,7 +76,7 @@ HW_IWRAM_SMALL static int deflect(hw_sweep *sweep, const hw_edge *edge, int dir,
 }
 
 /* Go `rest` in direction `dir`, around what can be passed. Returns the line that stopped the box, or null. */
-HW_IWRAM_SMALL static const hw_edge *slide(hw_sweep *sweep, int dir, hw_fixed rest)
+HW_IWRAM_SMALL HW_USED static const hw_edge *slide(hw_sweep *sweep, int dir, hw_fixed rest)
 {
     for (int tries = MAX_DEFLECTIONS;; tries--) {
         hw_edge *edge = hw_nearest(sweep, dir, rest);
@@ -95,6 +97,22 @@ HW_IWRAM_SMALL static const hw_edge *slide(hw_sweep *sweep, int dir, hw_fixed re
     }
 }
 
+/* Close the gap that climbing opens to a leaning ladder. */
+HW_ROM HW_USED static void hold_ladder(hw_sweep *sweep, hw_fixed climbed)
+{
+    if (!(sweep->all_flags & HW_LINE_LADDER))
+        return;
+    for (int dir = RIGHT; dir <= LEFT; dir += LEFT - RIGHT) {
+        const hw_edge *edge = hw_nearest(sweep, dir, HW_MIN(climbed + 1, sweep->spare[dir]));
+        if (edge && edge->flags & HW_LINE_LADDER && IS_SLOPE(edge)) {
+            sweep->front[dir] += sweep->distance;
+            sweep->front[OPPOSITE(dir)] -= sweep->distance;
+        }
+    }
+}
+
+#ifndef HW_ASSEMBLY
+
 /* Go down to a floor that has fallen away, if it is no further than walking accounts for. Returns it, or null. */
 HW_INLINE const hw_edge *follow_ground(hw_sweep *sweep, hw_fixed run, hw_fixed lifted, int from_slope)
 {
@@ -113,21 +131,9 @@ HW_INLINE const hw_edge *follow_ground(hw_sweep *sweep, hw_fixed run, hw_fixed l
     return edge;
 }
 
-/* Close the gap that climbing opens to a leaning ladder. */
-HW_ROM static void hold_ladder(hw_sweep *sweep, hw_fixed climbed)
-{
-    for (int dir = RIGHT; dir <= LEFT; dir += LEFT - RIGHT) {
-        const hw_edge *edge = hw_nearest(sweep, dir, HW_MIN(climbed + 1, sweep->spare[dir]));
-        if (edge && edge->flags & HW_LINE_LADDER && IS_SLOPE(edge)) {
-            sweep->front[dir] += sweep->distance;
-            sweep->front[OPPOSITE(dir)] -= sweep->distance;
-        }
-    }
-}
-
 /* One move of at most MAX_STRIDE along each axis. Returns 0, and does not move, if too many lines are in reach. */
-HW_IWRAM_SMALL HW_USED static int stride(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how,
-                                         hw_fixed dx, hw_fixed dy)
+HW_IWRAM_SMALL static int stride(hw_sweep *sweep, const hw_level *level, hw_body *body, unsigned how, hw_fixed dx,
+                                 hw_fixed dy)
 {
     const unsigned touched_before = sweep->touched;
     const int grounded = touched_before & HW_FLOOR && dy >= 0 && !(how & (HW_CLIMB | HW_FLY));
@@ -184,12 +190,214 @@ HW_IWRAM_SMALL HW_USED static int stride(hw_sweep *sweep, const hw_level *level,
         body->friction = floor->friction;
         body->vy = 0;
     }
-    if (how & HW_CLIMB && sweep->all_flags & HW_LINE_LADDER)
+    if (how & HW_CLIMB)
         hold_ladder(sweep, rise);
     if (sweep->all_flags & (HAZARD | HW_LINE_LADDER))
         note_contacts(sweep, sweep->edges, sweep->end, HAZARD | HW_LINE_LADDER);
     return 1;
 }
+
+#else
+
+HW_ASSERT(offsetof(hw_sweep, front) == 0 && offsetof(hw_edge, near) == 0);
+
+/* The C above, in two thirds of the bytes. r4 is the sweep, r5 the body, (r6, r7) the move, r8 `run` and r9 `rise`.
+ * r11 has HW_FLOOR if the body is grounded, and then HW_SLOPE if that was on a slope. `how` is on the stack. */
+HW_ASSEMBLY HW_USED static int stride(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_level *level,
+                                      HW_UNUSED hw_body *body, HW_UNUSED unsigned how, HW_UNUSED hw_fixed dx,
+                                      HW_UNUSED hw_fixed dy)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r3-r11, lr}                    \n"
+        "   ldr     r6, [sp, #40]                   \n"
+        "   ldr     r7, [sp, #44]                   \n"
+        "   mov     r4, r0                          \n"
+        "   mov     r5, r2                          \n"
+        "   eor     r8, r6, r6, asr #31             \n"
+        "   sub     r8, r8, r6, asr #31             \n"
+        "   eor     r9, r7, r7, asr #31             \n"
+        "   sub     r9, r9, r7, asr #31             \n"
+        "   tst     r3, %[climb] | %c[fly]          \n"
+        "   ldreq   r11, [r4, %[touched]]           \n"
+        "   movne   r11, #0                         \n"
+        "   bic     r11, r11, r7, asr #31           \n"
+        "   ands    r10, r11, %[floor]              \n"
+        "   ldrne   r10, [r5, %[body_step]]         \n"
+        "   str     r10, [r4, %[step]]              \n"
+
+        /* Gather all that the move could reach. r10 is `max_lift`. */
+        "   add     r10, r10, r8                    \n"
+        "   bic     r3, r7, r7, asr #31             \n"
+        "   sub     lr, r9, r3                      \n"
+        "   add     lr, lr, r10                     \n"
+        "   addeq   r3, r3, r8                      \n"
+        "   addne   r12, r10, #1                    \n"
+        "   cmpne   r12, r9                         \n"
+        "   movgt   r3, r12                         \n"
+        "   bic     r2, r6, r6, asr #31             \n"
+        "   add     r2, r2, r9                      \n"
+        "   add     r2, r2, #1                      \n"
+        "   sub     r12, r2, r6                     \n"
+        "   add     r0, r4, %[spare]                \n"
+        "   stmia   r0, {r2, r3, r12, lr}           \n"
+        "   ldr     r2, [sp]                        \n"
+        "   tst     r2, %[drop] | %c[climb]         \n"
+        "   movne   r2, %[hazard] | %c[one_way]     \n"
+        "   moveq   r2, %[hazard]                   \n"
+        "   mov     r0, r4                          \n"
+        "   bl      hw_gather                       \n"
+        "   ldr     r1, 12f                         \n"
+        "   cmp     r0, r1                          \n"
+        "   movgt   r0, #0                          \n"
+        "   bgt     9f                              \n"
+
+        "   ldr     r1, [r4, %[touched]]            \n"
+        "   bic     r1, r1, %[footing]              \n"
+        "   str     r1, [r4, %[touched]]            \n"
+        "   cmp     r0, #0                          \n"
+        "   bne     1f                              \n"
+        "   ldmia   r4, {r0-r3}                     \n" /* no line is near */
+        "   add     r0, r0, r6                      \n"
+        "   add     r1, r1, r7                      \n"
+        "   sub     r2, r2, r6                      \n"
+        "   sub     r3, r3, r7                      \n"
+        "   stmia   r4, {r0-r3}                     \n"
+        "   b       8f                              \n"
+
+        "1: add     r0, r9, #1                      \n"
+        "   mov     r2, r0                          \n"
+        "   tst     r11, %[floor]                   \n"
+        "   movne   r1, #0                          \n"
+        "   moveq   r1, r8                          \n"
+        "   add     r3, r4, %[spare]                \n"
+        "   stmia   r3, {r0-r2, r10}                \n"
+        "   ldr     r10, [r4, #4]                   \n" /* `feet_before` */
+
+        "   rsbs    r2, r7, #0                      \n" /* up */
+        "   ble     2f                              \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, %[up]                       \n"
+        "   bl      slide                           \n"
+        "   cmp     r0, #0                          \n"
+        "   movne   r0, #0                          \n"
+        "   strne   r0, [r5, %[vy]]                 \n"
+        "   movne   r0, #1 << %c[up]                \n"
+        "   blne    10f                             \n"
+
+        "2: movs    r2, r8                          \n" /* across, with r6 as `heading` */
+        "   beq     3f                              \n"
+        "   mov     r6, r6, asr #31                 \n"
+        "   and     r6, r6, %[left]                 \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, r6                          \n"
+        "   bl      slide                           \n"
+        "   cmp     r0, #0                          \n"
+        "   beq     3f                              \n"
+        "   ldr     r0, [r0, %[id]]                 \n"
+        "   str     r0, [r5, %[body_wall]]          \n"
+        "   mov     r0, #0                          \n"
+        "   str     r0, [r5, %[vx]]                 \n"
+        "   add     r0, r6, r6, lsr #1              \n" /* its DIR_BIT */
+        "   add     r0, r0, #1                      \n"
+        "   bl      10f                             \n"
+
+        /* follow_ground: r10 is `max_step_down`, r6 the floor and r8 the distance to it. */
+        "3: tst     r11, %[floor]                   \n"
+        "   beq     5f                              \n"
+        "   ldr     r0, [r4, #4]                    \n"
+        "   ldr     r1, [r4, %[step]]               \n"
+        "   sub     r10, r10, r0                    \n"
+        "   add     r10, r10, r1                    \n"
+        "   add     r10, r10, #1                    \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, %[down]                     \n"
+        "   add     r2, r10, r8                     \n"
+        "   bl      hw_nearest                      \n"
+        "   movs    r6, r0                          \n"
+        "   beq     5f                              \n"
+        "   ldr     r8, [r4, %[distance]]           \n"
+        "   ldmia   r6, {r0-r3}                     \n"
+        "   adds    r0, r0, r2                      \n"
+        "   addsne  r1, r1, r3                      \n"
+        "   andeq   r2, r11, %[slope]               \n" /* if r2 is set, or r0 is below r1, go down to it */
+        "   moveq   r0, r8                          \n"
+        "   moveq   r1, r10                         \n"
+        "   ldrbne  r2, [r6, %[flags]]              \n"
+        "   andne   r2, r2, %[one_way]              \n"
+        "   addne   r1, r1, #1                      \n"
+        "   cmp     r2, #0                          \n"
+        "   bne     4f                              \n"
+        "   cmp     r0, r1                          \n"
+        "   bge     5f                              \n"
+        "4: ldr     r0, [r4, #4]                    \n"
+        "   add     r0, r0, r8                      \n"
+        "   str     r0, [r4, #4]                    \n"
+        "   mov     r3, %[hazard]                   \n"
+        "   bl      11f                             \n"
+        "   ldr     r0, [r4, #12]                   \n"
+        "   sub     r0, r0, r8                      \n"
+        "   str     r0, [r4, #12]                   \n"
+        "   b       6f                              \n"
+
+        "5: subs    r2, r7, #0                      \n" /* down */
+        "   ble     7f                              \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, %[down]                     \n"
+        "   bl      slide                           \n"
+        "   movs    r6, r0                          \n"
+        "   beq     7f                              \n"
+        "6: ldr     r0, [r6, %[id]]                 \n" /* r6 is the floor */
+        "   str     r0, [r5, %[body_floor]]         \n"
+        "   ldrb    r0, [r6, %[friction]]           \n"
+        "   str     r0, [r5, %[body_friction]]      \n"
+        "   mov     r0, #0                          \n"
+        "   str     r0, [r5, %[vy]]                 \n"
+        "   ldmia   r6, {r0-r3}                     \n"
+        "   cmn     r0, r2                          \n"
+        "   cmnne   r1, r3                          \n"
+        "   moveq   r0, %[floor]                    \n"
+        "   movne   r0, %[floor] | %c[slope]        \n"
+        "   bl      10f                             \n"
+
+        "7: ldr     r0, [sp]                        \n"
+        "   tst     r0, %[climb]                    \n"
+        "   movne   r0, r4                          \n"
+        "   movne   r1, r9                          \n"
+        "   blne    hold_ladder                     \n"
+        "   mov     r3, %[hazard] | %c[ladder]      \n"
+        "   bl      11f                             \n"
+        "8: mov     r0, #1                          \n"
+        "9: pop     {r3-r11, lr}                    \n"
+        "   bx      lr                              \n"
+
+        "10:ldr     r1, [r4, %[touched]]            \n" /* the body has touched r0 */
+        "   orr     r1, r1, r0                      \n"
+        "   str     r1, [r4, %[touched]]            \n"
+        "   bx      lr                              \n"
+        "11:ldr     r0, [r4, %[all_flags]]          \n" /* note_contacts, if a line has one of flags r3 */
+        "   tst     r0, r3                          \n"
+        "   bxeq    lr                              \n"
+        "   mov     r0, r4                          \n"
+        "   add     r1, r4, %[edges]                \n"
+        "   ldr     r2, [r4, %[end]]                \n"
+        "   b       note_contacts                   \n"
+        "12:.word   %c[max_near]                    \n"
+        :
+        : [touched] "i"(offsetof(hw_sweep, touched)), [step] "i"(offsetof(hw_sweep, step)),
+          [spare] "i"(offsetof(hw_sweep, spare)), [distance] "i"(offsetof(hw_sweep, distance)),
+          [all_flags] "i"(offsetof(hw_sweep, all_flags)), [end] "i"(offsetof(hw_sweep, end)),
+          [edges] "i"(offsetof(hw_sweep, edges)), [id] "i"(offsetof(hw_edge, id)),
+          [flags] "i"(offsetof(hw_edge, flags)), [friction] "i"(offsetof(hw_edge, friction)),
+          [vx] "i"(offsetof(hw_body, vx)), [vy] "i"(offsetof(hw_body, vy)), [body_step] "i"(offsetof(hw_body, step)),
+          [body_floor] "i"(offsetof(hw_body, floor)), [body_wall] "i"(offsetof(hw_body, wall)),
+          [body_friction] "i"(offsetof(hw_body, friction)), [drop] "i"(HW_DROP), [climb] "i"(HW_CLIMB),
+          [fly] "i"(HW_FLY), [floor] "i"(HW_FLOOR), [slope] "i"(HW_SLOPE),
+          [footing] "i"(HW_FLOOR | HW_SLOPE | HW_LADDER), [hazard] "i"(HAZARD), [one_way] "i"(HW_LINE_ONE_WAY),
+          [ladder] "i"(HW_LINE_LADDER), [down] "i"(DOWN), [left] "i"(LEFT), [up] "i"(UP), [max_near] "i"(HW_MAX_NEAR));
+}
+
+#endif
 
 /* One of the 1 << shift equal parts of the movers' last step. */
 typedef struct {
@@ -197,26 +405,49 @@ typedef struct {
     int shift;
 } step_part;
 
-/* How far a mover went in direction `dir` during the parts from `part` up to, and without, the one at `end`. */
-static hw_fixed mover_travel(const hw_level *level, const hw_edge *edge, int dir, const step_part *part, int end)
+/* How much of a step along one axis is made in the parts from `part` up to, and without, the one at `end`. */
+static hw_fixed travel_until(hw_fixed step, const step_part *part, int end)
+{
+    return (step * end >> part->shift) - (step * part->index >> part->shift);
+}
+
+/* How far a mover goes in direction `dir` during a part. */
+static hw_fixed mover_travel(const hw_level *level, const hw_edge *edge, int dir, const step_part *part)
 {
     const hw_mover *mover = &level->movers[HW_MOVER(edge->id)];
-    const hw_fixed step = IS_VERTICAL(dir) ? mover->dy : mover->dx;
-    const hw_fixed travel = (step * end >> part->shift) - (step * part->index >> part->shift);
+    const hw_fixed travel = travel_until(IS_VERTICAL(dir) ? mover->dy : mover->dx, part, part->index + 1);
+
     return IS_NEGATED(dir) ? -travel : travel;
+}
+
+/* Put a mover back where it was before a part. Returns the directions of its step. */
+static unsigned rewind_mover(const hw_level *level, hw_edge *edge, const step_part *part)
+{
+    const hw_mover *mover = &level->movers[HW_MOVER(edge->id)];
+    unsigned headings = 0;
+
+    if (mover->dx) {
+        SHIFT_EDGE(edge, RIGHT, -travel_until(mover->dx, part, 1 << part->shift));
+        headings |= mover->dx < 0 ? DIR_BIT(LEFT) : DIR_BIT(RIGHT);
+    }
+    if (mover->dy) {
+        SHIFT_EDGE(edge, DOWN, -travel_until(mover->dy, part, 1 << part->shift));
+        headings |= mover->dy < 0 ? DIR_BIT(UP) : DIR_BIT(DOWN);
+    }
+    return headings;
 }
 
 /* Move the movers through one part of their step in one direction, carrying and pushing the box. */
 static void replay_movers(hw_sweep *sweep, const hw_level *level, const hw_body *body, unsigned how, int dir,
-                          const step_part *part)
+                          const step_part *part, hw_edge *first_mover)
 {
     const int back = OPPOSITE(dir);
     const hw_fixed start = sweep->front[dir];
     hw_fixed moved = 0;
     hw_fixed forced = 0; /* by solid movers, which crush a box that cannot go so far */
 
-    FOR_EACH_EDGE(edge, sweep) {
-        const hw_fixed travel = IS_MOVER(edge) ? mover_travel(level, edge, dir, part, part->index + 1) : 0;
+    for (hw_edge *edge = first_mover; edge != sweep->end; edge++) {
+        const hw_fixed travel = mover_travel(level, edge, dir, part);
         const int is_solid = !(edge->flags & NOT_SOLID);
         if (travel <= 0)
             continue;
@@ -235,8 +466,7 @@ static void replay_movers(hw_sweep *sweep, const hw_level *level, const hw_body 
             note_contacts(sweep, edge, edge + 1, HAZARD);
             sweep->front[back] -= travel;
         }
-        edge->near[dir] += travel;
-        edge->near[back] -= travel;
+        SHIFT_EDGE(edge, dir, travel);
     }
     if (moved)
         slide(sweep, dir, moved);
@@ -270,8 +500,7 @@ HW_ROM HW_USED static void ride_movers(hw_sweep *sweep, const hw_level *level, c
     step_part part = {0, 0};
 
     while (max_travel && part.index < 1 << part.shift) {
-        for (int dir = 0; dir < DIRECTIONS; dir++)
-            sweep->spare[dir] = 3 * max_travel;
+        SET_SPARE(sweep, 3 * max_travel);
         if (hw_gather(sweep, level, PASSABLE(how)) > HW_MAX_NEAR) {
             if (max_travel <= MIN_STRIDE) {
                 sweep->touched |= HW_CROWDED;
@@ -283,14 +512,16 @@ HW_ROM HW_USED static void ride_movers(hw_sweep *sweep, const hw_level *level, c
             continue;
         }
         sweep->step = 0;
-        for (int dir = 0; dir < DIRECTIONS; dir++) {
-            sweep->spare[dir] = max_travel;
-            FOR_EACH_EDGE(edge, sweep)
-                if (IS_MOVER(edge))
-                    edge->near[dir] -= mover_travel(level, edge, dir, &part, 1 << part.shift);
-        }
-        for (int dir = 0; dir < DIRECTIONS; dir++)
-            replay_movers(sweep, level, body, how, dir, &part);
+        SET_SPARE(sweep, max_travel);
+
+        /* The movers are the last edges. */
+        hw_edge *edge = sweep->end;
+        unsigned headings = 0;
+        while (edge != sweep->edges && IS_MOVER(edge - 1))
+            headings |= rewind_mover(level, --edge, &part);
+        for (int dir = 0; headings >> dir; dir++)
+            if (HAS_DIR(headings, dir))
+                replay_movers(sweep, level, body, how, dir, &part, edge);
         part.index++;
     }
 }

@@ -6,6 +6,15 @@
  */
 #include "hw_private.h"
 
+/* Beside the assembly, the C serves only hw_poly_contains, which is quicker from ROM as Thumb. */
+#ifdef HW_ASSEMBLY
+#define POLY_INLINE static inline
+#define POLY_CONTAINS
+#else
+#define POLY_INLINE HW_INLINE
+#define POLY_CONTAINS HW_ARM
+#endif
+
 /* A point is read as one word, and so are a box's corners and a piece's span of points. */
 #define X(point) HW_SIGNED_LOW(point)
 #define Y(point) HW_SIGNED_HIGH(point)
@@ -30,7 +39,7 @@ typedef struct {
 
 #define FRAME_BOUNDS(placed) (&((const hw_poly_frame *)(const void *)(placed)->pieces - 1)->bounds)
 
-HW_INLINE void place_frame(placed_frame *placed, const hw_figure *figure)
+POLY_INLINE void place_frame(placed_frame *placed, const hw_figure *figure)
 {
     const uint32_t *offsets = HW_AT(figure->poly, sizeof(hw_poly_header));
     const hw_poly_frame *frame = HW_AT(figure->poly, offsets[figure->frame]);
@@ -44,7 +53,7 @@ HW_INLINE void place_frame(placed_frame *placed, const hw_figure *figure)
     placed->dy = figure->y;
 }
 
-HW_INLINE int box_meets(const hw_box *box, const hw_poly_bounds *bounds)
+POLY_INLINE int box_meets(const hw_box *box, const hw_poly_bounds *bounds)
 {
     const uint32_t top_left = HW_WORD_AT(bounds->left);
     const uint32_t bottom_right = HW_WORD_AT(bounds->right);
@@ -55,7 +64,7 @@ HW_INLINE int box_meets(const hw_box *box, const hw_poly_bounds *bounds)
 #ifndef HW_ASSEMBLY
 
 /* Bounds of `placed`, in the other frame's coordinates. The box's right and bottom are not inclusive here. */
-HW_INLINE void move_bounds(hw_box *box, const placed_frame *placed, const hw_poly_bounds *bounds)
+POLY_INLINE void move_bounds(hw_box *box, const placed_frame *placed, const hw_poly_bounds *bounds)
 {
     const uint32_t top_left = HW_WORD_AT(bounds->left);
     const uint32_t bottom_right = HW_WORD_AT(bounds->right);
@@ -295,7 +304,7 @@ HW_ASSEMBLY int hw_poly_hit(HW_UNUSED const hw_figure *figure_a, HW_UNUSED const
 #endif
 
 /* Whether a piece holds the centre of pixel (x, y). It works in half pixels, since a centre is between corners. */
-HW_INLINE int piece_contains(const placed_frame *placed, uint32_t span, int x, int y)
+POLY_INLINE int piece_contains(const placed_frame *placed, uint32_t span, int x, int y)
 {
     const hw_word *corner = placed->points + FIRST_POINT(span);
     const hw_word *const end = corner + POINT_COUNT(span);
@@ -310,7 +319,7 @@ HW_INLINE int piece_contains(const placed_frame *placed, uint32_t span, int x, i
     return 1;
 }
 
-HW_ARM int hw_poly_contains(const hw_figure *figure, int x, int y)
+POLY_CONTAINS int hw_poly_contains(const hw_figure *figure, int x, int y)
 {
     placed_frame placed;
     hw_box pixel;

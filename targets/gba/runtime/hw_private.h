@@ -12,7 +12,13 @@
  * file's section whole, so functions that a game may want apart are in files of their own. */
 #define HW_IWRAM __attribute__((section(".iwram"), target("arm"), noinline))
 /* The same, but compiled for size: all of it must fit in 9 KB. */
+#ifdef __clang__
 #define HW_IWRAM_SMALL HW_IWRAM __attribute__((cold))
+#else
+#define HW_IWRAM_SMALL HW_IWRAM __attribute__((optimize("Os", "no-thread-jumps")))
+#endif
+/* Smaller again and a little slower, for code that few frames need. */
+#define HW_IWRAM_THUMB __attribute__((section(".iwram"), target("thumb"), noinline, cold))
 /* Thumb has no long multiply, and would call libgcc for it. */
 #define HW_ARM __attribute__((target("arm"), noinline))
 #define HW_ROM __attribute__((noinline)) /* cold code, which must not be inlined into IWRAM */
@@ -24,6 +30,7 @@
 #else
 #define HW_IWRAM
 #define HW_IWRAM_SMALL
+#define HW_IWRAM_THUMB
 #define HW_ARM
 #define HW_ROM
 #define HW_INLINE static inline

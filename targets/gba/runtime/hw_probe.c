@@ -1,75 +1,11 @@
-/* Questions about a level that move nothing: rays, the floor below, and whether a body fits.
- * They run from ROM, and call hw_gather in IWRAM once for every 32 pixels that they look along.
- */
-#include "hw_sweep.h"
+/* Rays. hw_cast is ARM code in IWRAM, and gathers lines for one piece of a ray at a time. */
+#include "hw_probe.h"
 
-#define FRACTION_BITS 28
-#define WHOLE (1 << FRACTION_BITS) /* a ray's full length, as a fraction */
-#define PIECE HW_PIXELS(32)        /* a long probe gathers lines this far at a time */
-#define BACKS 0x100                /* with the line flags in `also`: solid lines count from behind too */
-
-#define JOIN HW_PIXELS(2) /* lines this close are joined: classic levels have gaps at their corners */
-#define MAX_CHAIN 32      /* a chain of more lines than this is taken to enclose something */
-
-typedef struct {
-    hw_fixed x, y;
-    hw_fixed dx, dy;
-} ray;
-
-/* The side of a line that a ray meets. */
-enum { BACK = -1, NOTHING, FRONT };
-
-static void set_hit(hw_hit *hit, const hw_edge *edge, hw_fixed x, hw_fixed y)
+/* distance / speed, rounded down, by long division. It is at most WHOLE. */
+HW_ARM HW_USED static int32_t fraction_of(int64_t distance, int64_t speed)
 {
-    hit->x = x;
-    hit->y = y;
-    hit->line = edge->id;
-    hit->flags = edge->flags;
-    hit->friction = edge->friction;
-}
-
-static void set_spare(hw_sweep *sweep, hw_fixed spare)
-{
-    for (int dir = 0; dir < DIRECTIONS; dir++)
-        sweep->spare[dir] = spare;
-}
-
-HW_ARM static hw_fixed part_of(hw_fixed length, int32_t fraction)
-{
-    return (hw_fixed)(((int64_t)length * fraction + WHOLE / 2) >> FRACTION_BITS);
-}
-
-/* How far along the ray it crosses the line, as a fraction, or -1. Says whether that is from behind. */
-HW_ARM static int32_t crossing(const ray *path, const hw_edge *edge, int either_side, int *from_behind)
-{
-    const int dir_x = HAS_DIR(edge->faces, LEFT) ? LEFT : RIGHT;
-    const int dir_y = HAS_DIR(edge->faces, UP) ? UP : DOWN;
-    const int width = LENGTH(edge, dir_x) >> HW_FRACTION;
-    const int height = LENGTH(edge, dir_y) >> HW_FRACTION;
-
-    /* Mirrored so that the line rises to the right, with its open side up and to the left.
-     * (x, y) is its lower end, from the ray's start. */
-    const hw_fixed dx = dir_x == LEFT ? -path->dx : path->dx;
-    const hw_fixed dy = dir_y == UP ? -path->dy : path->dy;
-    const hw_fixed x = edge->near[dir_x] - (dir_x == LEFT ? -path->x : path->x);
-    const hw_fixed y = edge->near[dir_y] - (dir_y == UP ? -path->y : path->y) + LENGTH(edge, dir_y);
-
-    /* The crossing is distance / speed along the ray, and offset / speed along the line. */
-    int64_t speed = (int64_t)dx * height + (int64_t)dy * width;
-    int64_t distance = (int64_t)x * height + (int64_t)y * width;
-    int64_t offset = (int64_t)y * dx - (int64_t)x * dy;
-
-    *from_behind = speed < 0;
-    if (speed < 0 && either_side) {
-        speed = -speed;
-        distance = -distance;
-        offset = -offset;
-    }
-    if (speed <= 0 || distance < 0 || distance > speed || offset < 0 || offset > speed * PIXEL)
-        return -1;
-
-    /* Long division, a bit at a time. */
     int32_t fraction = 0;
+
     for (int32_t bit = WHOLE; bit && distance; bit >>= 1) {
         if (distance >= speed) {
             distance -= speed;
@@ -80,278 +16,273 @@ HW_ARM static int32_t crossing(const ray *path, const hw_edge *edge, int either_
     return fraction;
 }
 
-/* Find the first line along a ray, and return the side that it meets. `sweep` is room to work in. */
-static int cast(hw_sweep *sweep, const hw_level *level, const ray *path, unsigned also, hw_hit *hit)
+#ifndef HW_ASSEMBLY
+
+HW_INLINE hw_fixed part_of(hw_fixed length, int32_t fraction)
 {
-    hw_fixed length = HW_MAX(HW_ABS(path->dx), HW_ABS(path->dy)); /* of a piece */
-    int32_t piece = WHOLE;                                        /* the same, as a fraction */
+    return (hw_fixed)(((int64_t)length * fraction + WHOLE / 2) >> FRACTION_BITS);
+}
+
+/* Where the ray crosses the line: twice the fraction of the way along it, plus one if that is from behind.
+ * Negative if it does not. */
+HW_IWRAM_SMALL static int32_t crossing(const hw_ray *ray, const hw_edge *edge, unsigned either_side)
+{
+    const int dir_x = HAS_DIR(edge->faces, LEFT) ? LEFT : RIGHT;
+    const int dir_y = HAS_DIR(edge->faces, UP) ? UP : DOWN;
+    const int width = LENGTH(edge, dir_x) >> HW_FRACTION;
+    const int height = LENGTH(edge, dir_y) >> HW_FRACTION;
+
+    /* Mirrored so that the line rises to the right, with its open side up and to the left.
+     * (x, y) is its lower end, from the ray's start. */
+    const hw_fixed dx = dir_x == LEFT ? -ray->dx : ray->dx;
+    const hw_fixed dy = dir_y == UP ? -ray->dy : ray->dy;
+    const hw_fixed x = edge->near[dir_x] - (dir_x == LEFT ? -ray->x : ray->x);
+    const hw_fixed y = edge->near[dir_y] - (dir_y == UP ? -ray->y : ray->y) + LENGTH(edge, dir_y);
+
+    /* The crossing is distance / speed along the ray, and offset / speed along the line. */
+    int64_t speed = (int64_t)dx * height + (int64_t)dy * width;
+    int64_t distance = (int64_t)x * height + (int64_t)y * width;
+    int64_t offset = (int64_t)y * dx - (int64_t)x * dy;
+
+    const int from_behind = speed < 0;
+    if (from_behind && either_side) {
+        speed = -speed;
+        distance = -distance;
+        offset = -offset;
+    }
+    if (speed <= 0 || distance < 0 || distance > speed || offset < 0 || offset > speed * PIXEL)
+        return -1;
+    return 2 * fraction_of(distance, speed) + from_behind;
+}
+
+HW_IWRAM_SMALL int hw_cast(hw_sweep *sweep, const hw_level *level, hw_ray *ray, hw_hit *hit)
+{
     int32_t done = 0;
     int32_t best = WHOLE + 1;
-    hw_fixed x = path->x;
-    hw_fixed y = path->y;
+    hw_fixed x = ray->x;
+    hw_fixed y = ray->y;
     int side = NOTHING;
 
-    while (length > PIECE) {
-        length /= 2;
-        piece /= 2;
-    }
-    set_spare(sweep, 1);
     while (done < WHOLE && done < best) {
-        const hw_fixed to_x = path->x + part_of(path->dx, done + piece);
-        const hw_fixed to_y = path->y + part_of(path->dy, done + piece);
+        const hw_fixed to_x = ray->x + part_of(ray->dx, done + ray->piece);
+        const hw_fixed to_y = ray->y + part_of(ray->dy, done + ray->piece);
 
         SET_BOX(sweep, HW_MIN(x, to_x), HW_MIN(y, to_y), HW_ABS(to_x - x), HW_ABS(to_y - y));
-        if (hw_gather(sweep, level, NOT_SOLID & ~also) > HW_MAX_NEAR && length > PIXEL) {
-            length /= 2;
-            piece /= 2;
+        if (hw_gather(sweep, level, NOT_SOLID & ~ray->also) > HW_MAX_NEAR && ray->piece_length > PIXEL) {
+            ray->piece_length /= 2;
+            ray->piece /= 2;
             continue;
         }
         FOR_EACH_EDGE(edge, sweep) {
-            const int either_side = edge->flags & HAZARD || also & BACKS;
-            int from_behind;
-            const int32_t fraction = edge->stops ? crossing(path, edge, either_side, &from_behind) : -1;
-            if (fraction < 0 || fraction > best)
-                continue;
+            const unsigned backs = ray->also & BACKS;
+            const int32_t found = edge->stops ? crossing(ray, edge, backs | (edge->flags & HAZARD)) : -1;
             /* A wall with no thickness is two lines back to back, and shows its front to both sides. */
-            if (fraction < best || (also & BACKS && !from_behind)) {
-                best = fraction;
-                side = from_behind ? BACK : FRONT;
-                set_hit(hit, edge, path->x + part_of(path->dx, best), path->y + part_of(path->dy, best));
+            if (found >= 0 && (found < 2 * best || (found == 2 * best && backs))) {
+                best = found >> 1;
+                side = found & 1 ? BACK : FRONT;
+                hit->x = ray->x + part_of(ray->dx, best);
+                hit->y = ray->y + part_of(ray->dy, best);
+                SET_HIT_LINE(hit, edge);
             }
         }
-        done += piece;
+        done += ray->piece;
         x = to_x;
         y = to_y;
     }
     return side;
 }
 
+#else
+
+HW_ASSERT(offsetof(hw_ray, x) == 0 && offsetof(hw_ray, dx) == 8 && offsetof(hw_hit, x) == 0 && BACKS > NOT_SOLID);
+HW_ASSERT(offsetof(hw_sweep, front) == 0 && offsetof(hw_edge, near) == 0);
+HW_ASSERT(HW_FOLLOWS(hw_edge, faces, stops));
+HW_ASSERT(HW_FOLLOWS(hw_hit, flags, friction) && HW_FOLLOWS(hw_edge, flags, friction));
+
+/* The C above, in half the bytes. r5 is a piece, r6 `done`, (r8, r9) the piece's start, r10 the sweep and r11 the ray.
+ * r7 is the best crossing, or -2. The stack holds the level, the ray and the hit. */
+HW_ASSEMBLY int hw_cast(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_level *level, HW_UNUSED hw_ray *ray,
+                        HW_UNUSED hw_hit *hit)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r1-r11, lr}                    \n"
+        "   mov     r10, r0                         \n"
+        "   mov     r11, r2                         \n"
+        "   ldmia   r11, {r8, r9}                   \n"
+        "   ldr     r5, [r11, %[piece]]             \n"
+        "   mov     r6, #0                          \n"
+        "   mvn     r7, #1                          \n"
+
+        "0: add     r12, r6, r5                     \n" /* a piece */
+        "   bl      8f                              \n"
+        "   cmp     r0, r8                          \n"
+        "   rsbge   r2, r8, #0                      \n"
+        "   rsblt   r2, r0, #0                      \n"
+        "   movlt   r0, r8                          \n"
+        "   cmp     r1, r9                          \n"
+        "   rsbge   r3, r9, #0                      \n"
+        "   rsblt   r3, r1, #0                      \n"
+        "   movlt   r1, r9                          \n"
+        "   stmia   r10, {r0-r3}                    \n"
+        "   mov     r0, r10                         \n"
+        "   ldr     r1, [sp]                        \n"
+        "   ldr     r2, [r11, %[also]]              \n"
+        "   and     r2, r2, %[not_solid]            \n"
+        "   eor     r2, r2, %[not_solid]            \n"
+        "   bl      hw_gather                       \n"
+        "   ldr     r1, 9f                          \n"
+        "   cmp     r0, r1                          \n"
+        "   ldrgt   r0, [r11, %[piece_length]]      \n"
+        "   cmpgt   r0, %[pixel]                    \n"
+        "   movgt   r0, r0, lsr #1                  \n"
+        "   strgt   r0, [r11, %[piece_length]]      \n"
+        "   movgt   r5, r5, lsr #1                  \n"
+        "   bgt     0b                              \n"
+        "   push    {r4-r9}                         \n"
+        "   add     r9, r10, %[edges] - %c[edge_size]\n"
+
+        /* crossing of edge r9: (r4, r5) is (x, y), (r6, r8) is (dx, dy), r12 the width and lr the height. */
+        "1: add     r9, r9, %[edge_size]            \n"
+        "   ldr     r0, [r10, %[end]]               \n"
+        "   cmp     r9, r0                          \n"
+        "   beq     6f                              \n"
+        "   ldrh    r2, [r9, %[faces]]              \n"
+        "   cmp     r2, #1 << 8                     \n" /* `stops` is the high byte */
+        "   blo     1b                              \n"
+        "   ldmia   r11, {r4-r6, r8}                \n"
+        "   ldmia   r9, {r0, r1, r12, lr}           \n"
+        "   tst     r2, %[left]                     \n"
+        "   subeq   r4, r0, r4                      \n"
+        "   addne   r4, r12, r4                     \n"
+        "   rsbne   r6, r6, #0                      \n"
+        "   tst     r2, %[up]                       \n"
+        "   addeq   r5, r5, lr                      \n"
+        "   subne   r5, r1, r5                      \n"
+        "   rsbne   r8, r8, #0                      \n"
+        "   rsb     r5, r5, #0                      \n"
+        "   add     r0, r0, r12                     \n"
+        "   add     r1, r1, lr                      \n"
+        "   mov     r2, #0                          \n"
+        "   sub     r12, r2, r0, asr %[fraction]    \n"
+        "   sub     lr, r2, r1, asr %[fraction]     \n"
+        "   smull   r2, r3, r6, lr                  \n" /* `speed`, whose sign waits on the stack */
+        "   smlals  r2, r3, r8, r12                 \n"
+        "   beq     1b                              \n"
+        "   str     r3, [sp]                        \n"
+        "   bpl     2f                              \n"
+        "   ldr     r0, [r11, %[also]]              \n"
+        "   ldrb    r1, [r9, %[flags]]              \n"
+        "   tst     r0, %[backs]                    \n"
+        "   tsteq   r1, %[hazard]                   \n"
+        "   beq     1b                              \n"
+        "   rsbs    r2, r2, #0                      \n"
+        "   rsc     r3, r3, #0                      \n"
+        "   rsb     r4, r4, #0                      \n"
+        "   rsb     r5, r5, #0                      \n"
+        "2: smull   r0, r1, r4, lr                  \n" /* `distance` */
+        "   smlal   r0, r1, r5, r12                 \n"
+        "   cmp     r1, r3                          \n"
+        "   cmpeq   r0, r2                          \n"
+        "   bhi     1b                              \n"
+        "   rsb     r4, r4, #0                      \n"
+        "   smull   r12, lr, r5, r6                 \n" /* `offset` */
+        "   smlal   r12, lr, r4, r8                 \n"
+        "   mov     r4, r3, lsl %[fraction]         \n"
+        "   orr     r4, r4, r2, lsr #32 - %c[fraction]\n"
+        "   cmp     lr, r4                          \n"
+        "   cmpeq   r12, r2, lsl %[fraction]        \n"
+        "   bhi     1b                              \n"
+
+        /* fraction_of, here if its numbers fit a word. A marker leaves r0 after the last bit. */
+        "   orrs    r4, r3, r2, lsr #31             \n"
+        "   beq     3f                              \n"
+        "   bl      fraction_of                     \n"
+        "   b       5f                              \n"
+        "3: mov     r1, r0                          \n"
+        "   mov     r0, %[marker]                   \n"
+        "4: cmp     r1, r2                          \n"
+        "   subhs   r1, r1, r2                      \n"
+        "   adcs    r0, r0, r0                      \n"
+        "   mov     r1, r1, lsl #1                  \n"
+        "   bcc     4b                              \n"
+
+        "5: ldr     r1, [sp]                        \n" /* is it the best? */
+        "   adds    r1, r1, r1                      \n"
+        "   adc     r0, r0, r0                      \n"
+        "   ldr     r2, [r11, %[also]]              \n"
+        "   bic     r1, r7, #1                      \n"
+        "   add     r1, r1, r2, lsr %[backs_bit]    \n"
+        "   cmp     r0, r1                          \n"
+        "   movlo   r7, r0                          \n"
+        "   ldrlo   r0, [sp, #32]                   \n"
+        "   ldrlo   r1, [r9, %[id]]                 \n"
+        "   strlo   r1, [r0, %[hit_line]]           \n"
+        "   ldrhlo  r1, [r9, %[flags]]              \n"
+        "   strhlo  r1, [r0, %[hit_flags]]          \n"
+        "   b       1b                              \n"
+
+        "6: pop     {r4-r6, r8, r9, r12}            \n" /* the next piece starts at the box's other corner */
+        "   ldmia   r10, {r0-r3}                    \n"
+        "   sub     r0, r0, r2                      \n"
+        "   sub     r1, r1, r3                      \n"
+        "   sub     r8, r0, r9                      \n"
+        "   sub     r9, r1, r12                     \n"
+        "   add     r6, r6, r5                      \n"
+        "   cmp     r6, %[whole]                    \n"
+        "   cmplo   r6, r7, lsr #1                  \n"
+        "   blo     0b                              \n"
+
+        "   movs    r12, r7, asr #1                 \n"
+        "   movmi   r0, %[nothing]                  \n"
+        "   bmi     7f                              \n"
+        "   bl      8f                              \n"
+        "   ldr     r2, [sp, #8]                    \n"
+        "   stmia   r2, {r0, r1}                    \n"
+        "   tst     r7, #1                          \n"
+        "   moveq   r0, %[front]                    \n"
+        "   movne   r0, %[back]                     \n"
+        "7: pop     {r1-r11, lr}                    \n"
+        "   bx      lr                              \n"
+
+        /* (r0, r1) becomes the point that is fraction r12 along the ray. The carry rounds it. */
+        "8: ldmia   r11, {r0-r3}                    \n"
+        "   smull   r2, r4, r12, r2                 \n"
+        "   movs    r2, r2, lsr %[fraction_bits]    \n"
+        "   adc     r0, r0, r2                      \n"
+        "   add     r0, r0, r4, lsl #32 - %c[fraction_bits]\n"
+        "   smull   r3, r4, r12, r3                 \n"
+        "   movs    r3, r3, lsr %[fraction_bits]    \n"
+        "   adc     r1, r1, r3                      \n"
+        "   add     r1, r1, r4, lsl #32 - %c[fraction_bits]\n"
+        "   bx      lr                              \n"
+        "9: .word   %c[max_near]                    \n"
+        :
+        : [piece] "i"(offsetof(hw_ray, piece)), [piece_length] "i"(offsetof(hw_ray, piece_length)),
+          [also] "i"(offsetof(hw_ray, also)), [edges] "i"(offsetof(hw_sweep, edges)),
+          [end] "i"(offsetof(hw_sweep, end)), [edge_size] "i"(sizeof(hw_edge)), [faces] "i"(offsetof(hw_edge, faces)),
+          [flags] "i"(offsetof(hw_edge, flags)), [id] "i"(offsetof(hw_edge, id)),
+          [hit_line] "i"(offsetof(hw_hit, line)), [hit_flags] "i"(offsetof(hw_hit, flags)), [not_solid] "i"(NOT_SOLID),
+          [hazard] "i"(HAZARD), [backs] "i"(BACKS), [backs_bit] "i"(__builtin_ctz(BACKS)), [left] "i"(DIR_BIT(LEFT)),
+          [up] "i"(DIR_BIT(UP)), [pixel] "i"(PIXEL), [fraction] "i"(HW_FRACTION), [fraction_bits] "i"(FRACTION_BITS),
+          [whole] "i"(WHOLE), [marker] "i"(0x80000000u / WHOLE), [nothing] "i"(NOTHING), [front] "i"(FRONT),
+          [back] "i"(BACK), [max_near] "i"(HW_MAX_NEAR));
+}
+
+#endif
+
 int hw_raycast(const hw_level *level, hw_fixed x0, hw_fixed y0, hw_fixed x1, hw_fixed y1, unsigned also,
                hw_hit *hit)
 {
-    const ray path = {x0, y0, x1 - x0, y1 - y0};
+    hw_ray ray = {x0, y0, x1 - x0, y1 - y0, WHOLE, 0, also & NOT_SOLID};
     hw_sweep sweep;
 
+    ray.piece_length = HW_MAX(HW_ABS(ray.dx), HW_ABS(ray.dy));
+    while (ray.piece_length > PIECE) {
+        ray.piece_length >>= 1;
+        ray.piece >>= 1;
+    }
     FORGET_MOVERS(&sweep, level);
-    return cast(&sweep, level, &path, also & NOT_SOLID, hit) != NOTHING;
-}
-
-int hw_floor_below(const hw_level *level, hw_fixed x, hw_fixed y, hw_fixed depth, hw_hit *hit)
-{
-    hw_sweep sweep;
-
-    FORGET_MOVERS(&sweep, level);
-    sweep.step = 0;
-    set_spare(&sweep, 0);
-    for (; depth >= 0; depth -= PIECE) {
-        /* Just over a pixel wide: a platform ends one pixel short of the floor that it is drawn against. */
-        SET_BOX(&sweep, x - PIXEL / 2 - 1, y, PIXEL + 2, 0);
-        sweep.spare[DOWN] = HW_MIN(depth, PIECE);
-        hw_gather(&sweep, level, HAZARD);
-
-        const hw_edge *floor = hw_nearest(&sweep, DOWN, sweep.spare[DOWN] + 1);
-        if (floor) {
-            set_hit(hit, floor, x, y + sweep.distance);
-            return 1;
-        }
-        y += PIECE;
-    }
-    return 0;
-}
-
-/* ---- Whether a body fits ----
- *
- * A level has lines, not areas. From inside rock, though, a ray meets the back of a line, and from the open
- * it meets a front. That settles it where lines form closed shapes. Drawn lines need not, so a back counts
- * only if its chain of lines has no loose end to walk round, and rays in four directions vote.
- */
-
-typedef struct {
-    hw_fixed x, y;
-} point;
-
-/* One end of a line that an hw_hit or an hw_edge names. */
-static point line_end(const hw_level *level, int id, int second)
-{
-    const hw_mover *mover = id < 0 ? &level->movers[HW_MOVER(id)] : 0;
-    const hw_line *line = mover ? &mover->line : hw_bank_line(level->bank, id);
-    point end;
-
-    end.x = HW_PIXELS(second ? line->x2 : line->x1) + (mover ? mover->x : 0);
-    end.y = HW_PIXELS(second ? line->y2 : line->y1) + (mover ? mover->y : 0);
-    return end;
-}
-
-static hw_fixed distance_between(point a, point b)
-{
-    return HW_ABS(a.x - b.x) + HW_ABS(a.y - b.y);
-}
-
-static int is_at_level_edge(const hw_level *level, point at)
-{
-    const hw_grid_header *grid = (const hw_grid_header *)level->grid;
-
-    return at.x <= JOIN || at.y <= JOIN || at.x >= HW_PIXELS(grid->last_x) - JOIN ||
-           at.y >= HW_PIXELS(grid->last_y) - JOIN;
-}
-
-/* Follow the solid lines from one end of line `first`. Returns whether they stop in the open. */
-static int leads_to_loose_end(hw_sweep *sweep, const hw_level *level, int first, int second)
-{
-    int id = first;
-    int previous = 0;
-
-    set_spare(sweep, JOIN);
-    for (int count = 0; count < MAX_CHAIN; count++) {
-        const point at = line_end(level, id, second);
-        hw_fixed nearest = 2 * JOIN + 1;
-        int next = 0;
-        int touches = 0;
-
-        SET_BOX(sweep, at.x, at.y, 0, 0);
-        if (is_at_level_edge(level, at) || hw_gather(sweep, level, NOT_SOLID) > HW_MAX_NEAR)
-            return 0;
-        FOR_EACH_EDGE(edge, sweep) {
-            if (edge->id == id || edge->id == previous || !edge->stops || !OVERLAPS(sweep, edge, JOIN + 1))
-                continue;
-            touches = 1;
-            for (int end = 0; end < 2; end++) {
-                const hw_fixed distance = distance_between(at, line_end(level, edge->id, end));
-                if (distance < nearest) {
-                    nearest = distance;
-                    next = edge->id;
-                    second = !end;
-                }
-            }
-        }
-        if (!touches)
-            return 1;
-        /* It has run into the side of another line, or has come full circle. */
-        if (!next || next == first)
-            return 0;
-        previous = id;
-        id = next;
-    }
-    return 0;
-}
-
-/* Just past the last line in direction RIGHT or DOWN. Lines may lie outside the level, but not its grid's cells. */
-static hw_fixed beyond_lines(const hw_level *level, int dir)
-{
-    const hw_grid_header *grid = (const hw_grid_header *)level->grid;
-    const int shift_x = HW_GET(HW_GRID_SHIFTS_X, grid->shifts);
-    const int units = dir == RIGHT ? grid->columns << shift_x : grid->rows << grid->shift_y;
-    const int last = dir == RIGHT ? grid->last_x : grid->last_y;
-
-    return HW_PIXELS(HW_MAX(units << HW_GET(HW_GRID_SHIFTS_UNIT, grid->shifts), last + 1) + 1);
-}
-
-/* The side of the first solid line from a point in one direction, however far away. */
-static int look(hw_sweep *sweep, const hw_level *level, point from, int dir, hw_hit *hit)
-{
-    const hw_fixed limit = IS_NEGATED(dir) ? -PIXEL : beyond_lines(level, dir);
-    ray path;
-
-    path.x = from.x;
-    path.y = from.y;
-    path.dx = IS_VERTICAL(dir) ? 0 : limit - from.x;
-    path.dy = IS_VERTICAL(dir) ? limit - from.y : 0;
-    return cast(sweep, level, &path, BACKS, hit);
-}
-
-/* Whether a line is part of something that has an inside. */
-static int encloses(hw_sweep *sweep, const hw_level *level, int id)
-{
-    return !leads_to_loose_end(sweep, level, id, 0) && !leads_to_loose_end(sweep, level, id, 1);
-}
-
-/* For a point with no line in its row or column, such as a corner of a terrain's sea. Its whole row is then
- * alike, so go along that to the column of some line, and look from there. */
-static int is_row_in_rock(hw_sweep *sweep, const hw_level *level, point from)
-{
-    unsigned worlds = HW_LINE_ALPHA | HW_LINE_BETA; /* which the grid may be of; it does not say */
-    hw_hit hit;
-
-    for (int id = hw_bank_count(level->bank); id > 0; id--) {
-        const hw_line *line = hw_bank_line(level->bank, id);
-        if (line->flags & NOT_SOLID || !(line->flags & worlds) || line->x1 == line->x2)
-            continue;
-        from.x = HW_PIXELS(HW_MIN(line->x1, line->x2)) + PIXEL / 2;
-        const int side = look(sweep, level, from, HW_PIXELS(line->y1) < from.y ? UP : DOWN, &hit);
-        if (side != NOTHING)
-            return side == BACK && encloses(sweep, level, hit.line);
-        worlds &= ~(unsigned)line->flags;
-    }
-    return 0;
-}
-
-static int is_in_rock(hw_sweep *sweep, const hw_level *level, point from)
-{
-    int sides[DIRECTIONS];
-    int lines[DIRECTIONS];
-    int fronts = 0;
-    int backs = 0;
-
-    /* Down first, where a floor is seldom far. Two fronts cannot be outvoted. */
-    for (int i = 0; i < DIRECTIONS; i++) {
-        hw_hit hit;
-        hit.line = 0;
-        sides[i] = look(sweep, level, from, i ^ DOWN, &hit);
-        lines[i] = hit.line;
-        fronts += sides[i] == FRONT;
-        backs += sides[i] == BACK;
-        if (fronts == 2)
-            return 0;
-    }
-    if (backs == DIRECTIONS)
-        return 1;
-    if (!fronts && !backs)
-        return is_row_in_rock(sweep, level, from);
-    if (backs <= fronts)
-        return 0;
-
-    /* Following chains is slow, so stop as soon as the fronts are outvoted. */
-    int enclosing = 0;
-    for (int i = 0; i < DIRECTIONS && enclosing <= fronts; i++)
-        enclosing += sides[i] == BACK && encloses(sweep, level, lines[i]);
-    return enclosing > fronts;
-}
-
-/* Where to look from, along one axis. Halfway across a pixel, a ray cannot graze the end of a line. */
-static hw_fixed viewpoint(hw_fixed start, hw_fixed size, hw_fixed limit)
-{
-    const hw_fixed middle = start + size / 2;
-    const hw_fixed halfway = size > PIXEL ? (middle & -PIXEL) + PIXEL / 2 : middle;
-
-    return HW_MAX(-PIXEL / 2, HW_MIN(halfway, limit - PIXEL / 2));
-}
-
-int hw_fits(const hw_level *level, const hw_body *body)
-{
-    hw_sweep sweep;
-    point centre;
-
-    FORGET_MOVERS(&sweep, level);
-    SET_BOX(&sweep, body->x, body->y, body->width, body->height);
-    set_spare(&sweep, 0);
-    if (hw_gather(&sweep, level, NOT_SOLID) > HW_MAX_NEAR)
-        return 0;
-    FOR_EACH_EDGE(edge, &sweep)
-        if (edge->stops && OVERLAPS(&sweep, edge, 0))
-            return 0;
-
-    centre.x = viewpoint(body->x, body->width, beyond_lines(level, RIGHT));
-    centre.y = viewpoint(body->y, body->height, beyond_lines(level, DOWN));
-    return !is_in_rock(&sweep, level, centre);
-}
-
-int hw_switch_world(hw_level *level, const void *grid, const hw_body *body)
-{
-    const void *current = level->grid;
-
-    level->grid = grid;
-    if (hw_fits(level, body))
-        return 1;
-    level->grid = current;
-    return 0;
+    SET_SPARE(&sweep, 1);
+    return hw_cast(&sweep, level, &ray, hit) != NOTHING;
 }

@@ -105,6 +105,16 @@ typedef struct {
         (sweep)->front[UP] = -(y);              \
     } while (0)
 
+#define SET_SPARE(sweep, distance) \
+    ((sweep)->spare[RIGHT] = (sweep)->spare[DOWN] = (sweep)->spare[LEFT] = (sweep)->spare[UP] = (distance))
+
+#define SHIFT_EDGE(edge, dir, distance)           \
+    do {                                          \
+        const hw_fixed shift_by = (distance);     \
+        (edge)->near[dir] += shift_by;            \
+        (edge)->near[OPPOSITE(dir)] -= shift_by;  \
+    } while (0)
+
 /* Every search of the bank for the lines in a box goes through this. `found` has room for HW_MAX_NEAR. */
 #define FIND_LINES(level, box, found) hw_grid_query((level)->bank, (level)->grid, box, found, HW_MAX_NEAR)
 

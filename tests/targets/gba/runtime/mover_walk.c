@@ -10,6 +10,7 @@
 typedef struct {
     hw_body body;
     hw_hit ray, floor;
+    int fits;
 } step_record;
 
 static int random_below(int limit)
@@ -41,6 +42,10 @@ static void place_mover(hw_mover *mover, const hw_body *body, int spread)
     mover->line.y1 = (uint16_t)start;
     mover->line.x2 = (uint16_t)(start + dx);
     mover->line.y2 = (uint16_t)(start + dy);
+    if (!random_below(20)) { /* so long that a ray's sums with it pass 32 bits */
+        mover->line.x2 = (uint16_t)(64000 - random_below(9000));
+        mover->line.y2 = (uint16_t)(64000 - random_below(9000));
+    }
     mover->line.friction = (uint8_t)random_below(256);
     mover->line.flags = (uint8_t)random_below(4 << 2 * random_below(4));
 }
@@ -76,10 +81,12 @@ void walk(const void *bank, const void *grid, step_record *records)
         hw_move(&level, &body, random_below(2) ? 0 : (unsigned)random_below(8));
         record->body = body;
 
-        const hw_fixed to_x = body.x + HW_PIXELS(random_within(100));
-        const hw_fixed to_y = body.y + HW_PIXELS(random_within(100));
+        const hw_fixed to_x = body.x + HW_PIXELS(random_within(200));
+        const hw_fixed to_y = body.y + HW_PIXELS(random_within(200));
         hw_raycast(&level, body.x, body.y, to_x, to_y, (unsigned)random_below(256), &record->ray);
         hw_floor_below(&level, body.x, body.y, HW_PIXELS(80), &record->floor);
+        if (step % STEPS_PER_SCENE == 0)
+            record->fits = hw_fits(&level, &body);
     }
 }
 

@@ -26,7 +26,7 @@ def walked(flag):
         for _ in range(MAX_SECONDS):
             console.run(60)
             if console.words(EWRAM)[0]:
-                return console.words(EWRAM)[1 : 1 + 21 * STEPS].reshape(STEPS, -1).copy()
+                return console.words(EWRAM)[1 : 1 + 22 * STEPS].reshape(STEPS, -1).copy()
     raise AssertionError("the walk did not finish")
 
 
