@@ -129,14 +129,14 @@ typedef struct {
 } hw_body;
 
 /* Move the body by its velocity, sliding along what it meets. Returns what it touched.
- * It takes 1,000 cycles for each 16 pixels, and more among many lines. Movers add 150, and 23 for each far one. */
+ * It takes 1,000 cycles for each 16 pixels, and more among many lines. Each mover that is far away adds 20. */
 HW_FAR unsigned hw_move(const hw_level *level, hw_body *body, unsigned how);
 
 /* Bring vx towards `speed` as fast as the floor's friction allows, or `air_friction` when off the floor. */
 void hw_steer(hw_body *body, hw_fixed speed, int air_friction);
 
 /* Whether the body is in the open: it overlaps no solid line, and is not inside what solid lines enclose, alone or
- * with the level's edge. It casts rays across the level, so it is for spawning and switching, not for every frame. */
+ * with the level's edge. It casts rays across the level, which takes 5,000 cycles and at times 27,000. */
 int hw_fits(const hw_level *level, const hw_body *body);
 
 /* Make `grid` the level's current world, unless the body would not fit there. Returns whether it did. */
@@ -152,7 +152,7 @@ typedef struct {
 
 /* The first line that the ray from (x0, y0) to (x1, y1) meets. Solid lines count, from their open side.
  * `also` may add HW_LINE_ONE_WAY (from above), HW_LINE_FATAL and HW_LINE_PAINFUL (from either side).
- * Returns whether it met one, and if so fills `hit`. */
+ * Returns whether it met one, and if so fills `hit`. It takes 1,200 cycles for 64 pixels. */
 int hw_raycast(const hw_level *level, hw_fixed x0, hw_fixed y0, hw_fixed x1, hw_fixed y1, unsigned also,
                hw_hit *hit);
 
@@ -435,7 +435,7 @@ typedef struct {
 /* Whether the centre of pixel (x, y) is in the figure, or on its edge. */
 int hw_poly_contains(const hw_figure *figure, int x, int y);
 
-/* Whether two figures share any area. Ones that only touch do not. It takes 1,500 cycles if their boxes overlap. */
+/* Whether two figures share any area. Ones that only touch do not. It takes 1,200 cycles if their boxes overlap. */
 HW_FAR int hw_poly_hit(const hw_figure *a, const hw_figure *b);
 
 #ifdef __cplusplus

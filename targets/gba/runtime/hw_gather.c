@@ -109,8 +109,8 @@ HW_ASSEMBLY static void add_edges(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_
         "   add     r6, r5, r7, lsl %[fraction]     \n"
         "   rsb     r6, r6, #0                      \n"
 
-        /* r4 is `horizontal` and r5 `vertical`. Then r7 becomes `stops`, as if the line were solid. */
-        "   ands    r4, r12, %[stops_left] << 24    \n"
+        /* r4 is `horizontal` and r5 `vertical`. r7 becomes `end_on`, and then `stops`. */
+        "   tst     r12, %[stops_left] << 24        \n"
         "   moveq   r4, %[right]                    \n"
         "   movne   r4, %[left]                     \n"
         "   and     r5, r12, %[ceiling_flags] << 24 \n"
@@ -127,7 +127,7 @@ HW_ASSEMBLY static void add_edges(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_
         "   orr     r7, r7, r4                      \n"
         "   tst     r12, %[not_solid] << 24         \n"
         "   movne   r7, r4                          \n"
-        "2: mov     r5, r12, lsr #24                \n"
+        "2: mov     r5, r12, lsr #24                \n" /* the edge's four bytes make one word */
         "   tst     r5, r8                          \n"
         "   orreq   r4, r4, r7, lsl #8              \n"
         "   orr     r9, r9, r5                      \n"
@@ -144,19 +144,19 @@ HW_ASSEMBLY static void add_edges(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_
 
         "3: cmp     r0, #0                          \n"
         "   bne     4f                              \n"
-        "   tst     r12, %[one_way] << 24           \n" /* upright, which stops nothing if it is one-way */
+        "   tst     r12, %[one_way] << 24           \n" /* upright, which stops nothing if one-way */
         "   movne   r7, #0                          \n"
         "   bne     2b                              \n"
         "   mov     r5, #0                          \n"
         "   mov     r7, %[up] | %c[down]            \n"
         "   b       1b                              \n"
-        "4: tst     r12, %[one_way] << 24           \n" /* a slope */
+        "4: tst     r12, %[one_way] << 24           \n" /* a slope, which counts as shallow if one-way */
         "   movne   r7, #0                          \n"
         "   cmp     r7, r0                          \n"
         "   eorgt   r7, r12, r4, lsr #2             \n" /* steep: does it face left, or rise, but not both? */
         "   eorle   r7, r12, r5, lsr #1             \n" /* shallow: does it face down, or rise, but not both? */
         "   and     r7, r7, #1                      \n"
-        "   add     r7, r7, r7                      \n"
+        "   add     r7, r7, r7                      \n" /* if so, shift to the opposite direction */
         "   movgt   r5, %[up]                       \n"
         "   movgt   r5, r5, lsr r7                  \n"
         "   movle   r4, %[right]                    \n"
@@ -255,7 +255,7 @@ HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, const hw
     return count;
 }
 
-HW_IWRAM_SMALL int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
+HW_IWRAM_SMALL HW_USED int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
 {
     uint16_t found[HW_MAX_NEAR];
     hw_box box;

@@ -9,7 +9,7 @@
 #define GUARDS 0x80808080u
 #define MAX_UNIT 127 /* of a window */
 
-HW_ROM HW_USED static int line_meets(const void *bank, const hw_box *box, uint16_t index)
+HW_ROM HW_USED int hw_line_meets(const void *bank, const hw_box *box, uint16_t index)
 {
     const hw_line *line = hw_bank_line(bank, index);
 
@@ -71,7 +71,7 @@ HW_IWRAM int hw_grid_query(const void *bank, const void *grid, const hw_box *box
                             continue;
                         const int index =
                             second ? HW_GET(HW_GRID_INDICES_SECOND, indices) : HW_GET(HW_GRID_INDICES_FIRST, indices);
-                        if (unit_shift && !line_meets(bank, box, (uint16_t)index))
+                        if (unit_shift && !hw_line_meets(bank, box, (uint16_t)index))
                             continue;
                         if (count < max)
                             out[count] = (uint16_t)index;
@@ -103,8 +103,8 @@ HW_ASSERT(HW_GRID_INDICES_IS_LAST == HW_LOWEST_BIT(HW_GRID_INDICES_SECOND) >> 1)
 HW_ASSERT(offsetof(hw_grid_pair, indices) == 8 && sizeof(hw_grid_pair) == 12);
 
 /* The C above, for any box. r0 counts, r1 is the grid and r3 the next place in `out`. */
-HW_ASSEMBLY HW_USED static int query_any_box(HW_UNUSED const void *bank, HW_UNUSED const void *grid,
-                                             HW_UNUSED const hw_box *box, HW_UNUSED uint16_t *out, HW_UNUSED int max)
+HW_ASSEMBLY HW_USED int hw_grid_query_any(HW_UNUSED const void *bank, HW_UNUSED const void *grid,
+                                          HW_UNUSED const hw_box *box, HW_UNUSED uint16_t *out, HW_UNUSED int max)
 {
     __asm__(
         ".syntax unified                            \n"
@@ -226,7 +226,7 @@ HW_ASSEMBLY HW_USED static int query_any_box(HW_UNUSED const void *bank, HW_UNUS
         "   ldmia   r5, {r0, r1}                    \n"
         "   mov     r2, r7, lsl #16                 \n"
         "   mov     r2, r2, lsr #16                 \n"
-        "   bl      line_meets                      \n"
+        "   bl      hw_line_meets                   \n"
         "   cmp     r0, #0                          \n"
         "   pop     {r0-r3, r12, lr}                \n"
         "   bne     7b                              \n"
@@ -242,7 +242,7 @@ HW_ASSEMBLY HW_USED static int query_any_box(HW_UNUSED const void *bank, HW_UNUS
           [second] "i"(__builtin_ctz(HW_GRID_INDICES_SECOND)), [max_unit] "i"(MAX_UNIT), [guards] "i"(GUARDS));
 }
 
-/* A box within one window, when `out` has room for all of that cell's list. Others go to query_any_box.
+/* A box within one window, when `out` has room for all of that cell's list. Others go to hw_grid_query_any.
  * r1 to r3 are kept for it, and r0 waits on the stack. */
 HW_ASSEMBLY int hw_grid_query(HW_UNUSED const void *bank, HW_UNUSED const void *grid,
                               HW_UNUSED const hw_box *box, HW_UNUSED uint16_t *out, HW_UNUSED int max)
@@ -309,7 +309,7 @@ HW_ASSEMBLY int hw_grid_query(HW_UNUSED const void *bank, HW_UNUSED const void *
         "   bx    lr                         \n"
 
         "9: pop   {r0, r4-r8, lr}            \n"
-        "   b     query_any_box              \n"
+        "   b     hw_grid_query_any          \n"
         "8: .word %c[guards]                 \n"
         :
         : [shifts] "i"(offsetof(hw_grid_header, shifts)), [cells] "i"(sizeof(hw_grid_header)),

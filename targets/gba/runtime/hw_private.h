@@ -37,7 +37,8 @@
 #endif
 
 #ifdef HW_ASSEMBLY
-#define HW_USED __attribute__((used)) /* assembly calls it, which the compiler cannot see */
+/* Assembly calls it, which the compiler cannot see. It must not be static either, or -flto may rename it. */
+#define HW_USED __attribute__((used))
 #else
 #define HW_USED
 #endif

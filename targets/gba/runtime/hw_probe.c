@@ -2,7 +2,7 @@
 #include "hw_probe.h"
 
 /* distance / speed, rounded down, by long division. It is at most WHOLE. */
-HW_ARM HW_USED static int32_t fraction_of(int64_t distance, int64_t speed)
+HW_ARM HW_USED int32_t hw_fraction_of(int64_t distance, int64_t speed)
 {
     int32_t fraction = 0;
 
@@ -52,7 +52,7 @@ HW_IWRAM_SMALL static int32_t crossing(const hw_ray *ray, const hw_edge *edge, u
     }
     if (speed <= 0 || distance < 0 || distance > speed || offset < 0 || offset > speed * PIXEL)
         return -1;
-    return 2 * fraction_of(distance, speed) + from_behind;
+    return 2 * hw_fraction_of(distance, speed) + from_behind;
 }
 
 HW_IWRAM_SMALL int hw_cast(hw_sweep *sweep, const hw_level *level, hw_ray *ray, hw_hit *hit)
@@ -194,10 +194,10 @@ HW_ASSEMBLY int hw_cast(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_level *lev
         "   cmpeq   r12, r2, lsl %[fraction]        \n"
         "   bhi     1b                              \n"
 
-        /* fraction_of, here if its numbers fit a word. A marker leaves r0 after the last bit. */
+        /* hw_fraction_of, here if its numbers fit a word. A marker leaves r0 after the last bit. */
         "   orrs    r4, r3, r2, lsr #31             \n"
         "   beq     3f                              \n"
-        "   bl      fraction_of                     \n"
+        "   bl      hw_fraction_of                  \n"
         "   b       5f                              \n"
         "3: mov     r1, r0                          \n"
         "   mov     r0, %[marker]                   \n"

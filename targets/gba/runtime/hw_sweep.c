@@ -150,7 +150,7 @@ HW_ASSEMBLY HW_USED hw_fixed hw_reach(HW_UNUSED const hw_sweep *sweep, HW_UNUSED
 
 /* The C above. r2 is the best rank, r3 the line that has it, r4 this line, r5 the end and r6 `wanted`.
  * r7 and r8 are the two directions across, and r9 the box's front in the first. */
-HW_ASSEMBLY hw_edge *hw_nearest(HW_UNUSED hw_sweep *sweep, HW_UNUSED int dir, HW_UNUSED hw_fixed limit)
+HW_ASSEMBLY HW_USED hw_edge *hw_nearest(HW_UNUSED hw_sweep *sweep, HW_UNUSED int dir, HW_UNUSED hw_fixed limit)
 {
     __asm__(
         ".syntax unified                           \n"

@@ -126,7 +126,7 @@ void hw_find_movers(hw_near_movers *near, const hw_level *level, const hw_box *b
 
 /* Collect the lines within sweep->spare of the box. Those with a NOT_SOLID flag in `skip` stop nothing.
  * Returns how many are there, or some number over HW_MAX_NEAR, in which case it collects none. */
-HW_IWRAM int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip);
+HW_IWRAM_SMALL int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip);
 
 /* How far the box can go in direction `dir` before it passes the line, which faces that way and is in its lane.
  * Rounded down, so the box stays on the open side. Negative if it is already past. */

@@ -1,4 +1,4 @@
-"""The assembly that prepares and searches lines moves a body exactly as the C does."""
+"""The assembly that moves bodies and casts rays gives exactly what the C does."""
 
 from functools import cache
 from pathlib import Path
@@ -17,11 +17,11 @@ MAX_SECONDS = 60  # of the console's time
 
 
 @cache
-def walked(flag):
+def walked(flags):
     files = api.level(*CAVERN, name="l", emit=["lnd", "grid"]).files
     payload = rom.Payload()
     payload.add_words([payload.add(files["l.lnd"]), payload.add(files["l_alpha.grid"])])
-    program = rom.compile_program(Path(__file__).with_name("mover_walk.c"), flags=(flag,))
+    program = rom.compile_program(Path(__file__).with_name("mover_walk.c"), flags=tuple(flags.split()))
     with running(rom.link(program, payload)) as console:
         for _ in range(MAX_SECONDS):
             console.run(60)
@@ -35,6 +35,6 @@ def test_the_walk_sets_every_flag_below_crowded():
     assert np.bitwise_or.reduce(touched) % CROWDED == CROWDED - 1
 
 
-@pytest.mark.parametrize("level", ["-O2", "-Os"])
+@pytest.mark.parametrize("level", ["-O2", "-Os", "-O2 -flto -flto-partition=max"])
 def test_among_random_movers(level):
     assert (walked(level) == walked("-DHW_NO_ASSEMBLY")).all()
