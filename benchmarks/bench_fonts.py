@@ -1,6 +1,7 @@
 """Cycles of each text function, and the time to compile small and large fonts.
 
-It needs Butano's kit, and Debian's fonts-dejavu-core and fonts-droid-fallback. Further fonts may be named as arguments.
+It needs Butano's kit, and Debian's fonts-dejavu-core and fonts-droid-fallback. Further fonts to compile may be named
+as arguments, and `--cycles` skips the compile times.
 """
 
 import sys
@@ -19,7 +20,7 @@ from halfword.tools import api
 from halfword.tools.project.stored import find_assets
 
 LATIN = "The quick brown fox jumps over"  # 30 glyphs
-JAPANESE = "勇者は古い洞窟で光る剣を見つけた。"[:15]
+JAPANESE = "勇者は洞窟で光る剣を見つけた。"
 KIT = DATA.parent / "peers" / "butano-kit.tar.xz"
 DEJAVU = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 DROID = Path("/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf")
@@ -30,14 +31,16 @@ def strip(folder, cell):
     name = "butano-kit/common/graphics/common_variable_{}x{}_font.bmp".format(*cell)
     with tarfile.open(KIT) as archive:
         archive.extract(name, folder, filter="data")
-    return folder / name, {"cell": cell, "characters": "!..~", "width": "variable", "gap": 0}
+    characters = ["!..~", "ÁÉÍÓÚÜÑáéíóúüñ¡¿"]
+    return folder / name, {"cell": cell, "characters": characters, "width": "variable", "gap": 0, "space": 6}
 
 
 def show_cycles(title, source, settings, text, out):
     api.font(source, name="font", **settings).write(out)
     (asset,) = find_assets(out)
     product = asset.product(CompiledFont)
-    script = TextScript(link_font(product, asset, product.read(asset)))
+    font = product.read(asset)
+    script = TextScript(link_font(product, asset, font))
     names = ["hw_canvas_start, 1,021 tiles"]
 
     def add(name, call, *arguments):
@@ -52,9 +55,10 @@ def show_cycles(title, source, settings, text, out):
     add("hw_text_width", script.measure, text)
     add("hw_text_box", script.find_box, 7, 23, text)
     add("hw_canvas_erase, that line", script.erase_found_box)
-    add("hw_print_number, 6 digits", script.print_number, 3, 3, 123456)
-    add("hw_text_box, 6 digits", script.find_box, 3, 3, "123456")
-    add("hw_canvas_erase, 6 digits", script.erase_found_box)
+    if "1" in font.glyphs:
+        add("hw_print_number, 6 digits", script.print_number, 3, 3, 123456)
+        add("hw_text_box, 6 digits", script.find_box, 3, 3, "123456")
+        add("hw_canvas_erase, 6 digits", script.erase_found_box)
 
     cycles = {}
     for name, (_, count) in zip(names, script.answers(), strict=True):

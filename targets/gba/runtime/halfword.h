@@ -397,7 +397,8 @@ void hw_canvas_clear(hw_canvas *canvas);
 void hw_canvas_erase(hw_canvas *canvas, const hw_box *box);
 
 /* Print over what is there, with the top left of the first line at (x, y). What is outside the canvas is left out.
- * Returns 1, or 0 if tiles ran out: the cells that got none stay blank. */
+ * Returns 1, or 0 if tiles ran out: the cells that got none stay blank. It takes 310 cycles for an ASCII glyph of up
+ * to 8 by 16 pixels, and 900 or more for one that is wider, kerned or not ASCII. */
 int hw_print(hw_canvas *canvas, const hw_font *font, int x, int y, const char *text);
 
 /* Print in decimal, with zeros in front to make at least `min_digits`, up to 10. */

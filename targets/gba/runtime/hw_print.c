@@ -16,6 +16,9 @@
 
 /* The assembly loads these in runs, so their order matters. */
 typedef struct {
+    uint32_t free;   /* the canvas's */
+    uintptr_t tiles; /* where the tile of map entry 0 would be */
+
     const uint8_t *text;
     int shift;                /* bits from the column's left edge to the pen */
     uint32_t *current, *next; /* the row of each column that the font's ink_top is on */
@@ -27,11 +30,8 @@ typedef struct {
     uint32_t tiles_and_blank;
     volatile uint16_t *cells; /* the row of the screenblock that that tile is in */
 
-    uintptr_t tiles; /* where the tile of map entry 0 would be */
-    uint32_t free;
-    int fits;
-
-    int ink_end; /* the x from which nothing has been drawn yet */
+    uint32_t ran_out; /* of tiles */
+    int ink_end;      /* the x from which nothing has been drawn yet */
     uint32_t columns[2][COLUMN_ROWS];
 } hw_pen;
 
@@ -44,22 +44,59 @@ static inline uint32_t over(uint32_t above, uint32_t below)
     return (below & ~(opaque * 15)) | above;
 }
 
-static inline void clear_tile(uint32_t *rows)
-{
-    rows[0] = rows[1] = rows[2] = rows[3] = rows[4] = rows[5] = rows[6] = rows[7] = 0;
-}
-
 #ifdef HW_ASSEMBLY
 
-HW_ASSERT(offsetof(hw_pen, column) == 24 && offsetof(hw_pen, tiles) == 40 && offsetof(hw_pen, fits) == 48);
+HW_ASSERT(offsetof(hw_pen, text) == 8 && offsetof(hw_pen, column) == 8 + 24 && offsetof(hw_pen, ran_out) == 8 + 40);
 HW_ASSERT(HW_QUICK_ADVANCE == 0x7f && HW_QUICK_TOP == 0x1f80 && HW_QUICK_QUADS == 0x3e000);
 
+/* The portable C below, in 400 bytes at most. r0 points at the pen's `text`. */
 HW_FAR HW_ASSEMBLY static void hw_pen_run(HW_UNUSED hw_pen *pen)
 {
-    __asm__("    push {r0, r4-r11, lr}\n"
+    __asm__("    add r0, r0, #8\n"
+            "    push {r0, r4-r11, lr}\n"
+            "    b 1f\n"
+
+            /* Leave a column. */
+            "3:  mov r12, r10\n"
+            "    stmib r0, {r2, r11, r12}\n"
+            "    add r5, r0, #24\n"
+            "    ldmia r5, {r1-r4}\n" /* column, lead, tiles_and_blank, cells */
+            "    add r6, r1, #1\n"
+            "    str r6, [r5]\n"
+            "    cmp r1, #32\n"
+            "    bhs 1f\n"
+            "    add r1, r4, r1, lsl #1\n"
+            "    add r2, r10, r2, lsl #2\n"
+
+            /* Show the tile at r2 in the cell at r1. Most that have any ink have some in their first or last row. */
+            "4:  ldmia r2, {r4-r11}\n"
+            "    orrs r12, r4, r11\n"
+            "    beq 10f\n"
+            "11: ldrh r12, [r1]\n"
+            "    cmp r12, r3, lsr #16\n"
+            "    bne 7f\n"
+            "    ldmdb r0, {r12, lr}\n" /* free, tiles */
+            "    cmp r12, r3, lsr #16\n"
+            "    beq 9f\n"
+            "    strh r12, [r1]\n"
+            "    ldr r12, [lr, r12, lsl #5]!\n"
+            "    str r12, [r0, #-8]\n"
+            "    stmia lr, {r4-r11}\n"
+            "5:  mov r4, #0\n"
+            "    mov r5, #0\n"
+            "    mov r6, #0\n"
+            "    mov r7, #0\n"
+            "    stmia r2!, {r4-r7}\n"
+            "    stmia r2!, {r4-r7}\n"
+            "6:  add r1, r1, #64\n"
+            "    sub r3, r3, #1\n"
+            "    tst r3, #0xff\n"
+            "    bne 4b\n"
+
+            /* Take the next character. */
             "1:  ldmia r0, {r1, r8, r10, r11, r12, lr}\n" /* text, shift, current, next, pixels, quick */
             "    subs r2, r8, #32\n"
-            "    bge 3f\n"
+            "    bge 3b\n"
             "    ldrsb r3, [r1], #1\n"
             "    cmp r3, #0\n"
             "    ldrgt r3, [lr, r3, lsl #2]\n"
@@ -96,77 +133,63 @@ HW_FAR HW_ASSEMBLY static void hw_pen_run(HW_UNUSED hw_pen *pen)
             "    ldr r0, [sp]\n"
             "    b 1b\n"
 
-            /* Leave a column. */
-            "3:  mov r12, r10\n"
-            "    stmib r0, {r2, r11, r12}\n"
-            "    add r5, r0, #24\n"
-            "    ldmia r5, {r1-r4}\n" /* column, lead, tiles_and_blank, cells */
-            "    add r6, r1, #1\n"
-            "    str r6, [r5]\n"
-            "    cmp r1, #32\n"
-            "    bhs 1b\n"
-            "    add r1, r4, r1, lsl #1\n"
-            "    add r2, r10, r2, lsl #2\n"
-
-            /* Show the tile at r2 in the cell at r1. */
-            "4:  ldmia r2!, {r4-r11}\n"
-            "    orr r12, r4, r5\n"
-            "    orr r12, r12, r6\n"
+            /* It may be empty. */
+            "10: orr r12, r5, r6\n"
             "    orr r12, r12, r7\n"
             "    orr r12, r12, r8\n"
             "    orr r12, r12, r9\n"
-            "    orr r12, r12, r10\n"
-            "    orrs r12, r12, r11\n"
-            "    beq 6f\n"
-            "    ldrh r12, [r1]\n"
-            "    ldr lr, [r0, #40]\n" /* tiles */
-            "    cmp r12, r3, lsr #16\n"
-            "    bne 7f\n"
-            "    ldr r12, [r0, #44]\n" /* free */
-            "    strh r12, [r1]\n"
-            "    cmp r12, r3, lsr #16\n"
-            "    beq 9f\n"
-            "    ldr r12, [lr, r12, lsl #5]!\n"
-            "    str r12, [r0, #44]\n"
-            "    stmia lr, {r4-r11}\n"
-            "5:  mov r4, #0\n"
-            "    mov r5, #0\n"
-            "    mov r6, #0\n"
-            "    mov r7, #0\n"
-            "    sub r8, r2, #16\n"
-            "    stmdb r8, {r4-r7}\n"
-            "    stmia r8, {r4-r7}\n"
-            "6:  add r1, r1, #64\n"
-            "    sub r3, r3, #1\n"
-            "    tst r3, #0xff\n"
-            "    bne 4b\n"
-            "    b 1b\n"
+            "    orrs r12, r12, r10\n"
+            "    bne 11b\n"
+            "    add r2, r2, #32\n"
+            "    b 6b\n"
 
             /* The cell has a tile already: draw over it. */
-            "7:  add lr, lr, r12, lsl #5\n"
-            "    sub r4, r2, #32\n"
+            "7:  ldr lr, [r0, #-4]\n" /* tiles */
+            "    add lr, lr, r12, lsl #5\n"
             "    ldr r8, 0f\n"
-            "8:  ldr r5, [r4], #4\n"
+            "    mov r4, #28\n"
+            "8:  ldr r5, [r2, r4]\n"
             "    orr r6, r5, r5, lsr #1\n"
             "    orr r6, r6, r6, lsr #2\n"
             "    and r6, r6, r8\n"
             "    rsb r6, r6, r6, lsl #4\n"
-            "    ldr r7, [lr]\n"
+            "    ldr r7, [lr, r4]\n"
             "    bic r7, r7, r6\n"
             "    orr r7, r7, r5\n"
-            "    str r7, [lr], #4\n"
-            "    cmp r4, r2\n"
-            "    bne 8b\n"
+            "    str r7, [lr, r4]\n"
+            "    subs r4, r4, #4\n"
+            "    bge 8b\n"
             "    b 5b\n"
 
             /* There is no free tile. */
-            "9:  mov r12, #0\n"
-            "    str r12, [r0, #48]\n" /* fits */
+            "9:  str r0, [r0, #40]\n" /* ran_out */
             "    b 5b\n"
             "0:  .word 0x11111111\n");
 }
 
+/* Thumb stores single words from ROM at less than half this speed. */
+static inline void clear_tiles(uint32_t *rows, int count)
+{
+    register uint32_t zero_0 __asm__("r0") = 0;
+    register uint32_t zero_1 __asm__("r1") = 0;
+    register uint32_t zero_2 __asm__("r2") = 0;
+    register uint32_t zero_3 __asm__("r3") = 0;
+
+    while (count--)
+        __asm__ volatile("stmia %0!, {r0-r3}\n"
+                         "stmia %0!, {r0-r3}"
+                         : "+l"(rows)
+                         : "r"(zero_0), "r"(zero_1), "r"(zero_2), "r"(zero_3)
+                         : "memory");
+}
+
 #else
+
+static void clear_tiles(uint32_t *rows, int count)
+{
+    for (int row = 0; row < count * HW_CELL; row++)
+        rows[row] = 0;
+}
 
 static void show_tile(hw_pen *pen, volatile uint16_t *cell, const uint32_t *rows)
 {
@@ -175,7 +198,7 @@ static void show_tile(hw_pen *pen, volatile uint16_t *cell, const uint32_t *rows
     volatile hw_word *tile;
 
     if (is_new && pen->free == blank) {
-        pen->fits = 0;
+        pen->ran_out = 1;
         return;
     }
     if (is_new)
@@ -200,7 +223,7 @@ static void leave_column(hw_pen *pen)
 
         if (rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7])
             show_tile(pen, pen->cells + i * HW_CANVAS_CELLS + column, rows);
-        clear_tile(rows);
+        clear_tiles(rows, 1);
     }
 }
 
@@ -250,12 +273,8 @@ static void skip(hw_pen *pen, int shift)
 
 static void start_columns(hw_pen *pen, int x)
 {
-    const int rows = pen->lead + HW_GET(PEN_TILES, pen->tiles_and_blank) * HW_CELL;
-
-    for (int row = pen->lead; row < rows; row += HW_CELL) {
-        clear_tile(pen->current + row);
-        clear_tile(pen->next + row);
-    }
+    clear_tiles(pen->current + pen->lead, HW_GET(PEN_TILES, pen->tiles_and_blank));
+    clear_tiles(pen->next + pen->lead, HW_GET(PEN_TILES, pen->tiles_and_blank));
     pen->column = (int)((unsigned)x / HW_CELL);
     pen->ink_end = 0;
 }
@@ -328,7 +347,7 @@ static void print_line(hw_pen *pen, hw_cursor *cursor)
             cursor->x = pen->ink_end = pen->column * HW_CELL + pen->shift / HW_PIXEL_BITS;
             cursor->glyph = 0;
         }
-        if (!hw_cursor_step(cursor))
+        if (!*cursor->text || !hw_cursor_step(cursor))
             break;
         draw_glyph(pen, cursor, pixels);
     }
@@ -362,7 +381,7 @@ int hw_print(hw_canvas *canvas, const hw_font *font, int x, int y, const char *t
     cursor.glyph = 0;
     pen.tiles = (uintptr_t)canvas->charblock - (canvas->blank & HW_ENTRY_BANK) * HW_CELL * sizeof(uint32_t);
     pen.free = canvas->free;
-    pen.fits = 1;
+    pen.ran_out = 0;
     do {
         cursor.x = x;
         if (start_line(&pen, canvas, y + header->ink_top, header->ink_height))
@@ -372,7 +391,7 @@ int hw_print(hw_canvas *canvas, const hw_font *font, int x, int y, const char *t
         y += header->line_height;
     } while (*cursor.text++);
     canvas->free = pen.free;
-    return pen.fits;
+    return !pen.ran_out;
 }
 
 int hw_print_number(hw_canvas *canvas, const hw_font *font, int x, int y, int32_t number, int min_digits)

@@ -11,7 +11,7 @@ from halfword.compiler.graphics.art import Colours, from_rgba
 from halfword.targets.gba.products.graphics_views import describe_palette, draw_colours, draw_palette
 from halfword.targets.product import Description
 
-_PAPER = 0xC1EC  # a mid blue-grey, on which both white glyphs and black outlines show
+_PAPER = 0xC1EC  # a middling grey-green, on which both white glyphs and black outlines show
 _MARGIN = 4  # pixels
 _MIN_WIDTH = 240
 _MAX_ENLARGED_WIDTH = 960
