@@ -179,7 +179,11 @@ def _is_demo_rom(path: Path, data: bytes) -> bool:
 
 
 def _is_our_palette(path: Path, data: bytes) -> bool:
-    users = [path.with_suffix(".tiles"), *path.parent.glob(f"{glob.escape(path.stem)}*.bitmap")]
+    users = [
+        path.with_suffix(".tiles"),
+        path.with_suffix(".font"),
+        *path.parent.glob(f"{glob.escape(path.stem)}*.bitmap"),
+    ]
     return _is_raw_palette(data) and any(user.is_file() and not _is_text(user.read_bytes()) for user in users)
 
 

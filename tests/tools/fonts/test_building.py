@@ -97,6 +97,12 @@ def out(here):
     return Path("out")
 
 
+def test_outputs_are_recognised_without_their_record(out):
+    (out / "small.asset.json").unlink()
+    halfword("font", "small.fnt", "--colour", "#ff0000", "--keep", "A", "-o", out)
+    assert "#ff0000" in api.inspect(out / "small.pal")
+
+
 def test_inspect_and_preview(out):
     text = halfword("inspect", out / "small.font").stdout
     assert "'j' (U+006A LATIN SMALL LETTER J): 2 by 5 at (-1, 2), advance 2\n" in text
