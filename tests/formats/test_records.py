@@ -32,7 +32,7 @@ def test_arrays_of_bit_fields_agree_with_construct(name, data):
 @pytest.mark.parametrize("name", STRUCTS)
 def test_a_record_is_read_by_numpy_as_construct_reads_it(name):
     schema = STRUCTS[name]
-    data = bytes(range(200, 200 + schema.sizeof()))
+    data = bytes((200 + offset) % 256 for offset in range(schema.sizeof()))
     (record,) = np.frombuffer(data, dtype_of(schema))
     offset = 0
     for field in schema.subcons:
