@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 Target = Literal["gba", "desktop", "both"]
 Link = Literal["binary", "asm", "c", "butano"]
 Compression = Literal["none", "lz77", "rle", "smallest"]
+MapLayout = Literal["rows", "screenblocks", "metatiles"]
 BackgroundMode = Literal["regular", "affine", "mode3", "mode4"]
 LevelFile = Literal["lnd", "tree", "grid", "json", "objects", "poly"]
 OutlineFile = Literal["poly", "json", "svg"]
@@ -46,15 +47,15 @@ class TileOptions(ColourOptions, frozen=True, kw_only=True):
     """How to store a background's tiles and colours."""
 
     bpp: Literal[4, 8] | None = None
-    layout: Literal["rows", "screenblocks", "metatiles"] = "rows"
+    layout: MapLayout | None = None  # a scene chooses this, compression and stream; otherwise it is rows
     first_tile: Annotated[int, Meta(ge=0, le=1023)] = 0
     first_bank: Annotated[int, Meta(ge=0, le=15)] = 0
     max_tiles: Annotated[int, Meta(ge=1, le=1024)] = 1024
     max_banks: Annotated[int, Meta(ge=1, le=16)] = 16
     blank_tile: bool = False  # the first tile is blank, even if the art has no blank cell
-    compression: Compression = "none"
+    compression: Compression | None = None
     dither: bool = False
-    stream: bool = False  # load tiles as the view moves, so that there can be any number; max_tiles then counts slots
+    stream: bool | None = None  # load tiles as the view moves, so there can be any number; max_tiles then counts slots
 
 
 class BackgroundOptions(TileOptions, frozen=True, kw_only=True):

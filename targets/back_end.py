@@ -1,6 +1,6 @@
 """What a back end is: a function from a model to products."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple, Protocol
 
 from halfword.compiler.models import Model
@@ -15,6 +15,7 @@ class BuildContext(NamedTuple):
     name: str  # the asset's, which its files start with
     link: Link = "binary"  # Butano needs some data laid out its own way
     map: MapFunction = map  # runs work on any cores that are free
+    in_scenes: Collection[str] = ()  # backgrounds and pictures that the link stage will lay out, among others
 
 
 class BackEnd(Protocol):

@@ -1,12 +1,13 @@
 """A compiled asset on disk, which its products read their files from."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from halfword.compiler.diagnostics import blame
-from halfword.formats.asset import Record
+from halfword.compiler.diagnostics import REBUILD, blame, error
+from halfword.formats.asset import SUFFIX, Record
 from halfword.targets.product import Product
 
 P = TypeVar("P", bound=Product)
@@ -17,6 +18,8 @@ class StoredAsset(NamedTuple):
 
     folder: Path
     record: Record[Product]
+    contents: Mapping[str, bytes] | None = None  # its files, if they are in memory and perhaps not yet on disk
+    load: "Callable[[Path], StoredAsset] | None" = None  # opens another asset, given its record
 
     def path(self, file: str) -> str:
         """Return where one of its files is."""
@@ -28,6 +31,8 @@ class StoredAsset(NamedTuple):
 
     def read(self, file: str) -> bytes:
         """Read one of its files."""
+        if self.contents is not None:
+            return self.contents[file]
         with blame(self.path(file)):
             return (self.folder / file).read_bytes()
 
@@ -40,6 +45,20 @@ class StoredAsset(NamedTuple):
     def product(self, product_type: type[P]) -> P | None:
         """Find its product of a given type, if it has one."""
         return next((product for product in self.record.products if isinstance(product, product_type)), None)
+
+    def required(self, product_type: type[P]) -> P:
+        """Find its product of a given type, which something else has said that it has."""
+        product = self.product(product_type)
+        if product is None:
+            raise error("is not the sort of asset that was expected", REBUILD, str(self))
+        return product
+
+    def neighbour(self, folder: str) -> "StoredAsset":
+        """Open another asset of the same build, by its folder there, such as `tiles/sky`."""
+        table, _, name = folder.partition("/")
+        if not self.load or not table.isalpha() or not name or name.startswith(".") or "/" in name or "\\" in name:
+            raise error(f"refers to {folder!r}, which is no asset of its build", REBUILD, str(self))
+        return self.load(Path(os.path.normpath(self.folder / os.pardir / os.pardir), table, name, name + SUFFIX))
 
     def owner(self, file: str) -> Product | None:
         """Find the product that one of its files belongs to, if any does."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from halfword.compiler.arrays import Bytes, Ints
 from halfword.compiler.diagnostics import Diagnostic
@@ -43,6 +44,7 @@ class ColouredCells(Struct, frozen=True):
     source: Colours  # (n, 64), the same cells as they were drawn
     grids: list[Ints]  # for each picture, (rows, columns) of cell numbers
     notes: list[Diagnostic]
+    needs_backdrop: bool = False  # one of their colours is left for the backdrop to show
 
     @property
     def weights(self) -> Ints:
@@ -180,9 +182,10 @@ def _use_backdrop(
     for candidate in _backdrop_candidates(pictures):
         keyed_arts = [art.with_backdrop(candidate & ~OPAQUE) for art in arts]
         try:
-            best = colour_pictures(keyed_arts, sizes, ColourBudget(space.bpp, max_banks), limits)
+            fitted = colour_pictures(keyed_arts, sizes, ColourBudget(space.bpp, max_banks), limits)
         except CellsError:
             continue
+        best = replace(fitted, needs_backdrop=True)
         bank_count = best.indexed.bank_count
         message = f"to fit in {bank_count} banks, {colour_name(candidate)} is shown as the backdrop"
         best.notes.append(Diagnostic(message, "load the palette at bank 0, and put no other background behind it"))

@@ -21,7 +21,7 @@ class Usage(NamedTuple):
 _UNITS = ("objects", "matrices", "bytes of sprite VRAM", "sprite cycles on one scanline")  # of each field of Usage
 
 
-class _ScanlineCost(NamedTuple):
+class ScanlineCost(NamedTuple):
     """What an object costs each scanline that it is on."""
 
     top: int
@@ -52,27 +52,28 @@ def frame_usage(figure: Sprite | Cutout, frame: int, limits: Limits) -> Usage:
     """Measure one frame. A cut-out is charged for all its objects, shown or not."""
     sheet = sheet_of(figure)
     pose = sheet.poses[frame]
-    matrices = set()
-    if isinstance(figure, Cutout):
-        costs = []
-        for posed in figure.poses[frame]:
-            _, top, width, height = figure.rect_of(posed)
-            cycles = width
-            if posed.matrix:
-                matrices.add(posed.matrix)
-                cycles = limits.affine_setup_cycles + limits.affine_pixel_cycles * width
-            costs.append(_ScanlineCost(top, top + height, cycles))
-    else:
-        costs = [_ScanlineCost(top, top + height, cycles=width) for _, top, width, height in pose.objects]
+    posed_objects = figure.poses[frame] if isinstance(figure, Cutout) else ()
     return Usage(
         objects=len(pose.objects),
-        matrices=len(matrices),
+        matrices=len({posed.matrix for posed in posed_objects if posed.matrix}),
         vram=len(sheet.graphics[pose.graphic]) * tile_bytes(sheet.bpp),
-        scanline=_peak_cycles(costs),
+        scanline=_peak_cycles(scanline_costs(figure, frame, limits)),
     )
 
 
-def _peak_cycles(costs: list[_ScanlineCost]) -> int:
+def scanline_costs(figure: Sprite | Cutout, frame: int, limits: Limits) -> list[ScanlineCost]:
+    """List what each of a frame's objects costs."""
+    if not isinstance(figure, Cutout):
+        return [ScanlineCost(top, top + height, width) for _, top, width, height in figure.poses[frame].objects]
+    costs = []
+    for posed in figure.poses[frame]:
+        _, top, width, height = figure.rect_of(posed)
+        cycles = limits.affine_setup_cycles + limits.affine_pixel_cycles * width if posed.matrix else width
+        costs.append(ScanlineCost(top, top + height, cycles))
+    return costs
+
+
+def _peak_cycles(costs: list[ScanlineCost]) -> int:
     """Find the cycles that the busiest scanline needs. That line is always the top of some object."""
 
     def cycles_on(scanline: int) -> int:

@@ -23,6 +23,7 @@ class Declarations(NamedTuple):
     constants: Constants = MappingProxyType({})  # each is defined as KIND_ASSET_NAME
     file_constants: Mapping[str, Constants] = MappingProxyType({})  # by file; each is defined as FILE_NAME
     lines: Sequence[str] = ()  # C or C++, for the end of the asset's header
+    definitions: Sequence[str] = ()  # C, for the end of the asset's source, which is then never assembly
 
 
 class GbaProduct(Product, frozen=True, kw_only=True):

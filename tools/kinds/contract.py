@@ -62,6 +62,10 @@ class Kind(Struct, frozen=True):
     def read(self, request: Request, read: Reader) -> Iterator[SourceAsset]:
         """Read the sources, and yield each asset that they make. An error keeps those that were yielded before it."""
 
+    def stems(self, request: Request) -> list[str]:
+        """List the names that its assets' names start with."""
+        return [request.name]
+
     def part(self) -> str:
         """Name the part of the sources that this job is for, if a message that names the file would not say enough."""
         return ""

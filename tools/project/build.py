@@ -3,22 +3,32 @@
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
-from halfword.compiler.diagnostics import Diagnostic, HalfwordError, abridged
+import msgspec
+
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, abridged, refuse, try_each
 from halfword.formats.asset import SUFFIX, checksum_of
 from halfword.targets.gba.link import LinkPlan
-from halfword.targets.gba.link.unit import UnitContents, is_self_linked
+from halfword.targets.gba.link.unit import LinkUnit, UnitContents, is_self_linked
+from halfword.tools.kinds.contract import SourceAsset
 from halfword.tools.project import linking, stamps
 from halfword.tools.project.asset import Asset
 from halfword.tools.project.cache import Cache, CachedAsset, CachedJob, Stamps
-from halfword.tools.project.compile import Failure, Outcome, run_job
-from halfword.tools.project.job import Job, asset_folder, default_workers, source_bytes
+from halfword.tools.project.compile import Failure, Outcome, recorded, run_job
+from halfword.tools.project.folders import asset_folder
+from halfword.tools.project.job import Job, default_workers, source_bytes
 from halfword.tools.project.lock import locked
 from halfword.tools.project.manifest import Manifest, folder_collisions, folder_key, read_manifest
 from halfword.tools.project.out_folder import OutFolder
 from halfword.tools.project.reader import Reader, SourceCache
 from halfword.tools.project.snapshot import AssetRow, Project, Summary
 from halfword.tools.project.workers import run_all
+
+if TYPE_CHECKING:
+    from halfword.targets.gba.link.scenes import AssetStep
+
+T = TypeVar("T")
 
 Progress = Callable[[int, int], None]  # takes the jobs done, and their total
 
@@ -56,18 +66,25 @@ class _Build:
         errors = manifest.errors + self._compile(self._due_jobs(), workers, progress)
 
         assets = [asset for job in manifest.jobs for asset in self._assets.get(job.folder, ())]
-        plan = linking.plan_link(manifest, assets, self._compiled, out)
+        units = {asset.row["folder"]: linking.link_unit(asset, self._compiled, out) for asset in assets}
+        if manifest.scenes and not errors:
+            errors += self._link_scenes(assets, units)
+        plan = linking.plan_link(manifest, list(units.values()))
         errors += self._in_manifest(plan.errors)
-        errors += self._link(plan, is_complete=not errors)
+        if manifest.scenes and errors:
+            self._keep_what_was_linked()
+        else:
+            errors += self._link(plan, is_complete=not errors)
         watched = {} if errors else self._finish(assets)
         errors += self._in_manifest(plan.budget_errors)
         if out.dry and out.changed:
             errors.append(Diagnostic(f"out of date: {abridged(out.changed)}", "run `halfword build`"))
 
+        rows = [asset.row for asset in assets if asset.row["folder"] in units]  # a linked copy has none of its own
         summary: Summary = {
             "out": manifest.options.out,
-            "assets": [asset.row for asset in assets],
-            "built": [asset.row["folder"] for asset in assets if asset.row["folder"] in self._built],
+            "assets": [{**row, "rom_bytes": units[row["folder"]].rom_bytes} for row in rows],
+            "built": [row["folder"] for row in rows if row["folder"] in self._built],
             "changed": list(dict.fromkeys(out.changed)),
             "removed": out.removed,
             "rom_bytes": plan.rom_bytes,
@@ -125,7 +142,7 @@ class _Build:
         inputs: Stamps = {}
         for asset in outcome.assets:
             try:
-                saved.append(self._save_asset(job, asset))
+                saved.append(self._save_asset(asset, job.folder))
             except HalfwordError as caught:
                 failures.append(Failure(asset.record.kind, asset.record.name, caught.diagnostics))
             inputs |= {path: stamps.stamp_of(stat) for path, stat in asset.inputs.items()}
@@ -138,10 +155,11 @@ class _Build:
             errors += failure.shown(folder, None if self._out.dry else self._out.path(folder))
         return errors
 
-    def _save_asset(self, job: Job, asset: Asset) -> CachedAsset:
+    def _save_asset(self, asset: Asset, claimed: str) -> CachedAsset:
+        """Write an asset, whose folder need not be the one that was `claimed` for it."""
         record = asset.record
         folder = asset_folder(record.kind, record.name)
-        if folder != job.folder:
+        if folder != claimed:
             if owner := self._folders.get(folder_key(folder)):
                 raise HalfwordError(*self._in_manifest(folder_collisions([owner, folder])))
             self._folders[folder_key(folder)] = folder
@@ -150,7 +168,7 @@ class _Build:
         self._built.add(folder)
 
         binaries = {file.name: asset.files[file.name] for file in record.console_files()}
-        if asset.link != "binary":
+        if asset.link != "binary" or self._manifest.scenes:
             self._compiled[folder] = UnitContents(record.products, binaries)
         sizes = {name: len(data) for name, data in binaries.items()}
         row: AssetRow = {
@@ -165,6 +183,55 @@ class _Build:
         record_name = record.name + SUFFIX
         checksum = checksum_of(record_name, asset.files[record_name])
         return CachedAsset(row, asset.link, sizes, checksum, outputs, is_self_linked(record.products))
+
+    def _link_scenes(self, assets: list[CachedAsset], units: dict[str, LinkUnit]) -> list[Diagnostic]:
+        """Make the scenes and the linked copies that are out of date, and add them to `assets` and `units`."""
+        from halfword.targets.gba.link.copies import with_copy
+        from halfword.targets.gba.link.scenes import link_scenes
+
+        try:
+            steps = link_scenes(self._manifest.scenes, list(units.values()), self._remember)
+            folders = [asset_folder(step.kind, step.name) for step in steps]
+            refuse(folder_collisions(folders))
+            self._folders |= {folder_key(folder): folder for folder in folders}
+            self._out.claim({folder: [] for folder in folders})
+            made = try_each(self._make_linked, steps)
+        except HalfwordError as caught:
+            return [fault._replace(file=fault.file or self._out.project.path) for fault in caught.diagnostics]
+
+        assets += made
+        for step, asset in zip(steps, made, strict=True):
+            unit = linking.link_unit(asset, self._compiled, self._out)
+            if step.copy:
+                units[step.copy.source] = with_copy(units[step.copy.source], unit, step.copy)
+                if unit.label in self._built:
+                    self._built.add(step.copy.source)
+            else:
+                units[unit.label] = unit
+        return []
+
+    def _make_linked(self, step: "AssetStep") -> CachedAsset:
+        folder = asset_folder(step.kind, step.name)
+        settings = f"{step.key} {step.form} {self._manifest.options.out}"
+        cached = self._previous.jobs.get(folder)
+        if not (cached and cached.is_fresh(settings, self._root)):
+            asset = recorded(SourceAsset(name=step.name, models=[]), step.kind, step.make(), step.form)
+            cached = CachedJob(settings, {}, [self._save_asset(asset, folder)])
+        self._cache.jobs[folder] = cached
+        return cached.assets[0]
+
+    def _remember(self, key: str, shape: type[T], compute: Callable[[], T]) -> T:
+        known = self._cache.memos.get(key, self._previous.memos.get(key))
+        value = compute() if known is None else msgspec.convert(known, shape)
+        self._cache.memos[key] = msgspec.to_builtins(value) if known is None else known
+        return value
+
+    def _keep_what_was_linked(self) -> None:
+        """Leave the sources as they are while the scenes cannot be linked, since an asset's depend on its scenes."""
+        linked = {folder: job for folder, job in self._previous.jobs.items() if not job.inputs}
+        self._cache.jobs = linked | self._cache.jobs
+        self._cache.steps = self._previous.steps
+        self._cache.memos = self._previous.memos
 
     def _link(self, plan: LinkPlan, is_complete: bool) -> list[Diagnostic]:
         """Run the steps that are out of date. Those for the whole game wait until every asset is good."""

@@ -1,6 +1,6 @@
 """What a build remembers, so that the next can skip the jobs and link steps whose files are up to date."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -50,8 +50,9 @@ class CachedStep(NamedTuple):
 class Cache(Struct):
     """The whole of it."""
 
-    jobs: dict[str, CachedJob] = {}  # by their folders
+    jobs: dict[str, CachedJob] = {}  # by their folders; the link stage's assets are among them
     steps: dict[str, CachedStep] = {}  # by their assets' folders
+    memos: dict[str, Any] = {}  # what the link stage has worked out, by keys of its own
 
     @classmethod
     def read(cls, path: str) -> "Cache":

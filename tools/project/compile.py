@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error, refuse
-from halfword.compiler.options import Target
+from halfword.compiler.options import Link, Target
 from halfword.formats import asset as asset_format
 from halfword.formats import signature
 from halfword.formats.asset import Fact, File, FileTarget, Record
@@ -76,24 +76,30 @@ def run_job(job: Job, read: Reader) -> Outcome:
 def _compile(source: SourceAsset, job: Job, read: Reader) -> Asset:
     check_name(source.name)
     target = source.target or job.target
-    context = BuildContext(source.name, source.link or job.link, map_on_spare_cores)
+    context = BuildContext(source.name, source.link or job.link, map_on_spare_cores, job.in_scenes)
     made = _run_back_ends(source, target, context)
     warnings = [*source.warnings, *(warning for _, built in made for warning in built.warnings)]
     if source.strict:
         refuse(warnings)
 
+    if source.needs_output and not any(built.outputs for _, built in made):
+        raise error(f"{source.name}: nothing in emit is for the target {target}", "change one of them")
+    asset = recorded(source, source.kind or job.kind, made, context.link)
+    return asset._replace(warnings=_in_part(warnings, job), inputs=dict(read.opened))
+
+
+def recorded(source: SourceAsset, kind: str, made: Sequence[tuple[FileTarget, Built]], link: Link) -> Asset:
+    """Gather some products' files into an asset, with its record."""
     files = {}
     listed = []
     for file_target, built in made:
         for name, role, data, facts in built.outputs:
             files[name] = data = signature.signed(data)
-            listed.append(File(name, role, len(data), dict(facts), file_target, asset_format.checksum_of(name, data)))
-    if source.needs_output and not files:
-        raise error(f"{source.name}: nothing in emit is for the target {target}", "change one of them")
-
+            checksum = asset_format.checksum_of(name, data)
+            listed.append(File(name, role, len(data), dict(facts), file_target, checksum))
     record = Record(
         version=1,
-        kind=source.kind or job.kind,
+        kind=kind,
         name=source.name,
         files=listed,
         facts=_facts(source, [built for _, built in made]),
@@ -101,7 +107,7 @@ def _compile(source: SourceAsset, job: Job, read: Reader) -> Asset:
         art=source.art,
     )
     files[source.name + asset_format.SUFFIX] = asset_format.write(record)
-    return Asset(record, files, _in_part(warnings, job), source.decisions, dict(read.opened), context.link)
+    return Asset(record, files, [], source.decisions, {}, link)
 
 
 def _run_back_ends(source: SourceAsset, target: Target, context: BuildContext) -> list[tuple[FileTarget, Built]]:

@@ -14,6 +14,7 @@ from halfword.formats.validation import convert
 from halfword.targets.gba.hardware import PLAYFIELD
 from halfword.tools.kinds.catalogue import KINDS
 from halfword.tools.kinds.contract import Kind, Request
+from halfword.tools.project.folders import asset_folder
 from halfword.tools.project.reader import STDIN, Reader, stem
 from halfword.tools.project.stamps import stamp
 
@@ -40,6 +41,7 @@ class Job(Struct, frozen=True, kw_only=True):
     link: Link
     front_end: Kind  # with the rest of the settings
     has_pattern: bool = False  # among its sources, as they were written
+    in_scenes: tuple[str, ...] = ()  # the backgrounds that scenes name, and that it might make
 
     @property
     def request(self) -> Request:
@@ -59,11 +61,6 @@ class Job(Struct, frozen=True, kw_only=True):
             replace(self, name=request.name, sources=request.sources, front_end=front_end)
             for request, front_end in self.front_end.plan(self.request, read)
         ]
-
-
-def asset_folder(kind: str, name: str) -> str:
-    """Return where a build puts an asset, below its output folder."""
-    return f"{KINDS[kind].TABLE}/{name}"
 
 
 def source_bytes(job: Job, root: str) -> int:

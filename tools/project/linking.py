@@ -3,7 +3,6 @@
 import os
 import posixpath
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from halfword.compiler.diagnostics import Diagnostic, in_asset
 from halfword.formats.asset import SUFFIX
@@ -15,26 +14,25 @@ from halfword.tools.project.manifest import Manifest
 from halfword.tools.project.out_folder import OutFolder
 
 
-def plan_link(
-    manifest: Manifest, assets: Sequence[CachedAsset], compiled: Mapping[str, UnitContents], out: OutFolder
-) -> LinkPlan:
-    """Show the link stage every asset. Those that were not `compiled` just now are read back if it asks."""
+def link_unit(asset: CachedAsset, compiled: Mapping[str, UnitContents], out: OutFolder) -> LinkUnit:
+    """Show the link stage an asset. If it was not `compiled` just now, it is read back only when that asks."""
+    folder = asset.row["folder"]
+    kind = asset.row["kind"]
+    name = asset.row["name"]
 
-    def load(folder: str, name: str) -> UnitContents:
+    def load() -> UnitContents:
         if folder in compiled:
             return compiled[folder]
         from halfword.tools.project.stored import asset_of
 
         return stored_contents(asset_of(out.path(folder) / f"{name}{SUFFIX}"))
 
-    units = []
-    for asset in assets:
-        folder = asset.row["folder"]
-        name = asset.row["name"]
-        loader = partial(load, folder, name)
-        kind = asset.row["kind"]
-        unit = LinkUnit(folder, kind, name, asset.link, asset.binaries, asset.checksum, loader, asset.is_self_linked)
-        units.append(unit)
+    unit = LinkUnit(folder, kind, name, asset.link, asset.binaries, asset.checksum, load, asset.is_self_linked)
+    return unit._replace(is_in_scene=True) if kind == "scene" else unit
+
+
+def plan_link(manifest: Manifest, units: Sequence[LinkUnit]) -> LinkPlan:
+    """Plan the sources of every asset, and of the whole game."""
     options = manifest.options
     return link(
         units,

@@ -4,8 +4,9 @@ import glob
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
+from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
@@ -13,18 +14,22 @@ from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, blame, error, in_asset, refuse, try_each
 from halfword.compiler.options import Link, Target
+from halfword.compiler.scenes.settings import SceneSettings
 from halfword.formats import toml_text
 from halfword.formats.validation import convert, unknown_key
+from halfword.targets.gba.products.scene import SCENES
 from halfword.tools.kinds.catalogue import KINDS
 from halfword.tools.project import stamps
 from halfword.tools.project.asset import check_name
+from halfword.tools.project.folders import asset_folder
 from halfword.tools.project.globs import Globber
-from halfword.tools.project.job import Job, asset_folder, job_from_table
+from halfword.tools.project.job import Job, job_from_table
 from halfword.tools.project.reader import STDIN, Reader, SourceCache
-from halfword.tools.project.references import resolve_palettes
+from halfword.tools.project.references import resolve_palettes, resolve_scenes
 from halfword.tools.project.snapshot import DEFAULT_OUT, Project
 
 _KIND_OF_TABLE = {kind.TABLE: name for name, kind in KINDS.items()}
+_TABLES = [*_KIND_OF_TABLE, SCENES]
 _UNITS = {"": 1, "b": 1, "kb": 1 << 10, "kib": 1 << 10, "mb": 1 << 20, "mib": 1 << 20}
 _SIZE = re.compile(r"\s*(?P<number>[0-9]{1,12}(?:\.[0-9]+)?)\s*(?P<unit>[a-z]*)\s*")
 
@@ -50,6 +55,7 @@ class Manifest(NamedTuple):
     watched: dict[str, stamps.Stamp]  # the folders and files that decide what the jobs are
     errors: list[Diagnostic]  # each costs an asset, but the others can still be built
     cache: SourceCache  # with what was parsed to plan the jobs
+    scenes: Mapping[str, SceneSettings] = MappingProxyType({})
 
 
 class _Entry(NamedTuple):
@@ -69,7 +75,7 @@ def read_manifest(project: Project) -> Manifest:
     """Read a project's manifest, and raise all of its faults together."""
     with blame(project.path):
         document = toml_text.parse(project.text)
-        known = [*Options.__struct_fields__, "defaults", *_KIND_OF_TABLE]
+        known = [*Options.__struct_fields__, "defaults", *_TABLES]
         faults = [unknown_key("", key, known) for key in document if key not in known]
 
         options = Options()
@@ -89,14 +95,20 @@ def read_manifest(project: Project) -> Manifest:
                 jobs += entry_jobs
         except HalfwordError as caught:
             faults += caught.diagnostics
-        refuse(faults)
+        scenes = {}
+        try:
+            scenes = _scenes(document, options)
+        except HalfwordError as caught:
+            faults += caught.diagnostics
+        refuse(list(dict.fromkeys(faults)))
 
         cache = SourceCache()
         jobs = [planned for job in resolve_palettes(jobs) for planned in _plan(job, globber, cache)]
-        refuse(folder_collisions([job.folder for job in jobs]))
+        jobs = resolve_scenes(jobs, scenes)
+        refuse(folder_collisions([*(job.folder for job in jobs), *(asset_folder("scene", name) for name in scenes)]))
     cache.expect(source for job in jobs for source in job.sources)
     errors = [fault._replace(file=fault.file or project.path) for fault in globber.unmatched]
-    return Manifest(options, rom_budget, jobs, globber.folders, errors, cache)
+    return Manifest(options, rom_budget, jobs, globber.folders, errors, cache, scenes)
 
 
 def manifest_of(job: Job, out: str) -> Manifest:
@@ -149,13 +161,33 @@ def _table(value: object, where: str) -> Table:
 
 def _entries(document: Table, options: Options) -> Iterator[_Entry]:
     all_defaults = _table(document.get("defaults", {}), "defaults")
-    refuse([unknown_key("defaults", key, _KIND_OF_TABLE) for key in all_defaults if key not in _KIND_OF_TABLE])
+    refuse([unknown_key("defaults", key, _TABLES) for key in all_defaults if key not in _TABLES])
     for table, kind in _KIND_OF_TABLE.items():
         defaults = _table(all_defaults.get(table, {}), f"defaults.{table}")
         if defaults:
             job_from_table(kind, {"name": "", "sources": [], **defaults}, f"defaults.{table}")
         for key, values in _table(document.get(table, {}), table).items():
             yield _Entry(kind, key, values, {"target": options.target, "link": options.link, **defaults})
+
+
+def _scenes(document: Table, options: Options) -> dict[str, SceneSettings]:
+    """Check the scenes' tables. A build for the desktop alone has no video memory to lay out."""
+    defaults = _table(_table(document.get("defaults", {}), "defaults").get(SCENES, {}), f"defaults.{SCENES}")
+    convert(defaults, SceneSettings, f"defaults.{SCENES}")
+    tables = _table(document.get(SCENES, {}), SCENES)
+
+    def read(name: str) -> SceneSettings:
+        where = f"{SCENES}.{name}"
+        with in_asset(asset_folder("scene", name)):
+            check_name(name)
+        scene = convert({"link": options.link, **defaults, **_table(tables[name], where)}, SceneSettings, where)
+        if scene.link == "butano":
+            message = f'{where}: with link = "butano", Butano lays out video memory itself'
+            raise error(message, 'set link = "asm" for the scene and its assets, or leave the scene out')
+        return scene
+
+    scenes = dict(zip(tables, try_each(read, tables), strict=True))
+    return {} if options.target == "desktop" else scenes
 
 
 def _jobs(entry: _Entry, globber: Globber) -> list[Job]:

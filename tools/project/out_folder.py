@@ -14,8 +14,8 @@ from types import MappingProxyType
 from halfword.compiler.diagnostics import error
 from halfword.formats import json_text
 from halfword.formats.asset import SUFFIX, File
-from halfword.tools.kinds.catalogue import KINDS
 from halfword.tools.project.asset import Asset, recorded_files
+from halfword.tools.project.folders import TABLES
 from halfword.tools.project.index import INDEX, BuildIndex, read_index
 from halfword.tools.project.ownership import is_generated_source
 from halfword.tools.project.snapshot import Project
@@ -75,7 +75,7 @@ class OutFolder:
 
         Return the stamp of the index, which then lists exactly `assets`.
         """
-        folders = [folder for kind in KINDS.values() for folder in _children(self.path(kind.TABLE))]
+        folders = [folder for table in TABLES.values() for folder in _children(self.path(table))]
         gone = self._dropped_assets(folders, assets)
         unwanted = [path for folder in gone for path in recorded_files(folder / f"{folder.name}{SUFFIX}")]
         subfolders = {path.parent for path in unwanted if path.parent.parent in gone}

@@ -6,6 +6,7 @@ import msgspec
 
 from halfword.compiler.rig.checks import Report
 from halfword.compiler.rig.schema import Character
+from halfword.compiler.scenes.settings import SceneSettings
 from halfword.compiler.terrain.schema import Recipe
 from halfword.formats import json_text
 from halfword.formats.level_json import Level
@@ -16,6 +17,8 @@ from halfword.targets.desktop.outline import Outlines
 from halfword.targets.desktop.palette import PaletteDocument
 from halfword.targets.desktop.parts import Parts
 from halfword.targets.desktop.sprite import SpriteAtlas
+from halfword.targets.gba.products.scene import SCENES
+from halfword.targets.gba.products.scene.layout import SceneLayout
 from halfword.tools.kinds.catalogue import KINDS
 from halfword.tools.project.job import table_type
 from halfword.tools.project.manifest import Options
@@ -34,6 +37,7 @@ TYPES: dict[str, Any] = {
     "parts": Parts,
     "check": Report,
     "recipe": Recipe,
+    "scene": SceneLayout,
 }
 NAMES = [*TYPES, "manifest"]
 
@@ -47,7 +51,7 @@ def schema(name: str) -> bytes:
 def _manifest() -> dict[str, Any]:
     """Describe `halfword.toml`, for editors that complete and check TOML."""
     tables = {kind.TABLE: table_type(name) for name, kind in KINDS.items()}
-    _, definitions = msgspec.json.schema_components([Options, *tables.values()])
+    _, definitions = msgspec.json.schema_components([Options, SceneSettings, *tables.values()])
     document: dict[str, Any] = definitions.pop(Options.__name__)
     defaults = {}
     for table, settings in tables.items():
@@ -57,5 +61,7 @@ def _manifest() -> dict[str, Any]:
         asset["properties"] |= {"each": text, "sources": {"anyOf": [text, asset["properties"]["sources"]]}}
         defaults[table] = {"$ref": f"#/$defs/{settings.__name__}"}
         document["properties"][table] = {"type": "object", "additionalProperties": defaults[table]}
+    defaults[SCENES] = {"$ref": f"#/$defs/{SceneSettings.__name__}"}
+    document["properties"][SCENES] = {"type": "object", "additionalProperties": defaults[SCENES]}
     document["properties"]["defaults"] = {"type": "object", "properties": defaults, "additionalProperties": False}
     return document | {"$defs": definitions}

@@ -9,7 +9,7 @@ from halfword.formats.asset import SUFFIX, Record
 from halfword.targets.desktop.products import AnyDesktopProduct
 from halfword.targets.gba.products.catalogue import AnyGbaProduct
 from halfword.targets.stored import StoredAsset
-from halfword.tools.kinds.catalogue import KINDS
+from halfword.tools.project.folders import TABLES
 from halfword.tools.project.migration import upgraded
 from halfword.tools.project.reader import Reader
 
@@ -55,9 +55,9 @@ def asset_of(path: Path) -> StoredAsset:
 def _load(path: Path) -> StoredAsset:
     with blame(path):
         record = asset_format.parse(Reader()(str(path)), AssetRecord)
-        if record.kind not in KINDS:
+        if record.kind not in TABLES:
             raise error(f"is a {record.kind!r} asset, a kind that this Halfword does not know")
-        return StoredAsset(path.parent, upgraded(record))
+        return StoredAsset(path.parent, upgraded(record), load=_load)
 
 
 def _classic(paths: Iterable[Path], recorded: list[StoredAsset]) -> list[StoredAsset]:

@@ -1,7 +1,7 @@
 """Give every asset C symbols that no other has.
 
 Symbols are those of `bin2s` wherever that works. It makes an underscore of each letter outside ASCII, so names that
-would then be alike have those letters spelled out.
+would then be alike have those letters spelled out. So do scenes and their assets, whose sources refer to each other.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from halfword.targets.gba.symbols import Naming, spelled_out_symbol, symbol
 
 def choose_namings(units: Sequence[LinkUnit]) -> tuple[dict[str, Naming], list[Diagnostic]]:
     """Return how to name each asset, by its label, and an error in place of each that cannot be told apart."""
-    namings: dict[str, Naming] = {unit.label: symbol for unit in units}
+    namings: dict[str, Naming] = {unit.label: spelled_out_symbol if unit.is_in_scene else symbol for unit in units}
     for first, second, _ in list(_clashes(units, namings)):
         for unit in (first, second):
             if not all(name.isascii() for name in unit.binaries):

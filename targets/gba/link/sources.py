@@ -20,30 +20,36 @@ def asset_sources(unit: LinkUnit, symbol: Naming) -> dict[str, str]:
     constants: dict[str, int] = {}
     file_constants: dict[str, Constants] = {}
     lines: list[str] = []
+    own_definitions: list[str] = []
     for product in products:
         if isinstance(product, GbaProduct):
             declared = product.declare(unit.name, symbol, butano=unit.form == "butano")
             constants = {**declared.constants, **constants}
             file_constants |= declared.file_constants
             lines += declared.lines
+            own_definitions += declared.definitions
 
-    in_c = unit.form == "c"
+    in_c = unit.form == "c" or bool(own_definitions)
     stem = header_name(unit, symbol).removesuffix(".h")
     files = {}
     own_rows = []
     definitions = []
     for name, data in binaries.items():
         array = symbol(name)
-        rows = [*_declare_array(array, len(data), in_c), *_define(array, file_constants.get(name, {}))]
+        if name in unit.aliases:
+            rows = _declare_alias(array, symbol(unit.aliases[name]))
+        else:
+            rows = _declare_array(array, len(data), in_c)
+            definitions.append(_c_array(array, data) if in_c else _assembly_array(array, data))
+        rows += _define(array, file_constants.get(name, {}))
         if array.lower() == stem.lower():  # a background called tiles has tiles.tiles, and so only one tiles_tiles.h
             own_rows = rows
         else:
             files[f"{array}.h"] = header(array, rows)
-        definitions.append(_c_array(array, data) if in_c else _assembly_array(array, data))
 
     files[f"{stem}.h"] = header(stem, [*includes(files), *own_rows, "", *_define(stem, constants), *lines])
     if in_c:
-        files[f"{stem}.c"] = "\n".join([BANNER, *includes([f"{stem}.h"]), "", *definitions])
+        files[f"{stem}.c"] = "\n".join([BANNER, *includes([f"{stem}.h"]), "", *definitions, *own_definitions])
     else:
         files[f"{stem}.s"] = "\n".join([BANNER, *definitions])
     return files
@@ -99,6 +105,10 @@ def _declare_array(array: str, size: int, in_c: bool) -> list[str]:
         "#ifdef __cplusplus\n}\n#endif\n",
         f"#define {array}_size {size}u",
     ]
+
+
+def _declare_alias(array: str, owner: str) -> list[str]:
+    return [*includes([f"{owner}.h"]), *(f"#define {array}{end} {owner}{end}" for end in ("", "_end", "_size"))]
 
 
 def _assembly_array(array: str, data: bytes) -> str:

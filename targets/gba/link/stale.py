@@ -7,7 +7,9 @@ from pathlib import Path
 from halfword.compiler.diagnostics import Diagnostic, blame
 from halfword.compiler.options import Link
 from halfword.targets.gba.link import sources
+from halfword.targets.gba.link.copies import with_copy
 from halfword.targets.gba.link.unit import LinkUnit, stored_unit
+from halfword.targets.gba.products.scene import LinkedCopy
 from halfword.targets.gba.symbols import spelled_out_symbol, symbol
 from halfword.targets.stored import StoredAsset
 
@@ -19,8 +21,7 @@ def check_sources(folder: Path, assets: Sequence[StoredAsset]) -> Iterator[Diagn
     """
     allowed: dict[str, set[str]] = defaultdict(set)
     missing: set[str] = set()
-    for asset in assets:
-        unit = stored_unit(asset, "asm")
+    for unit in _units(assets):
         if unit.is_self_linked:
             for name, text in sources.self_linked_sources(unit).items():
                 allowed[name].add(text)
@@ -41,10 +42,23 @@ def check_sources(folder: Path, assets: Sequence[StoredAsset]) -> Iterator[Diagn
             yield Diagnostic("is not what its asset's files and record generate", advice, file=str(path))
 
 
+def _units(assets: Sequence[StoredAsset]) -> Iterator[LinkUnit]:
+    """Yield each asset as it is linked, with its linked copy if it has one."""
+    copies = {mark.source: (asset, mark) for asset in assets if (mark := asset.product(LinkedCopy))}
+    for asset in assets:
+        unit = stored_unit(asset, "asm")
+        if found := copies.get(f"{asset.folder.parent.name}/{asset.folder.name}"):
+            copy, mark = found
+            yield with_copy(unit, stored_unit(copy, "asm"), mark)
+        elif not asset.product(LinkedCopy):
+            yield unit
+
+
 def _possible_sources(folder: Path, unit: LinkUnit) -> Iterator[dict[str, str]]:
     """Yield an asset's sources for each naming and form of linking that the names of the files in `folder` allow."""
     is_ascii = all(name.isascii() for name in [unit.name, *unit.binaries])
-    for naming in [symbol] if is_ascii else [symbol, spelled_out_symbol]:
+    namings = [symbol] if is_ascii else [symbol, spelled_out_symbol]
+    for naming in [spelled_out_symbol] if unit.is_in_scene else namings:
         header = folder / sources.header_name(unit, naming)
         if unit.binaries and header.is_file():
             forms: list[Link] = ["c"] if header.with_suffix(".c").is_file() else ["asm", "butano"]

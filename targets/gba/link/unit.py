@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from halfword.compiler.options import Link
+from halfword.formats.asset import Record
 from halfword.targets.gba.product import SelfLinkedProduct
 from halfword.targets.product import Product
 from halfword.targets.stored import StoredAsset
@@ -28,6 +31,14 @@ class LinkUnit(NamedTuple):
     checksum: str  # of its record, which has the checksums of its files
     load: Callable[[], UnitContents]
     is_self_linked: bool = False  # its products make its sources
+    is_in_scene: bool = False  # or is one. Other assets' sources then refer to its symbols
+    aliases: Mapping[str, str] = MappingProxyType({})  # its binaries that are another asset's, by that one's name
+
+    def opened(self) -> StoredAsset:
+        """Load it, for its products to read."""
+        products, binaries = self.load()
+        record = Record(version=1, kind=self.kind, name=self.name, files=[], facts={}, products=products)
+        return StoredAsset(Path(self.label), record, binaries)
 
     @property
     def rom_bytes(self) -> int:
@@ -40,7 +51,8 @@ def stored_unit(asset: StoredAsset, form: Link) -> LinkUnit:
     record = asset.record
     sizes = {file.name: file.size for file in record.console_files()}
     load = partial(stored_contents, asset)
-    return LinkUnit(str(asset), record.kind, record.name, form, sizes, "", load, is_self_linked(record.products))
+    unit = LinkUnit(str(asset), record.kind, record.name, form, sizes, "", load, is_self_linked(record.products))
+    return unit._replace(is_in_scene=record.kind == "scene")
 
 
 def stored_contents(asset: StoredAsset) -> UnitContents:

@@ -11,6 +11,7 @@ from halfword.targets.gba.products.line_bank import LineBank, WorldIndexes
 from halfword.targets.gba.products.object_table import ObjectTable
 from halfword.targets.gba.products.palette import CompiledPalette
 from halfword.targets.gba.products.polygon_bank import PolygonBank
+from halfword.targets.gba.products.scene import CompiledScene, LinkedCopy
 from halfword.targets.gba.products.sprite import CompiledRig, CompiledSprite
 from halfword.targets.product import Product
 
@@ -20,10 +21,12 @@ AnyGbaProduct = (
     | ButanoItem
     | CompiledFont
     | CompiledRig
+    | CompiledScene
     | CompiledSprite
     | GritArrays
     | LandMap
     | LineBank
+    | LinkedCopy
     | ObjectTable
     | PolygonBank
     | TiledBackground

@@ -416,6 +416,154 @@ int hw_line_height(const hw_font *font);
 /* A box that holds every pixel that hw_print would draw, overhangs included, for hw_canvas_erase. */
 void hw_text_box(const hw_font *font, int x, int y, const char *text, hw_box *box);
 
+/* ---- Scenes ----
+ * These functions, unlike the others, write to the display's registers and memory themselves. */
+
+/* How a layer's map gets to VRAM. A hidden layer has only its tiles there. */
+enum { HW_FORM_VIEWED, HW_FORM_STREAMED, HW_FORM_WHOLE, HW_FORM_AFFINE, HW_FORM_BITMAP, HW_FORM_HIDDEN };
+
+/* A scene's source, which the build generates, has the next four. A game need not read them. */
+typedef struct {
+    hw_background background;
+    int form;
+    int number;       /* of its BG */
+    unsigned control; /* BGxCNT */
+    int tile_address; /* bytes into VRAM */
+    int entry_offset;
+    int parallax_x, parallax_y; /* in 256ths */
+    /* hw_stream_start, if it is streamed. A game that never names that pays no IWRAM for it. */
+    void (*start_stream)(hw_view *, const hw_background *, volatile void *, volatile void *, int, int);
+} hw_layer;
+
+/* A sprite's place in a scene. With no slots, all of its frames are loaded with the scene. */
+typedef struct {
+    hw_sprite sprite;
+    int tile, tile_count; /* the count is of one slot, or of all the frames */
+    int first_slot, slot_count;
+    int bank, is_cutout;
+} hw_role;
+
+typedef struct {
+    int number; /* of its BG; -1 if it is only kept */
+    unsigned control;
+    int first_tile, tile_count, bank, is_kept;
+} hw_text_layer;
+
+typedef struct hw_scene {
+    unsigned display; /* DISPCNT */
+    int width, height;
+    int priority; /* of a sprite at depth 0 */
+    int first_object;
+    const void *bg_palette, *obj_palette;
+    int bg_colour_count, obj_colour_count;
+    const hw_layer *layers;
+    const hw_role *cast;
+    int layer_count, role_count;
+    hw_text_layer text;
+} hw_scene;
+
+#define HW_OAM_OBJECTS 128
+#define HW_MAX_COPIES 32
+
+typedef struct {
+    hw_background background;
+    hw_view view;
+} hw_layer_state;
+
+typedef struct {
+    const void *tiles;
+    unsigned used_in; /* a frame */
+} hw_slot;
+
+typedef struct hw_shown {
+    struct hw_shown *next;
+    int depth;
+    uint8_t first_object, object_count;
+    int16_t tile;
+    const hw_role *role;
+    int frame;
+} hw_shown;
+
+typedef struct {
+    volatile void *to;
+    const void *from;
+    uint32_t bytes;
+} hw_copy;
+
+/* What is on the screen, and what waits for the vertical blank. Start with every field zero. It takes 6 KB. */
+typedef struct {
+    const hw_scene *scene;
+    int x, y; /* the camera: the top left of the screen */
+
+    /* Only the runtime reads the rest, apart from `text`. */
+    unsigned frame;
+    int priority, figure_count, has_uploads;
+    hw_shown *front, *back;
+    hw_oam oam;
+    int objects_in_use, has_views, is_showing, fade, fade_shown, copy_count;
+    hw_canvas text; /* for hw_print, if the scene has fonts */
+    uint32_t objects[2 * HW_OAM_OBJECTS];
+    hw_layer_state layers[4]; /* by the number of the BG */
+    hw_copy copies[HW_MAX_COPIES];
+    hw_slot slots[HW_OAM_OBJECTS];
+    hw_shown figures[HW_OAM_OBJECTS];
+} hw_stage;
+
+enum {
+    HW_PAUSED = 2,   /* its animation stands still */
+    HW_ON_SCREEN = 4 /* its place is on the screen, wherever the camera is */
+};
+
+#define HW_LAYER_SHIFT 20
+#define HW_LAYER (1 << HW_LAYER_SHIFT) /* added to a depth, puts a sprite behind one more background */
+
+/* A sprite or a character that is playing. Start with every field zero, and call hw_play. */
+typedef struct {
+    hw_animation animation;
+    unsigned how; /* HW_MIRRORED, HW_PAUSED and HW_ON_SCREEN */
+    int depth;    /* the lower is in front */
+
+    /* Only the runtime reads the rest. */
+    const hw_scene *scene;
+    const hw_role *role;
+    const void *first_frame;
+    int tile, is_cutout;
+    unsigned attribute, shown_in;
+} hw_instance;
+
+/* Load a scene, such as &forest_scene, except for what the one before has left in the same place.
+ * The screen shows only the backdrop from now until the next commit. */
+void hw_scene_load(hw_stage *stage, const hw_scene *scene);
+
+/* Put the top left of the screen at (x, y). Each layer follows at its own speed. Do it before showing sprites. */
+void hw_camera_move(hw_stage *stage, int x, int y);
+
+/* Put (x, y) in the middle of the screen, or as near as the scene's edges allow. */
+void hw_camera_follow(hw_stage *stage, int x, int y);
+
+/* Play a tag or a clip, unless it is playing already. A recolouring of the same sprite carries on where it was. */
+void hw_play(hw_instance *instance, const hw_sprite *sprite, int tag);
+
+/* Show an instance in the next frame, with its origin at (x, y). Its animation advances once a frame, however often
+ * it is shown. Returns the objects used: none if it is off the screen, or if the scene does not list its sprite. */
+HW_FAR int hw_show(hw_stage *stage, hw_instance *instance, int x, int y);
+
+#define HW_OBJ_COLOURS 256 /* where the sprites' palette starts */
+
+/* At the next commit, put `count` colours at `first`. Both are even. Returns 0 if HW_MAX_COPIES are waiting. */
+int hw_swap_palette(hw_stage *stage, int first, const void *colours, int count);
+
+/* At the next commit, copy as hw_load does. Returns 0 if HW_MAX_COPIES are waiting. */
+int hw_queue_copy(hw_stage *stage, volatile void *to, const void *from, uint32_t bytes);
+
+enum { HW_BLACK = -16, HW_WHITE = 16 };
+
+/* From the next commit, fade the whole screen so far towards HW_BLACK or HW_WHITE. It sets BLDCNT and BLDY. */
+void hw_fade(hw_stage *stage, int amount);
+
+/* Send everything to the hardware, and start the next frame. Call it in the vertical blank. */
+void hw_commit(hw_stage *stage);
+
 /* ---- Terrain ---- */
 
 enum { HW_FLOOD, HW_LAND, HW_MOUNT, HW_MISSING, HW_HIGHEST = 16383 };

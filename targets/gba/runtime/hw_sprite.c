@@ -3,9 +3,6 @@
  */
 #include "hw_sprite.h"
 
-#define MILLISECOND 256 /* the unit of hw_animation.due */
-#define TICK 4286       /* a display frame */
-
 int hw_sprite_box(const hw_sprite *sprite, int frame, int which, int x, int y, unsigned how, hw_box *box)
 {
     const hw_sprite_hit_box *hit = TABLE(sprite, hw_sprite_hit_box, boxes) + frame * HEADER(sprite)->box_count + which;

@@ -70,7 +70,9 @@ class AssetHeaders:
 
         payload_address = probe.payload_address()
         image_address = payload_address + rom.Payload.FIRST_OFFSET
-        image = self._compile(_game_source(self._header, c_type, initialisers, expressions), image_address)
+        definitions = [f"const {c_type} structs[] = {{", *(f"    {each.text}," for each in initialisers), "};"]
+        files = sources.asset_sources(self._unit, self.symbol)
+        image = _compile(files, _game_source([self._header], definitions, expressions), image_address)
         words = np.frombuffer(image, "<i4", len(image) // _WORD_BYTES)
         answers = dict(zip(expressions, words[: len(expressions)].tolist(), strict=True))
 
@@ -82,28 +84,36 @@ class AssetHeaders:
                 _check_value(f"{field} of {initialiser.text}", int(words[position]), expected)
         return [LinkedStruct(image, answers[f"&{struct}"] - payload_address) for struct in structs]
 
-    def _compile(self, game_source: str, address: int) -> bytes:
-        files = sources.asset_sources(self._unit, self.symbol)
-        files["game.c"] = game_source
-        files["game.ld"] = _LINKER_SCRIPT.format(address=address)
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            for file, text in files.items():
-                (folder / file).write_text(text, "utf-8")
-            inputs = [folder / file for file in files if file.endswith((".c", ".s"))]
-            gcc = needs.arm_tool("gcc"), *rom.ARM_FLAGS, "-I", runtime.FOLDER
-            rom.run_tool(*gcc, "-nostdlib", "-T", folder / "game.ld", *inputs, "-o", folder / "game.elf")
-            return rom.binary_of(folder / "game.elf").read_bytes()
+
+def link_addresses(
+    files: Mapping[str, str], headers: Sequence[str], definitions: Sequence[str], variables: Sequence[str]
+) -> tuple[bytes, list[int]]:
+    """Link generated sources, and some C that uses their headers. Return the image, and each variable's offset."""
+    payload_address = probe.payload_address()
+    source = _game_source(headers, definitions, [f"&{variable}" for variable in variables])
+    image = _compile(files, source, payload_address + rom.Payload.FIRST_OFFSET)
+    return image, (np.frombuffer(image, "<i4", len(variables)) - payload_address).tolist()
 
 
-def _game_source(header: str, c_type: str, initialisers: Sequence[Initialiser], expressions: Sequence[str]) -> str:
-    """Write C that defines the structs, and puts the value of each expression at the start of the image."""
+def _compile(generated: Mapping[str, str], game_source: str, address: int) -> bytes:
+    files = {**generated, "game.c": game_source, "game.ld": _LINKER_SCRIPT.format(address=address)}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, text in files.items():
+            (folder / file).write_text(text, "utf-8")
+        inputs = [folder / file for file in files if file.endswith((".c", ".s"))]
+        gcc = needs.arm_tool("gcc"), *rom.ARM_FLAGS, "-I", runtime.FOLDER
+        program = f"-Wl,--defsym=hw_stream_start={probe.address_of('hw_stream_start'):#x}"  # which a scene points to
+        rom.run_tool(*gcc, "-nostdlib", program, "-T", folder / "game.ld", *inputs, "-o", folder / "game.elf")
+        return rom.binary_of(folder / "game.elf").read_bytes()
+
+
+def _game_source(headers: Sequence[str], definitions: Sequence[str], expressions: Sequence[str]) -> str:
+    """Write C that has the definitions, and puts the value of each expression at the start of the image."""
     return "\n".join(
         [
-            *sources.includes(["halfword.h", header]),
-            f"const {c_type} structs[] = {{",
-            *(f"    {initialiser.text}," for initialiser in initialisers),
-            "};",
+            *sources.includes(["halfword.h", *headers]),
+            *definitions,
             '__attribute__((section(".answers"))) const int32_t answers[] = {',
             *(f"    (int32_t){expression}," for expression in expressions),
             "};",

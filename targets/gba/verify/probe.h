@@ -31,10 +31,11 @@ void run_walks(const int32_t *arguments);
 void run_hits(const int32_t *arguments);
 void run_objects(const int32_t *arguments);
 void run_background(const int32_t *arguments);
-void run_scenes(const int32_t *arguments);
+void run_crowds(const int32_t *arguments);
 void run_tags(const int32_t *arguments);
 void run_rig_cycles(const int32_t *arguments);
 void run_land(const int32_t *arguments);
 void run_text(const int32_t *arguments);
+void run_stage(const int32_t *arguments);
 
 #endif

@@ -35,11 +35,12 @@ class ProbeJob(IntEnum):
     HITS = 3
     OBJECTS = 4
     BACKGROUND = 5
-    SCENES = 6
+    CROWDS = 6
     TAGS = 7
     RIG_CYCLES = 8
     LAND = 9
     TEXT = 10
+    STAGE = 11
 
 
 def prepare(desktop_compiler: str | None) -> None:
@@ -52,6 +53,11 @@ def prepare(desktop_compiler: str | None) -> None:
 def payload_address() -> int:
     """Return where a payload starts in the console's memory."""
     return rom.ROM_ADDRESS + len(rom.compile_program(*_SOURCES, flags=()))
+
+
+def address_of(function: str) -> int:
+    """Return where one of the runtime's functions is in the test program."""
+    return rom.build_program(*_SOURCES, flags=()).addresses[function]
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:

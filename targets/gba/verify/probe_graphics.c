@@ -198,12 +198,12 @@ void run_background(const int32_t *arguments)
 #define MATRIX_ELEMENT 3 /* the halfword of an OAM entry that belongs to a matrix */
 
 typedef struct {
-    int32_t sprite, is_rig, backdrop, scenes, scene_count;
-} scenes_job;
+    int32_t sprite, is_rig, backdrop, crowds, crowd_count;
+} crowds_job;
 
 typedef struct {
     int32_t first_object, first_matrix, bank, figures, figure_count;
-} scene;
+} crowd;
 
 typedef struct {
     int32_t frame, x, y, mirrored, tile;
@@ -213,7 +213,7 @@ typedef struct {
     int32_t sprite, tag_count, tick_count;
 } animation_job;
 
-/* Clear the matrices too, so that no scene can pass with those of the one before. */
+/* Clear the matrices too, so that no crowd can pass with those of the one before. */
 static void clear_oam(void)
 {
     for (int i = 0; i < OAM_OBJECTS; i++) {
@@ -222,7 +222,7 @@ static void clear_oam(void)
     }
 }
 
-static void draw_scene(const hw_sprite *sprite, int is_rig, const scene *shown)
+static void draw_crowd(const hw_sprite *sprite, int is_rig, const crowd *shown)
 {
     const figure *figures = payload_at(shown->figures);
     hw_oam to = {OAM, shown->first_object, shown->first_matrix};
@@ -242,16 +242,16 @@ static void draw_scene(const hw_sprite *sprite, int is_rig, const scene *shown)
     }
 }
 
-/* Presents each scene. */
-void run_scenes(const int32_t *arguments)
+/* Presents each crowd. */
+void run_crowds(const int32_t *arguments)
 {
-    const scenes_job *job = (const scenes_job *)arguments;
-    const scene *scenes = payload_at(job->scenes);
+    const crowds_job *job = (const crowds_job *)arguments;
+    const crowd *crowds = payload_at(job->crowds);
 
     BG_PALETTE[0] = (uint16_t)job->backdrop;
     DISPLAY_CONTROL = SHOW_SPRITES;
-    for (int i = 0; i < job->scene_count; i++) {
-        draw_scene(payload_at(job->sprite), job->is_rig, &scenes[i]);
+    for (int i = 0; i < job->crowd_count; i++) {
+        draw_crowd(payload_at(job->sprite), job->is_rig, &crowds[i]);
         present();
     }
 }

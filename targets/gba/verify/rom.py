@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +47,13 @@ class Payload:
         return bytes(self._data)
 
 
+class Program(NamedTuple):
+    """A bootable image."""
+
+    image: bytes
+    addresses: dict[str, int]  # of its global symbols; a Thumb function's is odd
+
+
 def link(program: bytes, payload: Payload) -> bytes:
     """Make a ROM of a program and its payload."""
     rom = program + bytes(payload)
@@ -54,9 +62,14 @@ def link(program: bytes, payload: Payload) -> bytes:
     return rom
 
 
-@cache
 def compile_program(*sources: Path, flags: tuple[str, ...] = ()) -> bytes:
     """Make a bootable image of `sources`, the runtime and start-up code."""
+    return build_program(*sources, flags=flags).image
+
+
+@cache
+def build_program(*sources: Path, flags: tuple[str, ...]) -> Program:
+    """Compile a program, and find its global symbols."""
     with tempfile.TemporaryDirectory() as folder:
         elf = Path(folder, "program.elf")
         script = ("-nostdlib", "-T", startup.LINKER_SCRIPT, "-Wl,--gc-sections")
@@ -66,7 +79,9 @@ def compile_program(*sources: Path, flags: tuple[str, ...] = ()) -> bytes:
         image = binary_of(elf)
         if gbafix := needs.find_gbafix():
             run_tool(gbafix, image)  # which adds the logo that hardware wants
-        return image.read_bytes()
+        rows = run_tool(needs.arm_tool("readelf"), "--syms", "--wide", elf).splitlines()
+        symbols = [row.split() for row in rows if " GLOBAL " in row]
+        return Program(image.read_bytes(), {name: int(value, 16) for _, value, *_, name in symbols})
 
 
 def binary_of(elf: Path) -> Path:
@@ -86,8 +101,9 @@ def compile_each(compiler: Sequence[str | Path], sources: Sequence[Path], folder
     return objects
 
 
-def run_tool(*command: str | Path) -> None:
-    """Run a program, and raise its messages as an error if it fails."""
+def run_tool(*command: str | Path) -> str:
+    """Run a program and return its output, or raise its messages as an error if it fails."""
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         raise error(f"{Path(command[0]).name} failed:\n{done.stderr.strip()}")
+    return done.stdout

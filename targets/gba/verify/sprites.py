@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
+from halfword.compiler.graphics.frames import Tag
 from halfword.compiler.graphics.sprite import Sprite
 from halfword.targets.gba.verify import probe
+from halfword.targets.gba.verify.crowds import Crowd, Figure, expected_screen, frame_picture, plan_crowds
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH
 from halfword.targets.gba.verify.headers import LinkedStruct
 from halfword.targets.gba.verify.probe import ProbeJob
-from halfword.targets.gba.verify.scenes import Figure, Scene, crowd_scenes, expected_screen, frame_picture
 from halfword.targets.gba.verify.screenshots import compare, take_screenshots, unused_colour
 
 _CHECKED_TICKS = 600  # ten seconds
@@ -40,38 +42,38 @@ class _Mosaic(NamedTuple):
     width: int
     height: int
     corners: list[tuple[int, int]]  # each screen's top left, from the margin's
-    scenes: list[Scene]
+    crowds: list[Crowd]
 
 
 def screenshot_frames(sprite: LinkedSprite) -> list[tuple[Colours, Colours]]:
     """Return each frame and its mirror image, as the console draws them. Raise if it draws outside their bounds."""
     frames = range(len(sheet_of(sprite.art).poses))
     mosaics = [_plan_mosaic(sprite.art, frame, mirrored) for frame in frames for mirrored in (False, True)]
-    scenes = [scene for mosaic in mosaics for scene in mosaic.scenes]
-    with closing(screenshot_scenes(sprite, scenes)) as screenshots:
-        pictures = [_assemble(mosaic, [next(screenshots) for _ in mosaic.scenes]) for mosaic in mosaics]
+    crowds = [crowd for mosaic in mosaics for crowd in mosaic.crowds]
+    with closing(screenshot_crowds(sprite, crowds)) as screenshots:
+        pictures = [_assemble(mosaic, [next(screenshots) for _ in mosaic.crowds]) for mosaic in mosaics]
     return list(zip(pictures[::2], pictures[1::2], strict=True))
 
 
 def check_crowds(sprite: LinkedSprite) -> int:
-    """Draw several figures at once, with and without room for them all. Return how many scenes were compared."""
-    scenes = crowd_scenes(sprite.art)
-    with closing(screenshot_scenes(sprite, list(scenes.values()))) as screenshots:
-        for (description, scene), screenshot in zip(scenes.items(), screenshots, strict=True):
-            compare(screenshot, expected_screen(sprite.art, scene), f"several figures, {description}: ")
-    return len(scenes)
+    """Draw several figures at once, with and without room for them all. Return how many crowds were compared."""
+    crowds = plan_crowds(sprite.art)
+    with closing(screenshot_crowds(sprite, list(crowds.values()))) as screenshots:
+        for (description, crowd), screenshot in zip(crowds.items(), screenshots, strict=True):
+            compare(screenshot, expected_screen(sprite.art, crowd), f"several figures, {description}: ")
+    return len(crowds)
 
 
-def screenshot_scenes(sprite: LinkedSprite, scenes: Sequence[Scene]) -> Generator[Colours, None, None]:
-    """Yield the screen that the console draws for each scene."""
+def screenshot_crowds(sprite: LinkedSprite, crowds: Sequence[Crowd]) -> Generator[Colours, None, None]:
+    """Yield the screen that the console draws for each crowd."""
     payload = sprite.struct.payload()
     records = [
-        (scene.first_object, scene.first_matrix, scene.bank, payload.add_words(scene.figures), len(scene.figures))
-        for scene in scenes
+        (crowd.first_object, crowd.first_matrix, crowd.bank, payload.add_words(crowd.figures), len(crowd.figures))
+        for crowd in crowds
     ]
     records_offset = payload.add_words(records)
     backdrop = unused_colour(sheet_of(sprite.art).palette)
-    payload.add_words([ProbeJob.SCENES, sprite.struct.offset, sprite.is_rig, backdrop, records_offset, len(scenes)])
+    payload.add_words([ProbeJob.CROWDS, sprite.struct.offset, sprite.is_rig, backdrop, records_offset, len(crowds)])
     return take_screenshots(payload, backdrop)
 
 
@@ -80,16 +82,21 @@ def check_tags(sprite: LinkedSprite) -> int:
     sheet = sheet_of(sprite.art)
     payload = sprite.struct.payload()
     payload.add_words([ProbeJob.TAGS, sprite.struct.offset, len(sheet.tags), _CHECKED_TICKS])
-    times = np.arange(1, _CHECKED_TICKS + 1) * _TICK
+    ticks = np.arange(1, _CHECKED_TICKS + 1)
     for tag, played in zip(sheet.tags, probe.on_console(payload).reshape(-1, _CHECKED_TICKS), strict=True):
-        ends = np.cumsum([sheet.poses[frame].duration * _MILLISECOND for frame in tag.frames])
-        length = ends[-1]
-        elapsed = np.minimum(times, length * tag.repeat - 1) if tag.repeat else times
-        expected = np.take(tag.frames, ends.searchsorted(elapsed % length, side="right"))
+        expected = frames_after(sheet, tag, ticks)
         if (played != expected).any():
             tick = np.flatnonzero(played != expected)[0]
             raise error(f"tag {tag.name!r} shows frame {played[tick]} at tick {tick + 1}, not {expected[tick]}")
     return _CHECKED_TICKS * len(sheet.tags)
+
+
+def frames_after(sheet: Sprite, tag: Tag, ticks: Ints) -> Ints:
+    """Return the frame that a tag must be on after each count of ticks."""
+    ends = np.cumsum([sheet.poses[frame].duration * _MILLISECOND for frame in tag.frames])
+    length = ends[-1]
+    elapsed = np.minimum(ticks * _TICK, length * tag.repeat - 1) if tag.repeat else ticks * _TICK
+    return np.asarray(np.take(tag.frames, ends.searchsorted(elapsed % length, side="right")))
 
 
 def time_rig(rig: LinkedSprite) -> list[int]:
@@ -110,8 +117,8 @@ def _plan_mosaic(art: Sprite | Cutout, frame: int, mirrored: bool) -> _Mosaic:
         start_x = width // 2 - WIDTH
         start_y = height // 2 - HEIGHT
     corners = [(x, y) for y in range(start_y, height, HEIGHT) for x in range(start_x, width, WIDTH)]
-    scenes = [Scene([Figure(frame, _MARGIN - left - x, _MARGIN - top - y, mirrored)]) for x, y in corners]
-    return _Mosaic(frame, width, height, corners, scenes)
+    crowds = [Crowd([Figure(frame, _MARGIN - left - x, _MARGIN - top - y, mirrored)]) for x, y in corners]
+    return _Mosaic(frame, width, height, corners, crowds)
 
 
 def _assemble(mosaic: _Mosaic, screenshots: Sequence[Colours]) -> Colours:

@@ -70,5 +70,9 @@ class LevelKind(Kind, frozen=True):
 
         return read_level(self, request, read)
 
+    def stems(self, request: Request) -> list[str]:
+        art = self.settings.art
+        return [art.name if isinstance(art, ArtSettings) and art.name else request.name]
+
     def part(self) -> str:
         return level_label(self.map)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from halfword.compiler.options import Compression, MapLayout
 from halfword.formats.asset import FileName
 from halfword.targets.gba.product import Constants, Declarations, GbaProduct
 from halfword.targets.gba.symbols import Naming
@@ -34,6 +35,7 @@ class PictureLayout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     compression: Packing
     parallax_x: int | None = None  # of a map's layers, in 256ths
     parallax_y: int | None = None
+    foreground: bool = False  # it is a map's, and goes in front of the sprites
 
     def constants(self) -> Constants:
         """Return the constants of its header."""
@@ -58,12 +60,35 @@ class Streaming(Struct, frozen=True, kw_only=True):
     step_bytes: Annotated[int, Meta(ge=0)]  # uploaded at worst when every map moves 8 pixels diagonally
 
 
+class LinkChoices(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a scene must respect when it stores a background again. None leaves a choice to the scene."""
+
+    layout: MapLayout | None = None
+    compression: Compression | None = None
+    stream: bool | None = None
+    slots: int | None = None  # that a stream may fill
+    has_named_palette: bool = False
+    keeps_tiles: bool = False  # the game relies on their numbers
+    needs_backdrop: bool = False  # it shows one of its colours through the backdrop
+
+    @property
+    def allows_streaming(self) -> bool:
+        """Tell whether a scene may decide to stream it."""
+        return self.stream is None and not self.keeps_tiles and self.compression not in ("lz77", "rle")
+
+    @property
+    def keeps_indices(self) -> bool:
+        """Tell whether its colours must stay where they are in its palette."""
+        return self.has_named_palette or self.keeps_tiles
+
+
 class BackgroundProduct(GbaProduct, frozen=True, kw_only=True):
     """What tiled backgrounds and bitmaps have in common."""
 
     pictures: Annotated[list[PictureFile], Meta(min_length=1)]
     bank_count: int
     first_bank: Annotated[int, Meta(ge=0, le=15)]
+    choices: LinkChoices = LinkChoices()
 
     def picture(self, file: str) -> PictureFile:
         """Return the map or bitmap with that name, or else the first."""
@@ -156,12 +181,13 @@ class BitmapBackground(BackgroundProduct, frozen=True, kw_only=True, tag="bitmap
         return [self.palette, *bitmaps] if self.palette else bitmaps
 
     def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
-        constants = {"BPP": self.bpp, "BANKS": self.bank_count, "FIRST_BANK": self.first_bank}
-        if not butano:
-            return Declarations(constants, self.file_constants())
-        from halfword.targets.gba.products.background.declare import butano_bitmap_items
+        from halfword.targets.gba.products.background.declare import bitmap_initialisers, butano_bitmap_items
 
-        return Declarations(constants, self.file_constants(), butano_bitmap_items(self, symbol))
+        constants = {"BPP": self.bpp, "BANKS": self.bank_count, "FIRST_BANK": self.first_bank}
+        lines = bitmap_initialisers(self, symbol)
+        if butano:
+            lines += butano_bitmap_items(self, symbol)
+        return Declarations(constants, self.file_constants(), lines)
 
     def describe(self, asset: StoredAsset, file: str, options: ViewOptions) -> Description | None:
         from halfword.targets.gba.products.background.views import describe_bitmap

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import Diagnostic, blame, error
 from halfword.compiler.graphics.art import OPAQUE, Art, Colours, fingerprint, fingerprint_of, to_art
@@ -21,6 +22,7 @@ from halfword.targets.gba.hardware import CARTRIDGE_BYTES, GBA
 from halfword.targets.gba.products.background import (
     BitmapBackground,
     Layout,
+    LinkChoices,
     PictureFile,
     layout_rules,
 )
@@ -61,7 +63,7 @@ def _check_options(options: BackgroundOptions, for_butano: bool) -> None:
     mode = options.mode
     if mode != "regular" and options.bpp == 4:
         raise error(f"bpp = 4 is for regular backgrounds, not {mode}")
-    if mode != "regular" and options.layout != "rows":
+    if mode != "regular" and options.layout not in (None, "rows"):
         raise error(f"{options.layout} are for regular backgrounds, not {mode}")
     if for_butano and options.layout == "metatiles":
         raise error('Butano cannot read layout = "metatiles"', 'leave layout out, or set link = "c" and use hw_view')
@@ -116,7 +118,9 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
     warnings = []
     for art, picture in zip(arts, model.pictures, strict=False):
         with blame(picture.label):
-            layout, size = layout_rules.map_shape(art.size, "affine" if is_affine else options.layout, for_butano)
+            layout, size = layout_rules.map_shape(
+                art.size, "affine" if is_affine else options.layout or "rows", for_butano
+            )
         layouts.append(layout)
         sizes.append(size)
         if is_affine or whole_cells(art.size) != art.size:
@@ -124,7 +128,10 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
     if model.tileset:
         sizes.append(whole_cells(arts[-1].size))
 
-    coloured, tiling = _tiles(_colour(model, arts, sizes, bpp, for_butano), options, bpp, for_butano)
+    coloured = _colour(model, arts, sizes, bpp, for_butano)
+    choices = _link_choices(model, coloured.needs_backdrop)
+    may_stream = bool(options.stream) or _is_left_to_a_scene(model, choices, context)
+    coloured, tiling = _tiles(coloured, options, bpp, may_stream, for_butano)
     entries = map_entries(tiling)
     maps = [entries.take(grid) for grid in coloured.grids[: len(model.pictures)]]
     tileset = HardwareTileset(bpp, tiling.tiles, coloured.indexed.palette, maps)
@@ -136,22 +143,42 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
         for art, picture, layout, grid in zip(arts, model.pictures, layouts, coloured.grids, strict=False)
     ]
     storage = Storage(
-        compression=options.compression,
+        compression=options.compression or "none",
         first_tile=options.first_tile,
         first_bank=options.first_bank,
-        for_butano=for_butano,
-        stream=options.stream,
-        slots=options.max_tiles if options.max_tiles < GBA.max_tiles else None,
+        in_place=[picture.file for picture in pictures if for_butano and picture.layout == "rows"],  # its big maps
+        stream=bool(options.stream) or len(tiling.tiles) > layout_rules.max_tiles(bpp, is_affine),
+        slots=choices.slots,
     )
     product, outputs = store_tileset(tileset, context.name, pictures, storage)
     facts: list[msgspec.Struct] = [_facts(options, bpp, product.tile_count, product.bank_count), loss]
     if product.streaming:
         facts.append(product.streaming)
-    return Built(outputs, product, facts, [*warnings, *loss.warnings(), *coloured.notes])
+    return Built(outputs, replace(product, choices=choices), facts, [*warnings, *loss.warnings(), *coloured.notes])
+
+
+def _link_choices(model: BackgroundModel, needs_backdrop: bool) -> LinkChoices:
+    options = model.options
+    return LinkChoices(
+        layout=options.layout,
+        compression=options.compression,
+        stream=options.stream,
+        slots=options.max_tiles if options.max_tiles < GBA.max_tiles else None,
+        has_named_palette=model.palette is not None,
+        keeps_tiles=bool(options.plain or options.tileset or options.blank_tile),
+        needs_backdrop=needs_backdrop,
+    )
+
+
+def _is_left_to_a_scene(model: BackgroundModel, choices: LinkChoices, context: BuildContext) -> bool:
+    """Tell whether a scene may stream it, so that it can have any number of tiles."""
+    is_in_scene = any(name in context.in_scenes for name in (context.name, *(each.name for each in model.pictures)))
+    has_tile_budget = model.options.lossy or choices.slots
+    return is_in_scene and model.options.mode == "regular" and choices.allows_streaming and not has_tile_budget
 
 
 def _tiles(
-    coloured: ColouredCells, options: BackgroundOptions, bpp: int, for_butano: bool
+    coloured: ColouredCells, options: BackgroundOptions, bpp: int, may_stream: bool, for_butano: bool
 ) -> tuple[ColouredCells, Tiling]:
     """Choose the tiles. Plain ones number the cells anew, so those come back too."""
     is_affine = options.mode == "affine"
@@ -165,7 +192,7 @@ def _tiles(
         return coloured, plain_tiles(coloured, max_tiles, blank_first=blank_first)
     if options.tileset:
         return coloured, given_tiles(coloured, max_tiles, can_flip=not is_affine, blank_first=blank_first)
-    if options.stream:
+    if may_stream:
         max_tiles = CARTRIDGE_BYTES // tile_bytes(bpp)
         help = "no cartridge holds more: crop it"
         return coloured, make_tiles(coloured, max_tiles, can_flip=True, lossy=False, blank_first=blank_first, help=help)
@@ -182,6 +209,7 @@ def _build_bitmaps(model: BackgroundModel, arts: Sequence[Art], context: BuildCo
     loss = LossFacts()
     palette_file = None
     bank_count = 0
+    needs_backdrop = False
     if options.mode == "mode3":
         # There is no transparency in this mode.
         pictures = [np.where(art.colours, art.colours, np.uint16(art.backdrop | OPAQUE)) for art in arts]
@@ -204,18 +232,20 @@ def _build_bitmaps(model: BackgroundModel, arts: Sequence[Art], context: BuildCo
             warnings += _padding_warnings(art, (width, height), picture.label)
         palette_file = f"{context.name}.pal"
         bank_count = coloured.indexed.bank_count
+        needs_backdrop = coloured.needs_backdrop
         outputs.append(Output(palette_file, "palette", graphics.write_palette(palette)))
 
     files = []
     for picture, art, bitmap in zip(model.pictures, arts, bitmaps, strict=True):
         file = _picture_file(picture, art, "bitmap", bitmap.pixels.shape, "rows", bitmap.fingerprint)
-        files.append(store_picture(file, graphics.write_bitmap(bitmap.pixels), "bitmap", options.compression))
+        files.append(store_picture(file, graphics.write_bitmap(bitmap.pixels), "bitmap", options.compression or "none"))
     product = BitmapBackground(
         mode="mode4" if palette_file else "mode3",
         palette=palette_file,
         bank_count=bank_count,
         first_bank=options.first_bank,
         pictures=[file for file, _ in files],
+        choices=_link_choices(model, needs_backdrop),
     )
     outputs += [output for _, output in files]
     return Built(outputs, product, [_facts(options, product.bpp, 0, bank_count), loss], warnings)

@@ -1,5 +1,7 @@
 """The C and C++ that declare a background: an initialiser for hw_background, and Butano's item."""
 
+from collections.abc import Mapping
+
 from halfword.targets.gba import butano
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.products.background import BitmapBackground, PictureFile, TiledBackground
@@ -14,27 +16,47 @@ def initialiser_name(picture: PictureFile, symbol: Naming) -> str:
 
 
 def initialisers(background: TiledBackground, symbol: Naming) -> list[str]:
-    """Define a macro for each map. C++ has no designated initialisers before C++20, so the fields go by position."""
+    """Define a macro for each map."""
     lines = []
     for picture in background.pictures:
-        fields = {
+        tiled = {
             "tiles": symbol(background.tiles),
-            "map": symbol(picture.file),
-            "palette": symbol(background.palette),
             "tile_count": background.resident_count,
-            "columns": picture.columns,
-            "rows": picture.rows,
-            "colour_count": background.bank_count * GBA.bank_size,
-            "bpp": background.bpp,
             "first_tile": background.first_tile,
-            "first_bank": background.first_bank,
             "tiles_packed": int(background.tile_compression != "none"),
-            "map_packed": int(picture.compression != "none"),
             "screenblocks": LAYOUT_NUMBERS["streamed" if background.streaming else picture.layout],
-            "entry_offset": 0,
         }
-        lines.append(f"#define {initialiser_name(picture, symbol)} {{{', '.join(map(str, fields.values()))}}}")
+        lines.append(_initialiser(background, picture, symbol, tiled))
     return lines
+
+
+def bitmap_initialisers(background: BitmapBackground, symbol: Naming) -> list[str]:
+    """Define a macro for each bitmap, whose `map` is its pixels."""
+    return [_initialiser(background, picture, symbol, {}) for picture in background.pictures]
+
+
+def _initialiser(
+    background: TiledBackground | BitmapBackground, picture: PictureFile, symbol: Naming, tiled: Mapping[str, object]
+) -> str:
+    """Define a macro. C++ has no designated initialisers before C++20, so the fields go by position."""
+    fields = {
+        "tiles": 0,
+        "map": symbol(picture.file),
+        "palette": symbol(background.palette) if background.palette else 0,
+        "tile_count": 0,
+        "columns": picture.columns,
+        "rows": picture.rows,
+        "colour_count": background.bank_count * GBA.bank_size,
+        "bpp": background.bpp,
+        "first_tile": 0,
+        "first_bank": background.first_bank,
+        "tiles_packed": 0,
+        "map_packed": int(picture.compression != "none"),
+        "screenblocks": 0,
+        "entry_offset": 0,
+        **tiled,
+    }
+    return f"#define {initialiser_name(picture, symbol)} {{{', '.join(map(str, fields.values()))}}}"
 
 
 def butano_items(background: TiledBackground, symbol: Naming) -> list[str]:

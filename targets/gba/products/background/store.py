@@ -21,7 +21,7 @@ class Storage(NamedTuple):
     compression: Compression = "none"  # a stream is never compressed
     first_tile: int = 0
     first_bank: int = 0
-    for_butano: bool = False
+    in_place: Collection[str] = ()  # maps that a view reads from ROM, and so are not compressed
     stream: bool = False
     slots: int | None = None  # that a stream may fill; by default it takes only what its common tiles need
     pinned: Collection[int] = ()  # tiles that a stream keeps in its first slots, in rising order
@@ -52,8 +52,7 @@ def store_tileset(
 
     files = []
     for picture, data in zip(pictures, maps, strict=True):
-        is_big_butano_map = storage.for_butano and picture.layout == "rows"
-        is_read_in_place = picture.layout == "metatiles" or is_big_butano_map
+        is_read_in_place = picture.layout == "metatiles" or picture.file in storage.in_place
         files.append(store_picture(picture, data, "map", "none" if is_read_in_place else compression))
     tile_data, tile_compression = compress(graphics.write_tiles(relocated.tiles, tileset.bpp), compression)
     product = TiledBackground(

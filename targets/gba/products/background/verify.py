@@ -60,29 +60,13 @@ def verify_bitmaps(product: BitmapBackground, asset: StoredAsset) -> Iterator[Ch
     bitmaps = [stored.read_bitmap(product, asset, picture) for picture in product.pictures]
     palette = stored.read_palette(asset, product.palette) if product.palette else np.zeros(1, np.uint16)
     headers = AssetHeaders(asset)
-    initialisers = [_bitmap_initialiser(product, picture, headers) for picture in product.pictures]
+    initialisers = [
+        Initialiser(initialiser_name(picture, headers.symbol), _size_fields(picture)) for picture in product.pictures
+    ]
     with blame(asset.path(product.pictures[0].file)):
         structs = headers.link("hw_background", initialisers, {"BPP": product.bpp, "FIRST_BANK": product.first_bank})
     for picture, bitmap, struct in zip(product.pictures, bitmaps, structs, strict=True):
         yield _check_picture(asset, picture, struct, product.mode, palette, bitmap)
-
-
-def _bitmap_initialiser(product: BitmapBackground, picture: PictureFile, headers: AssetHeaders) -> Initialiser:
-    """A bitmap's header has no initialiser, so make one of the arrays and constants that it does have."""
-    array = headers.symbol(picture.file)
-    fields = {
-        "map": array,
-        "columns": f"{array.upper()}_COLUMNS",
-        "rows": f"{array.upper()}_ROWS",
-        "bpp": headers.constant("BPP"),
-        "first_bank": headers.constant("FIRST_BANK"),
-        "map_packed": str(int(picture.compression != "none")),
-    }
-    if product.palette:
-        fields["palette"] = headers.symbol(product.palette)
-        fields["colour_count"] = f"{headers.symbol(product.palette)}_size / 2"
-    text = ", ".join(f".{field} = {value}" for field, value in fields.items())
-    return Initialiser(f"{{{text}}}", _size_fields(picture))
 
 
 def _size_fields(picture: PictureFile) -> dict[str, int]:

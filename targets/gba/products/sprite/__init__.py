@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from halfword.compiler.options import Compression
 from halfword.formats.asset import FileName
 from halfword.targets.gba import butano as bn
 from halfword.targets.gba.product import Constants, Declarations, GbaProduct
@@ -45,6 +46,8 @@ class CompiledSprite(GbaProduct, frozen=True, kw_only=True, tag="sprite"):
     fingerprints: list[str]  # of each frame's source, with its offset from the origin
     butano_size: tuple[int, int] | None = None  # of the one object that every frame is, for Butano
     recolours: tuple[Recolour, ...] = ()
+    compression: Compression = "none"  # that was asked for; each frame says what it has
+    has_named_palette: bool = False
 
     def files(self) -> list[str]:
         return [self.frames, self.tiles, self.palette, *self.recolour_files()]

@@ -77,6 +77,8 @@ def build_sprite(model: SpriteModel, context: BuildContext) -> Built:
         fingerprints=_fingerprints(model, coloured.shown),
         butano_size=sprite.poses[0].objects[0][2:] if for_butano else None,
         recolours=tuple(recolours),
+        compression=options.compression,
+        has_named_palette=named is not None,
     )
     outputs = sprite_outputs(product, sprite, frames, tiles, options.compression)
     for recolour, colours in zip(recolours, other_palettes, strict=True):

@@ -84,6 +84,7 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
         tag_names=[tag.name for tag in sheet.tags],
         box_names=[],
         fingerprints=[frame_fingerprint(*picture) for picture in pictures],
+        compression=settings.compression,
         form=form,
         height=round((bottom - top) * screen.scale),
         part_count=len(model.assembly.parts),

@@ -20,10 +20,10 @@ def verify_sprite(product: CompiledSprite, asset: StoredAsset) -> Iterator[Check
     with blame(path):
         sprite = link_sprite(product, asset)
         yield Check(path, "frames", _check_frames(sprite, product.fingerprints))
-        if scene_count := check_crowds(sprite):
-            yield Check(path, "scenes of several figures", scene_count)
+        if crowd_count := check_crowds(sprite):
+            yield Check(path, "crowds of several figures", crowd_count)
         else:
-            yield Check(path, "no scenes of several figures: its frames are empty, or fill a scanline", 0)
+            yield Check(path, "no crowds of several figures: its frames are empty, or fill a scanline", 0)
         yield Check(path, "ticks of animation", check_tags(sprite))
         if sprite.is_rig:
             cycles = time_rig(sprite)

@@ -1,4 +1,4 @@
-"""Scenes of several figures of one sprite or rig, and a model of what the runtime must draw for them.
+"""Crowds of several figures of one sprite or rig, and a model of what the runtime must draw for them.
 
 One figure alone starts at object 0, matrix 0 and tile 0, where a runtime that ignored those bases would look right.
 """
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
 from halfword.compiler.graphics.sprite import Sprite
-from halfword.compiler.graphics.usage import frame_usage
+from halfword.compiler.graphics.usage import frame_usage, scanline_costs
 from halfword.formats.graphics import OAM_TILE_BYTES
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH
@@ -36,7 +36,7 @@ class Figure(NamedTuple):
     tile: int = 0  # where its tiles are uploaded
 
 
-class Scene(NamedTuple):
+class Crowd(NamedTuple):
     """Figures from front to back, and how much of OAM is taken before them."""
 
     figures: Sequence[Figure]
@@ -45,7 +45,26 @@ class Scene(NamedTuple):
     bank: int = 0
 
 
-def crowd_scenes(art: Sprite | Cutout) -> dict[str, Scene]:
+class Scanlines:
+    """The sprite cycles that each line of the screen has spent."""
+
+    def __init__(self) -> None:
+        self._cycles = np.full(HEIGHT, _SKIPPING_CYCLES)
+
+    def add(self, art: Sprite | Cutout, figure: Figure) -> bool:
+        """Count a figure in, unless the hardware could not then draw everything right. Return whether it can."""
+        if isinstance(art, Cutout) and _wraps(art, figure):
+            return False
+        cycles = self._cycles.copy()
+        for top, bottom, cost in scanline_costs(art, figure.frame, GBA):
+            cycles[max(figure.y + top, 0) : max(figure.y + bottom, 0)] += cost
+        if cycles.max() > GBA.scanline_cycles:
+            return False
+        self._cycles = cycles
+        return True
+
+
+def plan_crowds(art: Sprite | Cutout) -> dict[str, Crowd]:
     """Draw up the same figures with room to spare, with just enough, and with too little. The keys say which."""
     figures = _choose_figures(art)
     if not figures:
@@ -53,31 +72,31 @@ def crowd_scenes(art: Sprite | Cutout) -> dict[str, Scene]:
     spare_objects = GBA.max_objects - sum(_object_count(art, figure) for figure in figures)
     spare_matrices = GBA.max_matrices - sum(_matrix_count(art, figure) for figure in figures)
     bank = min(_BANK, GBA.bank_count - sheet_of(art).bank_count) if sheet_of(art).bpp == 4 else 0
-    roomy = Scene(figures, min(_FIRST_OBJECT, spare_objects), min(_FIRST_MATRIX, spare_matrices), bank)
-    scenes = {
+    roomy = Crowd(figures, min(_FIRST_OBJECT, spare_objects), min(_FIRST_MATRIX, spare_matrices), bank)
+    crowds = {
         "with room to spare": roomy,
         "at the end of OAM": roomy._replace(first_object=spare_objects, first_matrix=spare_matrices),
         "with one object too few": roomy._replace(first_object=spare_objects + 1),
     }
     if spare_matrices < GBA.max_matrices:
-        scenes["with one matrix too few"] = roomy._replace(first_matrix=spare_matrices + 1)
-    return scenes
+        crowds["with one matrix too few"] = roomy._replace(first_matrix=spare_matrices + 1)
+    return crowds
 
 
-def expected_screen(art: Sprite | Cutout, scene: Scene) -> Colours:
-    """Draw a scene. Without room, a cut-out is left out whole, and a sprite loses its last objects."""
+def expected_screen(art: Sprite | Cutout, crowd: Crowd) -> Colours:
+    """Draw a crowd. Without room, a cut-out is left out whole, and a sprite loses its last objects."""
     screen = np.zeros((HEIGHT, WIDTH), np.uint16)
-    free_objects = GBA.max_objects - scene.first_object
-    free_matrices = GBA.max_matrices - scene.first_matrix
-    for figure in scene.figures:
+    free_objects = GBA.max_objects - crowd.first_object
+    free_matrices = GBA.max_matrices - crowd.first_matrix
+    for figure in crowd.figures:
         object_count = _object_count(art, figure)
         matrix_count = _matrix_count(art, figure)
         if object_count <= free_objects and matrix_count <= free_matrices:
-            _draw_behind(screen, art, figure)
+            draw_behind(screen, art, figure)
             free_objects -= object_count
             free_matrices -= matrix_count
         elif isinstance(art, Sprite):
-            _draw_behind(screen, _cut_short(art, figure, free_objects), figure)
+            draw_behind(screen, _cut_short(art, figure, free_objects), figure)
             free_objects = 0
     return screen
 
@@ -96,24 +115,24 @@ def _choose_figures(art: Sprite | Cutout) -> list[Figure]:
     tile_count = sheet.peak_bytes // OAM_TILE_BYTES
     tile = min(_FIRST_TILE, GBA.sprite_vram // OAM_TILE_BYTES - tile_count)
     figures: list[Figure] = []
+    scanlines = Scanlines()
     for number, (centre_x, centre_y) in enumerate(_CENTRES):
         frame = (2 * number + 1) * len(sheet.poses) // (2 * len(_CENTRES))
         mirrored = number % 2 == 1
         colours, left, top = frame_picture(art, frame, mirrored)
         height, width = colours.shape
         figure = Figure(frame, centre_x - left - width // 2, centre_y - top - height // 2, mirrored, tile)
-        if colours.size and _object_count(art, figure) and _hardware_can_show(art, [*figures, figure]):
+        is_visible = colours.size and _object_count(art, figure)
+        if is_visible and _hardware_has_room(art, [*figures, figure]) and scanlines.add(art, figure):
             figures.append(figure)
             if isinstance(art, Sprite):  # a cut-out's figures share their tiles
                 tile += tile_count
     return figures
 
 
-def _hardware_can_show(art: Sprite | Cutout, figures: Sequence[Figure]) -> bool:
+def _hardware_has_room(art: Sprite | Cutout, figures: Sequence[Figure]) -> bool:
     return (
-        not (isinstance(art, Cutout) and _wraps(art, figures[-1]))
-        and _scanline_cycles(art, figures) + _SKIPPING_CYCLES <= GBA.scanline_cycles
-        and figures[-1].tile * OAM_TILE_BYTES + sheet_of(art).peak_bytes <= GBA.sprite_vram
+        figures[-1].tile * OAM_TILE_BYTES + sheet_of(art).peak_bytes <= GBA.sprite_vram
         and sum(_object_count(art, figure) for figure in figures) <= GBA.max_objects
         and sum(_matrix_count(art, figure) for figure in figures) <= GBA.max_matrices
     )
@@ -123,17 +142,6 @@ def _wraps(cutout: Cutout, figure: Figure) -> bool:
     """Tell whether an object reaches so far above or below the screen that OAM's y cannot place it."""
     rects = map(cutout.rect_of, cutout.poses[figure.frame])
     return not all(HEIGHT - _Y_WRAP <= figure.y + top <= _Y_WRAP - height for _, top, _, height in rects)
-
-
-def _scanline_cycles(art: Sprite | Cutout, figures: Sequence[Figure]) -> int:
-    """Measure the busiest scanline, by making one frame of all the figures' objects."""
-    if isinstance(art, Cutout):
-        posed = [part._replace(y=figure.y + part.y) for figure in figures for part in art.poses[figure.frame]]
-        return frame_usage(replace(art, poses=[tuple(posed)]), 0, GBA).scanline
-    rects = []
-    for figure in figures:
-        rects += [(x, figure.y + y, width, height) for x, y, width, height in art.poses[figure.frame].objects]
-    return frame_usage(replace(art, poses=[art.poses[0]._replace(objects=rects)]), 0, GBA).scanline
 
 
 def _object_count(art: Sprite | Cutout, figure: Figure) -> int:
@@ -164,7 +172,8 @@ def _cut_short(sprite: Sprite, figure: Figure, room: int) -> Sprite:
     return replace(sprite, poses=poses)
 
 
-def _draw_behind(screen: Colours, art: Sprite | Cutout, figure: Figure) -> None:
+def draw_behind(screen: Colours, art: Sprite | Cutout, figure: Figure) -> None:
+    """Draw a figure wherever the screen is still transparent."""
     colours, left, top = frame_picture(art, figure.frame, figure.mirrored)
     rows, columns = np.nonzero(colours)
     xs = columns + figure.x + left

@@ -1,0 +1,182 @@
+"""Link scenes: pack their colours, share their tiles, and lay out their video memory.
+
+It plans two sorts of asset. Each asset that is in a scene gets a linked copy, with its final indices and tiles, which
+takes its place in the ROM. A copy holds no address, so one serves all the asset's scenes. Each scene then says where
+the copies go.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+
+from halfword.compiler.diagnostics import Faults, refuse
+from halfword.compiler.options import Link
+from halfword.compiler.scenes.settings import SceneSettings
+from halfword.compiler.scenes.tilesets import palette_of
+from halfword.formats import graphics, json_text
+from halfword.formats.asset import FileTarget
+from halfword.targets.gba.link.scenes.assets import Assets, Memo
+from halfword.targets.gba.link.scenes.background_memory import BackgroundMemory
+from halfword.targets.gba.link.scenes.backgrounds import relink_bitmaps
+from halfword.targets.gba.link.scenes.colours import SceneColours
+from halfword.targets.gba.link.scenes.display import arrange, padded_shapes
+from halfword.targets.gba.link.scenes.fonts import relink_font
+from halfword.targets.gba.link.scenes.kept import kept_sizes
+from halfword.targets.gba.link.scenes.layout import Memories, colour_faults, describe, memory_faults
+from halfword.targets.gba.link.scenes.members import Group, Scene, group_assets, resolve
+from halfword.targets.gba.link.scenes.sprite_memory import SpriteMemory
+from halfword.targets.gba.link.scenes.sprites import relink_sprite
+from halfword.targets.gba.link.scenes.tilesets import Pool, Tilesets
+from halfword.targets.gba.link.unit import LinkUnit
+from halfword.targets.gba.products.scene import CompiledScene, LinkedCopy
+from halfword.targets.gba.products.scene.layout import SceneLayout, Totals
+from halfword.targets.product import Built, Output
+
+
+class AssetStep(NamedTuple):
+    """An asset for the link stage to make."""
+
+    kind: str
+    name: str
+    form: Link
+    key: str  # changes whenever its files might
+    make: Callable[[], list[tuple[FileTarget, Built]]]
+    copy: LinkedCopy | None = None  # if it is one
+
+
+class SceneFacts(Totals, frozen=True, kw_only=True):
+    """What a summary says of a scene."""
+
+    objects: int
+    matrices: int
+    scanline_cycles: int
+    vblank_cycles: int
+
+
+def link_scenes(settings: Mapping[str, SceneSettings], units: Sequence[LinkUnit], memo: Memo) -> list[AssetStep]:
+    """Plan the linked copies and the scenes. Raise if any scene does not fit."""
+    assets = Assets(units, memo)
+    scenes = resolve(settings, units)
+    groups = group_assets(scenes)
+    faults = Faults()
+    displays = [arrange(scene, assets, faults) for scene in scenes]
+    shapes = padded_shapes(scenes, displays, assets, faults)
+    faults.refuse()
+
+    colours = SceneColours(scenes, assets, faults)
+    tilesets = Tilesets(assets, colours.of, shapes)
+    colours.pack(groups, tilesets.joint_pattern)
+    refuse([*faults.found, *(fault for scene in scenes for fault in colour_faults(scene, assets, colours))])
+
+    kept = kept_sizes(scenes)
+
+    def background_memories(pools: Sequence[Pool]) -> list[BackgroundMemory]:
+        pools_of: dict[str, list[Pool]] = {scene.name: [] for scene in scenes}
+        for pool in pools:
+            for name in pool.scenes:
+                pools_of[name].append(pool)
+        return [
+            BackgroundMemory(scene, display, pools_of[scene.name], assets, kept, shapes)
+            for scene, display in zip(scenes, displays, strict=True)
+        ]
+
+    pools, backgrounds = _fit_backgrounds(groups, tilesets, background_memories)
+    order = {asset: number for number, asset in enumerate(asset for group in groups for asset in group.assets)}
+    all_memories = [
+        Memories(scene, display, memory, SpriteMemory(scene, display, assets, kept, order))
+        for scene, display, memory in zip(scenes, displays, backgrounds, strict=True)
+    ]
+    refuse([fault for memories in all_memories for fault in memory_faults(memories)])
+
+    steps = list(_copy_steps(scenes, assets, colours, tilesets, tilesets.with_compression(pools)))
+    return steps + [_scene_step(memories, describe(memories, assets, colours), colours) for memories in all_memories]
+
+
+def _fit_backgrounds(
+    groups: Sequence[Group], tilesets: Tilesets, lay_out: Callable[[Sequence[Pool]], list[BackgroundMemory]]
+) -> tuple[list[Pool], list[BackgroundMemory]]:
+    """While a scene's tiles do not fit, stream the background that gains most by it."""
+    streamed: list[str] = []
+    while True:
+        pools = [pool for group in groups for pool in tilesets.pools(group, streamed)]
+        memories = lay_out(pools)
+        more = []
+        for memory in memories:
+            if memory.starts is None:
+                whole = [(asset, pool.bpp) for pool in memory.pools if not pool.streaming for asset in pool.assets]
+                savings = {asset: tilesets.slots_saved_by_streaming(asset) * bpp for asset, bpp in whole}
+                if any(savings.values()):
+                    more.append(max(savings, key=savings.__getitem__))
+        if not more:
+            return pools, memories
+        streamed += more
+
+
+def _copy_steps(
+    scenes: Sequence[Scene], assets: Assets, colours: SceneColours, tilesets: Tilesets, pools: Sequence[Pool]
+) -> Iterator[AssetStep]:
+    pool_of = {asset: pool for pool in pools for asset in pool.assets}
+    forms: dict[str, Link] = {}
+    for scene in scenes:
+        for asset in scene.assets:
+            if forms.get(asset, "binary") == "binary":
+                forms[asset] = scene.settings.link  # a scene's source refers to its assets'
+
+    for asset, form in forms.items():
+        unit = assets.units[asset]
+        indices = colours.of[asset].indices
+        aliases = {}
+        make: Callable[[], Built]
+        if pool := pool_of.get(asset):
+            key = tilesets.copy_key(asset, pool)
+            make = partial(tilesets.linked_copy, asset, pool)
+            if asset != pool.assets[0]:
+                aliases[f"{unit.name}.tiles"] = f"{assets.units[pool.assets[0]].name}.tiles"
+        else:
+            key = f"{unit.checksum} {indices}"
+            make = partial(_relink, asset, assets, indices)
+        copy = LinkedCopy(source=asset, aliases=aliases)
+        yield AssetStep("linked", unit.name, form, f"{key} {copy}", partial(_copy, make, copy), copy)
+
+
+def _relink(asset: str, assets: Assets, indices: Sequence[int] | None) -> Built:
+    source = assets.open(asset)
+    if assets.sort(asset) == "sprite":
+        return relink_sprite(source, assets.sprite(asset), indices)
+    if assets.sort(asset) == "font":
+        return relink_font(source, assets.font(asset), indices or [])
+    return relink_bitmaps(source, assets.background(asset).choices.compression or "smallest")
+
+
+def _copy(make: Callable[[], Built], copy: LinkedCopy) -> list[tuple[FileTarget, Built]]:
+    return [("gba", make()), ("gba", Built([], copy))]
+
+
+def _scene_step(memories: Memories, layout: SceneLayout, colours: SceneColours) -> AssetStep:
+    scene = memories.scene
+    backdrop = memories.display.backdrop
+    name = scene.name
+    bg_colours = colours.bg[name].entries
+    obj_colours = colours.obj[name].entries
+
+    def make() -> list[tuple[FileTarget, Built]]:
+        product = CompiledScene(
+            bg_palette=f"{name}.bg.pal",
+            obj_palette=f"{name}.obj.pal" if obj_colours else None,
+            document=f"{name}.scene.json",
+            layout=layout,
+        )
+        palette = graphics.write_palette(palette_of(bg_colours, backdrop))
+        outputs = [Output(product.bg_palette, "backgrounds' palette", palette)]
+        if product.obj_palette:
+            outputs.append(
+                Output(product.obj_palette, "sprites' palette", graphics.write_palette(palette_of(obj_colours)))
+            )
+        facts = msgspec.convert(layout, SceneFacts, from_attributes=True)
+        document = Output(product.document, "layout", json_text.write(layout, indent=2))
+        return [("gba", Built(outputs, product, [facts])), ("report", Built([document]))]
+
+    key = msgspec.json.encode([layout, bg_colours, obj_colours, backdrop]).decode()
+    return AssetStep("scene", name, scene.settings.link, key, make)

@@ -1,0 +1,150 @@
+"""Measure a compiled background, take it apart into cells, and store it again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from halfword.compiler.arrays import Ints
+from halfword.compiler.graphics.art import fingerprint
+from halfword.compiler.graphics.cells import CELL
+from halfword.compiler.graphics.palettes import IndexedCells
+from halfword.compiler.options import Compression
+from halfword.compiler.scenes.tilesets import Artwork, named_pattern, pattern_of
+from halfword.formats import graphics
+from halfword.formats.tileset import HardwareTileset, join_entries, split_entries
+from halfword.targets.gba.hardware import GBA, PLAYFIELD
+from halfword.targets.gba.link.scenes.needs import BackgroundNeeds
+from halfword.targets.gba.products.background import (
+    BackgroundProduct,
+    BitmapBackground,
+    Layout,
+    LinkChoices,
+    PictureFile,
+    TiledBackground,
+    stored,
+)
+from halfword.targets.gba.products.background.store import store_picture
+from halfword.targets.product import Built, Output
+from halfword.targets.stored import StoredAsset
+
+_FLIP_STYLES = 4  # an entry's style is its bank times this, plus its Flip
+_MAX_WHOLE_SIDE = 2 * graphics.SCREENBLOCK
+
+
+def measure_background(asset: StoredAsset) -> BackgroundNeeds:
+    """Find the colours and the tiles that it uses."""
+    product = asset.required(BackgroundProduct)
+    tiled = asset.product(TiledBackground)
+    shape = tiled or asset.required(BitmapBackground)
+    palette = stored.read_palette(asset, shape.palette) if shape.palette else np.zeros(0, np.uint16)
+    if not tiled or product.choices.has_named_palette:
+        pattern = named_pattern(palette)
+    elif product.choices.keeps_tiles:
+        pattern = palette.tolist()  # a tile that no map uses may be drawn in any bank
+    else:
+        pattern = pattern_of(read_artwork(asset).cells)
+    return BackgroundNeeds(
+        mode=shape.mode,
+        bpp=shape.bpp,
+        pattern=pattern,
+        bank_count=product.bank_count,
+        backdrop=int(palette[0]) if len(palette) else 0,
+        tile_count=tiled.tile_count if tiled else 0,
+        slot_count=tiled.slot_count if tiled else 0,
+        pictures={picture.file: picture for picture in product.pictures},
+        choices=product.choices,
+        is_placed=bool(product.first_bank or (tiled and tiled.first_tile)),
+    )
+
+
+def read_artwork(asset: StoredAsset) -> Artwork:
+    """Make a cell of each tile in each bank that it is drawn in."""
+    tileset = stored.read_tileset(asset.required(TiledBackground), asset)
+    tiles, styles = split_entries(np.concatenate([entries.ravel() for entries in tileset.maps]))
+    banks, flips = np.divmod(styles, _FLIP_STYLES)
+    keys = tiles * GBA.bank_count + banks
+    used_keys = np.flatnonzero(np.bincount(keys))
+    cell_of_key = np.zeros(used_keys[-1] + 1, int)
+    cell_of_key[used_keys] = np.arange(len(used_keys))
+    cell_tiles, cell_banks = np.divmod(used_keys, GBA.bank_count)
+    cells = IndexedCells(tileset.tiles[cell_tiles], cell_banks, tileset.palette, GBA.bank_size)
+
+    ends = np.cumsum([entries.size for entries in tileset.maps])[:-1]
+    grids, all_flips = (
+        [part.reshape(entries.shape) for part, entries in zip(np.split(values, ends), tileset.maps, strict=True)]
+        for values in (cell_of_key[keys], flips)
+    )
+    return Artwork(cells, grids, all_flips)
+
+
+def artwork_maps(artwork: Artwork, numbers: Ints, flips: Ints) -> list[Ints]:
+    """Make an artwork's maps, given the tile and the flip that draw each of its cells."""
+    entries = join_entries(numbers, artwork.cells.banks * _FLIP_STYLES + flips)
+    no_tiles = np.zeros(_FLIP_STYLES, int)
+    flip_bits = join_entries(no_tiles, np.arange(_FLIP_STYLES))
+    return [entries[grid] ^ flip_bits[more] for grid, more in zip(artwork.grids, artwork.flips, strict=True)]
+
+
+def padded_shape(picture: PictureFile, repeats: tuple[bool, bool]) -> tuple[int, int]:
+    """Return the rows and columns of a map that must fill the screen along each axis where it does not repeat."""
+    columns, rows = (
+        side if does_repeat else max(side, screen // CELL)
+        for side, screen, does_repeat in zip((picture.columns, picture.rows), PLAYFIELD.screen, repeats, strict=True)
+    )
+    return (picture.rows, picture.columns) if picture.layout == "affine" else (rows, columns)
+
+
+def is_loaded_whole(shape: tuple[int, int], choices: LinkChoices) -> bool:
+    """Tell whether a regular map goes into VRAM whole. Unless the user says, it does if that takes no more room."""
+    rows, columns = shape
+    if choices.layout == "screenblocks":
+        return max(shape) <= _MAX_WHOLE_SIDE
+    return rows == columns == graphics.SCREENBLOCK and choices.layout != "metatiles"
+
+
+def choose_layout(entries: Ints, picture: PictureFile, choices: LinkChoices, is_streamed: bool) -> Layout:
+    """Choose the layout that takes the least ROM, unless the user has."""
+    rows, columns = entries.shape
+    if picture.layout == "affine" or choices.layout:
+        return picture.layout
+    if is_streamed:
+        return "metatiles"
+    if is_loaded_whole((rows, columns), choices):
+        return "rows"
+    in_rows, in_metatiles = (len(graphics.write_map(entries, layout)) for layout in ("rows", "metatiles"))
+    return "metatiles" if in_metatiles < in_rows else "rows"
+
+
+def repadded_pictures(asset: StoredAsset, shapes: Sequence[tuple[int, int]]) -> list[PictureFile]:
+    """Describe a background's pictures at new sizes. Their fingerprints are still taken from the compiled asset."""
+    product = asset.required(TiledBackground)
+    pictures = []
+    for picture, (rows, columns) in zip(product.pictures, shapes, strict=True):
+        if (rows, columns) != (picture.rows, picture.columns):
+            (tileset,) = stored.read_tilesets(product, asset, [picture])
+            picture = replace(picture, rows=rows, columns=columns, fingerprint=_fingerprint(tileset, rows, columns))
+        pictures.append(picture)
+    return pictures
+
+
+def relink_bitmaps(asset: StoredAsset, compression: Compression) -> Built:
+    """Store a background's bitmaps again, compressed."""
+    product = asset.required(BitmapBackground)
+    files = [
+        store_picture(
+            picture, graphics.write_bitmap(stored.read_pixels(product, asset, picture)), "bitmap", compression
+        )
+        for picture in product.pictures
+    ]
+    palette = [Output(product.palette, "palette", asset.read(product.palette))] if product.palette else []
+    return Built([*palette, *(output for _, output in files)], replace(product, pictures=[file for file, _ in files]))
+
+
+def _fingerprint(tileset: HardwareTileset, rows: int, columns: int) -> str:
+    (entries,) = tileset.maps
+    distinct, grid = np.unique(entries, return_inverse=True)
+    cells = np.pad(tileset.cells(distinct), ((0, 1), (0, 0)))
+    margins = (0, rows - entries.shape[0]), (0, columns - entries.shape[1])
+    grid = np.pad(grid.reshape(entries.shape), margins, constant_values=len(distinct))
+    return fingerprint(cells, grid, int(tileset.palette[0]))

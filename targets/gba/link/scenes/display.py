@@ -1,0 +1,186 @@
+"""Choose a scene's video mode, and each layer's BG, priority and speed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from halfword.compiler.diagnostics import Faults
+from halfword.compiler.scenes.settings import LayerSettings
+from halfword.targets.gba.hardware import GBA, PLAYFIELD
+from halfword.targets.gba.link.scenes.assets import Assets
+from halfword.targets.gba.link.scenes.backgrounds import padded_shape
+from halfword.targets.gba.link.scenes.members import Layer, Scene
+from halfword.targets.gba.products.background import PictureFile
+
+FULL_SPEED = 256
+TEXT_BG = 0
+
+# For each tiled mode, the BGs that are regular and those that are affine.
+_TILED_MODES: dict[int, tuple[Sequence[int], Sequence[int]]] = {
+    0: ((0, 1, 2, 3), ()),
+    1: ((0, 1), (2,)),
+    2: ((), (2, 3)),
+}
+_BITMAP_MODES = {"mode3": 3, "mode4": 4}
+_BITMAP_BG = 2
+_MODES_HELP = "the console shows 4 regular layers, or 2 and an affine one, or 2 affine ones, or a bitmap alone"
+
+
+class ShownLayer(NamedTuple):
+    """How one picture is shown."""
+
+    layer: Layer
+    picture: PictureFile
+    bg: int
+    priority: int
+    parallax: tuple[int, int]  # in 256ths
+    repeats: tuple[bool, bool]
+
+    @classmethod
+    def hidden(cls, asset: str, assets: Assets) -> "ShownLayer":
+        """Stand for a background whose tiles are kept in a scene that does not show it."""
+        picture = next(iter(assets.background(asset).pictures.values()))
+        return cls(Layer(asset, picture.file, LayerSettings(name="")), picture, -1, 0, (0, 0), (True, True))
+
+
+class Display(NamedTuple):
+    """How a scene is shown."""
+
+    mode: int
+    layers: list[ShownLayer]  # from the back
+    sprite_priority: int
+    size: tuple[int, int]  # that the camera may roam over
+    backdrop: int
+
+    @property
+    def is_bitmap(self) -> bool:
+        """Tell whether its one layer is a bitmap."""
+        return self.mode in _BITMAP_MODES.values()
+
+
+def arrange(scene: Scene, assets: Assets, faults: Faults) -> Display:
+    """Give out the BGs from the front. If the hardware cannot show the layers, add a fault and show none."""
+    mode, numbers = _number_layers(scene, assets, faults)
+    text_count = int(bool(scene.fonts))
+    layers = []
+    sprite_priority = text_count
+    for position, (layer, bg) in enumerate(zip(scene.layers, numbers, strict=False)):
+        needs = assets.background(layer.asset)
+        picture = needs.pictures[layer.file]
+        priority = text_count + len(scene.layers) - 1 - position
+        parallax = (0, 0) if needs.is_bitmap else _parallax(layer, picture)
+        repeats = _repeats(layer, picture, parallax, is_at_back=position == 0)
+        layers.append(ShownLayer(layer, picture, bg, priority, parallax, repeats))
+        if picture.foreground if layer.settings.foreground is None else layer.settings.foreground:
+            sprite_priority = max(sprite_priority, priority + 1)
+    _check_layers(scene, layers, assets, faults)
+
+    width, height = PLAYFIELD.screen
+    for shown in layers:
+        if shown.parallax[0] == FULL_SPEED:
+            width = max(width, shown.picture.width)
+        if shown.parallax[1] == FULL_SPEED:
+            height = max(height, shown.picture.height)
+    last_priority = GBA.background_count - 1
+    return Display(mode, layers, min(sprite_priority, last_priority), (width, height), _backdrop(scene, assets))
+
+
+def padded_shapes(
+    scenes: Sequence[Scene], displays: Sequence[Display], assets: Assets, faults: Faults
+) -> dict[str, list[tuple[int, int]]]:
+    """Return the rows and columns of every background's maps. A small one that does not repeat fills the screen."""
+    chosen: dict[tuple[str, str], tuple[tuple[int, int], Scene]] = {}
+    for scene, display in zip(scenes, displays, strict=True):
+        for shown in display.layers:
+            can_pad = not assets.background(shown.layer.asset).choices.keeps_tiles
+            shape = padded_shape(shown.picture, shown.repeats if can_pad else (True, True))
+            earlier, other = chosen.setdefault((shown.layer.asset, shown.layer.file), (shape, scene))
+            if earlier != shape:
+                message = (
+                    f"{shown.layer.name!r} is smaller than the screen, and repeats in only one of this and {other.key}"
+                )
+                faults.add(
+                    f"{scene.key}.backgrounds", message, "give it the same repeat in both, since it is stored once"
+                )
+
+    shapes = {}
+    for asset in {asset for scene in scenes for asset in assets.only("background", scene.assets)}:
+        pictures = assets.background(asset).pictures.items()
+        shapes[asset] = [
+            chosen[asset, file][0] if (asset, file) in chosen else (picture.rows, picture.columns)
+            for file, picture in pictures
+        ]
+    return shapes
+
+
+def _number_layers(scene: Scene, assets: Assets, faults: Faults) -> tuple[int, list[int]]:
+    """Return the mode, and each layer's BG."""
+    modes = [assets.background(layer.asset).mode for layer in scene.layers]
+    if len(modes) == 1 and modes[0] in _BITMAP_MODES and not scene.fonts:
+        return _BITMAP_MODES[modes[0]], [_BITMAP_BG]
+    for mode, (regular, affine) in _TILED_MODES.items():
+        free = {"regular": list(regular), "affine": list(affine)}
+        if scene.fonts and TEXT_BG not in regular:
+            continue
+        if scene.fonts:
+            free["regular"].remove(TEXT_BG)
+        if all(modes.count(kind) <= len(free.get(kind, [])) for kind in modes):
+            return mode, [free[kind].pop(0) for kind in reversed(modes)][::-1]
+
+    listed = [f"{layer.name} ({kind})" for layer, kind in zip(scene.layers, modes, strict=True)]
+    if scene.fonts:
+        listed.append("its text (regular)")
+    faults.add(
+        scene.key, f"no video mode has the layers for {', '.join(listed)}", f"{_MODES_HELP}: {_merging(scene, assets)}"
+    )
+    return 0, []
+
+
+def _merging(scene: Scene, assets: Assets) -> str:
+    """Suggest the two neighbouring layers whose speeds differ least."""
+    speeds = [_parallax(layer, assets.background(layer.asset).pictures[layer.file]) for layer in scene.layers]
+    if len(speeds) < 2:
+        return "leave the fonts out, or use tiles"
+    first = min(range(len(speeds) - 1), key=lambda n: sum(abs(a - b) for a, b in zip(*speeds[n : n + 2], strict=True)))
+    return f"merge {scene.layers[first].name} and {scene.layers[first + 1].name}, or leave one out"
+
+
+def _parallax(layer: Layer, picture: PictureFile) -> tuple[int, int]:
+    given = layer.settings.parallax
+    if given is None:
+        x, y = picture.parallax_x, picture.parallax_y
+        return (FULL_SPEED, FULL_SPEED) if x is None or y is None else (x, y)
+    speed_x, speed_y = given if isinstance(given, tuple) else (given, given)
+    return round(speed_x * FULL_SPEED), round(speed_y * FULL_SPEED)
+
+
+def _repeats(layer: Layer, picture: PictureFile, parallax: tuple[int, int], is_at_back: bool) -> tuple[bool, bool]:
+    given = layer.settings.repeat
+    if given is not None:
+        return given, given
+    if picture.parallax_x is not None:  # it is a map's, and shows what the editor does
+        return False, False
+    x, y = parallax
+    return is_at_back or bool(x), is_at_back or bool(y)
+
+
+def _backdrop(scene: Scene, assets: Assets) -> int:
+    if scene.settings.backdrop:
+        red, green, blue = (level >> 3 for level in bytes.fromhex(scene.settings.backdrop[1:]))
+        return red | green << 5 | blue << 10
+    return assets.background(scene.layers[0].asset).backdrop if scene.layers else 0
+
+
+def _check_layers(scene: Scene, layers: Sequence[ShownLayer], assets: Assets, faults: Faults) -> None:
+    key = f"{scene.key}.backgrounds"
+    for position, shown in enumerate(layers):
+        asset = shown.layer.asset
+        needs = assets.background(asset)
+        if needs.is_placed:
+            faults.add(key, f"{asset} has a first_tile or a first_bank", "leave them out: the scene chooses both")
+        size = shown.picture.width, shown.picture.height
+        if needs.is_bitmap and size != PLAYFIELD.screen:
+            message = "{} is {} by {}, and a scene's bitmap is {} by {}".format(asset, *size, *PLAYFIELD.screen)
+            faults.add(key, message, "resize or crop it")
+        if needs.choices.needs_backdrop and (position or _backdrop(scene, assets) != needs.backdrop):
+            message = f"{asset} shows one of its colours as the backdrop, so it must be at the back, with that backdrop"
+            faults.add(key, message, 'set transparent = "none" for it')

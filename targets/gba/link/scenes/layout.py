@@ -1,0 +1,137 @@
+"""Check a scene against the hardware, and describe one that fits."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from halfword.compiler.diagnostics import Diagnostic, abridged
+from halfword.compiler.scenes.palettes import colours_of
+from halfword.formats.graphics import OAM_TILE_BYTES
+from halfword.targets.gba.hardware import GBA, VBLANK_CYCLES
+from halfword.targets.gba.link.scenes.assets import Assets
+from halfword.targets.gba.link.scenes.background_memory import BackgroundMemory
+from halfword.targets.gba.link.scenes.colours import SceneColours
+from halfword.targets.gba.link.scenes.display import Display
+from halfword.targets.gba.link.scenes.members import Scene
+from halfword.targets.gba.link.scenes.sprite_memory import SpriteMemory
+from halfword.targets.gba.products.scene.layout import SceneLayout, Totals
+
+_COMMIT_CYCLES = 2000  # with nothing to do
+
+_FEWER_COLOURS = "draw them in fewer or the same colours, set max_banks and lossy for one, or split the scene"
+_FEWER_TILES = "reuse more tiles, set max_tiles and lossy for one, use 4 bpp, lower text_tiles, or leave a layer out"
+_FEWER_SPRITES = "list fewer of them at once"
+
+
+class Memories(NamedTuple):
+    """A scene, and its two memories."""
+
+    scene: Scene
+    display: Display
+    backgrounds: BackgroundMemory
+    sprites: SpriteMemory
+
+
+def colour_faults(scene: Scene, assets: Assets, colours: SceneColours) -> Iterator[Diagnostic]:
+    """Check that each palette has the banks."""
+    reserve = scene.settings.reserve
+    sprites = assets.only("sprite", scene.assets)
+    others = [asset for asset in scene.assets if asset not in sprites]
+    sides = (
+        ("backgrounds", colours.bg[scene.name], reserve.bg_banks, others),
+        ("sprites", colours.obj[scene.name], reserve.obj_banks, sprites),
+    )
+    for what, palette, reserved, users in sides:
+        room = GBA.bank_count - reserved
+        if palette.bank_count > room:
+            takers = _takers({asset: _colour_count(asset, assets) for asset in users}, "colours")
+            message = f"its {what} need {palette.bank_count} palette banks, and there are {room}: {takers}"
+            yield Diagnostic(f"{scene.key}: {message}", _FEWER_COLOURS)
+
+
+def memory_faults(memories: Memories) -> Iterator[Diagnostic]:
+    """Check VRAM, OAM, and the time in the vertical blank."""
+    scene, _, backgrounds, sprites = memories
+    if backgrounds.starts is None:
+        sizes = {block.name: block.size for block in backgrounds.blocks}
+        total = sum(sizes.values())
+        room = GBA.background_vram - backgrounds.reserved_bytes
+        message = f"its backgrounds need {total:,} bytes of VRAM, and there are {room:,}"
+        if total <= room:
+            message += ", but not where their maps can reach them"
+        yield Diagnostic(f"{scene.key}: {message}: {_takers(sizes, 'bytes')}", _FEWER_TILES)
+
+    objects = sprites.for_all_instances(lambda needs: needs.objects)
+    matrices = sprites.for_all_instances(lambda needs: needs.matrices)
+    limits = (
+        ("its sprites need", "bytes of VRAM", sprites.sizes(), sprites.room, ", make them smaller, or use 4 bpp"),
+        ("it needs", "objects", objects, GBA.max_objects - scene.settings.reserve.objects, ""),
+        ("it needs", "matrices", matrices, GBA.max_matrices, ', or set form = "baked" for a character'),
+        ("it needs", "slots for frames", sprites.slots(), GBA.max_objects, ", or keep fewer"),
+        ("its worst frame needs", "cycles", _vblank_cycles(memories), VBLANK_CYCLES, ", or do not compress them"),
+    )
+    for subject, unit, amounts, room, more_advice in limits:
+        if (total := sum(amounts.values())) > room:
+            where = " in the vertical blank" if unit == "cycles" else ""
+            message = f"{subject} {total:,} {unit}{where}, and there are {room:,}: {_takers(amounts, unit.split()[0])}"
+            yield Diagnostic(f"{scene.key}: {message}", _FEWER_SPRITES + more_advice)
+            return  # the later ones mostly follow from it
+
+
+def describe(memories: Memories, assets: Assets, colours: SceneColours) -> SceneLayout:
+    """Describe a scene that fits."""
+    scene, display, backgrounds, sprites = memories
+    bg_regions = backgrounds.regions()
+    obj_regions = sprites.regions()
+    width, height = display.size
+    return SceneLayout(
+        version=1,
+        name=scene.name,
+        bg_bytes=sum(region.size for region in bg_regions if region.use != "reserved"),
+        obj_bytes=sum(region.size for region in obj_regions if region.use == "tiles"),
+        bg_banks=colours.bg[scene.name].bank_count,
+        obj_banks=colours.obj[scene.name].bank_count,
+        alone=_alone(memories, assets),
+        objects=sum(sprites.for_all_instances(lambda needs: needs.objects).values()),
+        matrices=sum(sprites.for_all_instances(lambda needs: needs.matrices).values()),
+        scanline_cycles=sum(sprites.for_all_instances(lambda needs: needs.scanline_cycles).values()),
+        vblank_cycles=sum(_vblank_cycles(memories).values()),
+        mode=display.mode,
+        width=width,
+        height=height,
+        sprite_priority=display.sprite_priority,
+        first_object=scene.settings.reserve.objects,
+        layers=list(backgrounds.layers(colours)),
+        cast=list(sprites.roles(colours)),
+        text=backgrounds.text(colours),
+        bg_regions=bg_regions,
+        obj_regions=obj_regions,
+    )
+
+
+def _vblank_cycles(memories: Memories) -> dict[str, int]:
+    each_asset = memories.backgrounds.vblank_cycles() | memories.sprites.vblank_cycles()
+    return {"the commit itself": _COMMIT_CYCLES, **each_asset}
+
+
+def _alone(memories: Memories, assets: Assets) -> Totals:
+    scene = memories.scene
+    backgrounds = map(assets.background, assets.only("background", scene.shown))
+    peak_tiles = memories.sprites.for_all_instances(lambda needs: needs.peak_tiles)
+    return Totals(
+        bg_bytes=memories.backgrounds.bytes_alone(),
+        obj_bytes=sum(peak_tiles.values()) * OAM_TILE_BYTES,
+        bg_banks=sum(needs.bank_count for needs in backgrounds) + len(scene.fonts),
+        obj_banks=sum(needs.bank_count * len(needs.patterns) for needs in map(assets.sprite, scene.cast)),
+    )
+
+
+def _colour_count(asset: str, assets: Assets) -> int:
+    if assets.sort(asset) == "sprite":
+        return len(set().union(*map(colours_of, assets.sprite(asset).patterns.values())))
+    return len(colours_of(assets.font(asset) if assets.sort(asset) == "font" else assets.background(asset).pattern))
+
+
+def _takers(amounts: Mapping[str, int], unit: str) -> str:
+    """List what takes the most of something."""
+    ranked = sorted(amounts.items(), key=lambda item: -item[1])
+    return abridged((f"{name} {amount:,}" for name, amount in ranked if amount), 6) + f" ({unit})"

@@ -1,0 +1,177 @@
+"""Find the assets that each scene names, and group those that are always on the screen together."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from halfword.compiler.diagnostics import Faults, error, suggest
+from halfword.compiler.scenes.settings import LayerSettings, SceneSettings
+from halfword.targets.gba.link.unit import LinkUnit
+
+Sort = Literal["background", "sprite", "font"]
+
+_SORT_OF_SUFFIX: dict[str, Sort] = {
+    "map": "background",
+    "bitmap": "background",
+    "sprite": "sprite",
+    "rig": "sprite",
+    "font": "font",
+}
+
+
+class Layer(NamedTuple):
+    """One picture of a background, in a scene."""
+
+    asset: str
+    file: str
+    settings: LayerSettings
+
+    @property
+    def name(self) -> str:
+        """Return the stem of its file."""
+        return self.file.rpartition(".")[0]
+
+
+class Scene(Struct, kw_only=True):
+    """A scene whose names have been resolved. Assets are known by their folders."""
+
+    name: str
+    settings: SceneSettings
+    layers: list[Layer]  # from the back
+    cast: dict[str, int]  # the most of each at once
+    fonts: list[str]
+    kept: list[str]  # what it and every other scene with `keep` has loaded, whether or not it shows them
+
+    @property
+    def key(self) -> str:
+        """Return its table, as messages name it."""
+        return f"scenes.{self.name}"
+
+    @property
+    def shown(self) -> list[str]:
+        """List the assets that it shows."""
+        return list(dict.fromkeys([*(layer.asset for layer in self.layers), *self.cast, *self.fonts]))
+
+    @property
+    def assets(self) -> list[str]:
+        """List the assets that it has loaded."""
+        return list(dict.fromkeys([*self.kept, *self.shown]))
+
+
+class Group(NamedTuple):
+    """Assets that are in just the same scenes."""
+
+    assets: list[str]
+    scenes: list[str]
+
+
+def sort_of(unit: LinkUnit) -> Sort | None:
+    """Tell what part an asset can have in a scene."""
+    sorts = (_SORT_OF_SUFFIX.get(file.rpartition(".")[2]) for file in unit.binaries)
+    return None if unit.is_self_linked else next(filter(None, sorts), None)
+
+
+def resolve(settings: Mapping[str, SceneSettings], units: Sequence[LinkUnit]) -> list[Scene]:
+    """Look up every scene's names, and raise all of the faults together."""
+    catalogue = _Catalogue(units)
+    faults = Faults()
+    scenes = [catalogue.scene(name, table, faults) for name, table in settings.items()]
+    faults.refuse()
+
+    kept = sorted({asset for scene in scenes for asset in scene.kept})
+    for scene in scenes:
+        if any(layer.file.endswith(".bitmap") for layer in scene.layers):  # which leaves no VRAM for the others
+            scene.kept = [asset for asset in kept if scene.kept and sort_of(catalogue.units[asset]) == "sprite"]
+        elif scene.kept:
+            scene.kept = kept
+    return scenes
+
+
+def group_assets(scenes: Sequence[Scene]) -> list[Group]:
+    """Group the assets, with the kept ones first, and then those in the most scenes.
+
+    Each group is laid out around those before it. So an asset that is in one scene alone disturbs no other scene.
+    """
+    scenes_of: dict[str, list[str]] = {}
+    for scene in scenes:
+        for asset in scene.assets:
+            scenes_of.setdefault(asset, []).append(scene.name)
+    kept = {asset for scene in scenes for asset in scene.kept}
+    groups: dict[tuple[bool, tuple[str, ...]], list[str]] = {}
+    for asset, names in sorted(scenes_of.items()):
+        groups.setdefault((asset in kept, tuple(names)), []).append(asset)
+    ranked = sorted(groups, key=lambda key: (not key[0], -len(key[1]), groups[key]))
+    return [Group(groups[is_kept, names], list(names)) for is_kept, names in ranked]
+
+
+class _Catalogue:
+    """The assets that scenes can name."""
+
+    def __init__(self, units: Sequence[LinkUnit]) -> None:
+        self.units = {unit.label: unit for unit in units}
+        self._named: dict[Sort, dict[str, list[LinkUnit]]] = {"background": {}, "sprite": {}, "font": {}}
+        for unit in units:
+            if sort := sort_of(unit):
+                stems = [file.rpartition(".")[0] for file in _pictures(unit)]
+                for name in dict.fromkeys([unit.name, *stems]):
+                    self._named[sort].setdefault(name, []).append(unit)
+
+    def scene(self, name: str, settings: SceneSettings, faults: Faults) -> Scene:
+        scene = Scene(name=name, settings=settings, layers=[], cast={}, fonts=[], kept=[])
+        asset_of: dict[str, list[str]] = {}
+        for layer in settings.layers:
+            with faults.at(f"{scene.key}.backgrounds"):
+                unit = self._find("background", layer.name)
+                scene.layers += _layers(unit, layer)
+                asset_of.setdefault(layer.name, []).append(unit.label)
+        for key, counts in (("sprites", settings.sprites), ("characters", settings.characters)):
+            for sprite, count in counts.items():
+                with faults.at(f"{scene.key}.{key}"):
+                    label = self._find("sprite", sprite).label
+                    scene.cast[label] = scene.cast.get(label, 0) + count
+                    asset_of.setdefault(sprite, []).append(label)
+        for font in dict.fromkeys(settings.fonts):
+            with faults.at(f"{scene.key}.fonts"):
+                scene.fonts.append(self._find("font", font).label)
+                asset_of.setdefault(font, []).append(scene.fonts[-1])
+
+        listed = [*(layer.name for layer in settings.layers), *settings.sprites, *settings.characters, *settings.fonts]
+        for kept in settings.keep:
+            if kept not in listed:
+                faults.add(f"{scene.key}.keep", f"the scene does not list {kept!r}", suggest(kept, listed, "names"))
+            scene.kept += asset_of.get(kept, [])
+        if any(layer.asset in scene.kept and layer.file.endswith(".bitmap") for layer in scene.layers):
+            faults.add(f"{scene.key}.keep", "a bitmap takes all the backgrounds' VRAM, so it cannot be kept", "")
+        return scene
+
+    def _find(self, sort: Sort, name: str) -> LinkUnit:
+        found = self._named[sort].get(name, [])
+        if len(found) > 1:
+            raise error(f"{name!r} could be {' or '.join(unit.label for unit in found)}", "rename one of them")
+        if not found:
+            raise error(f"there is no {sort} {name!r} for the console", self._advice(sort, name))
+        if found[0].form == "butano":
+            message = f'{found[0].label} has link = "butano", and Butano lays out video memory itself'
+            raise error(message, 'set link = "asm" for the scene and its assets, or leave the scene out')
+        return found[0]
+
+    def _advice(self, sort: Sort, name: str) -> str:
+        namesakes = [unit for unit in self.units.values() if unit.name == name]
+        if sort == "background" and f"{name}_art" in self._named[sort]:
+            return f"a level's art is called {name + '_art'!r}"
+        if namesakes and not namesakes[0].binaries:
+            return f'set target = "gba" or "both" for {namesakes[0].label}'
+        if namesakes and (other := sort_of(namesakes[0])):
+            return f"{namesakes[0].label} goes in {other}s"
+        return suggest(name, self._named[sort], f"{sort}s")
+
+
+def _pictures(unit: LinkUnit) -> list[str]:
+    return [file for file in unit.binaries if file.endswith((".map", ".bitmap"))]
+
+
+def _layers(unit: LinkUnit, settings: LayerSettings) -> Iterator[Layer]:
+    """Yield the picture that is named, or all of the asset's."""
+    files = [file for file in _pictures(unit) if file.rpartition(".")[0] == settings.name] or _pictures(unit)
+    return (Layer(unit.label, file, settings) for file in files)

@@ -1,0 +1,108 @@
+"""Where a scene puts everything. This is both its record and `NAME.scene.json`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# How a layer's map gets to VRAM: through an hw_view, with its tiles or without; or whole. A hidden one is only kept.
+LayerForm = Literal["viewed", "streamed", "whole", "affine", "bitmap", "hidden"]
+
+
+class Region(Struct, frozen=True, kw_only=True):
+    """Some bytes of VRAM."""
+
+    name: str
+    use: Literal["tiles", "map", "bitmap", "reserved"]
+    start: int  # from the start of the backgrounds' or the sprites' VRAM
+    size: int
+
+
+def reserved_regions(start: int, size: int) -> list[Region]:
+    """List the region that is left to the game, if it has any bytes."""
+    return [Region(name="the game's own", use="reserved", start=start, size=size)] if size else []
+
+
+class LayerLayout(Struct, frozen=True, kw_only=True):
+    """One background."""
+
+    name: str  # of its picture
+    asset: str  # its folder in the build, such as tiles/sky
+    form: LayerForm
+    bg: int  # the number of its BG
+    priority: int
+    bpp: int
+    charblock: int
+    screenblock: int
+    size: int  # as in BGxCNT
+    first_tile: int  # within the charblock
+    tile_count: int  # in VRAM
+    first_bank: int
+    bank_count: int
+    parallax: tuple[int, int]  # in 256ths
+    repeats: tuple[bool, bool]  # if not, it is padded to the screen
+
+
+class RoleLayout(Struct, frozen=True, kw_only=True):
+    """One sprite or character, or one of a sprite's recolourings."""
+
+    name: str
+    asset: str
+    form: Literal["sprite", "baked", "cutout"]
+    count: int  # the most at once; 0 if it is only kept
+    first_tile: int
+    tile_count: int  # in a slot, or with no slots in all of its frames
+    first_slot: int
+    slot_count: int
+    first_bank: int
+    bank_count: int
+
+
+class TextLayout(Struct, frozen=True, kw_only=True):
+    """The background that is printed on."""
+
+    fonts: list[str]  # their folders
+    bg: int  # -1 if it is only kept
+    charblock: int
+    screenblock: int
+    first_tile: int
+    tile_count: int
+    bank: int
+    is_kept: bool
+
+
+class Totals(Struct, frozen=True, kw_only=True):
+    """How much of each memory some assets take."""
+
+    bg_bytes: int
+    obj_bytes: int
+    bg_banks: int
+    obj_banks: int
+
+
+class SceneLayout(Totals, frozen=True, kw_only=True):
+    """A scene on the console."""
+
+    version: Literal[1]
+    name: str
+    alone: Totals  # what its assets would take, each loaded by itself
+    objects: int  # with the whole cast showing its largest frames
+    matrices: int
+    scanline_cycles: int  # if they were all on one scanline
+    vblank_cycles: int  # of the worst commit
+
+    mode: int
+    width: int  # that the camera may roam over
+    height: int
+    sprite_priority: int
+    first_object: int
+    layers: list[LayerLayout]  # from the back
+    cast: list[RoleLayout]
+    text: TextLayout | None
+    bg_regions: list[Region]
+    obj_regions: list[Region]
+
+    @property
+    def assets(self) -> list[str]:
+        """List the folders of the assets that it loads."""
+        fonts = self.text.fonts if self.text else []
+        return list(dict.fromkeys([*(each.asset for each in self.layers), *(each.asset for each in self.cast), *fonts]))

@@ -1,0 +1,258 @@
+/* Loading a scene, and moving its camera. It runs from ROM, and hw_load and hw_view do the work. */
+#include "hw_scene.h"
+
+#define BLEND_ALL 0x003f /* the four backgrounds, the sprites and the backdrop */
+#define BLEND_TO_WHITE 0x0080
+#define BLEND_TO_BLACK 0x00c0
+
+/* ---- Loading ---- */
+
+/* Whether any of a scene's first `count` layers has put the same tiles in the same place. */
+static int has_tiles(const hw_scene *scene, int count, const hw_layer *wanted)
+{
+    for (const hw_layer *layer = scene->layers; layer < scene->layers + count; layer++)
+        if (layer->background.tiles == wanted->background.tiles && layer->tile_address == wanted->tile_address)
+            return 1;
+    return 0;
+}
+
+static void load_tiles(const hw_layer *layer)
+{
+    const hw_background *background = &layer->background;
+    const uint32_t bytes = (uint32_t)(background->tile_count * 8 * background->bpp);
+
+    hw_load(CHARBLOCK(0) + layer->tile_address, background->tiles, bytes, background->tiles_packed);
+}
+
+static void load_map(const hw_layer *layer)
+{
+    const hw_background *background = &layer->background;
+    const int count = background->columns * background->rows;
+    const int entry_bytes = layer->form == HW_FORM_BITMAP ? background->bpp / 8 : layer->form == HW_FORM_AFFINE ? 1 : 2;
+    volatile hw_half *map = SCREENBLOCK(layer->control);
+
+    hw_load(map, background->map, (uint32_t)(count * entry_bytes), background->map_packed);
+    if (layer->entry_offset) {
+        /* No entry's sum overflows, so two can be added at once. */
+        volatile hw_word *pair = (volatile hw_word *)(volatile void *)map;
+        const uint32_t offsets = (uint32_t)layer->entry_offset * 0x10001u;
+
+        for (int i = count / 2; i > 0; i--)
+            *pair++ += offsets;
+    }
+}
+
+static void load_layers(const hw_scene *scene, const hw_scene *before)
+{
+    for (int i = 0; i < scene->layer_count; i++) {
+        const hw_layer *layer = &scene->layers[i];
+        const int is_loaded = has_tiles(scene, i, layer) || (before && has_tiles(before, before->layer_count, layer));
+
+        if (layer->form != HW_FORM_BITMAP && !is_loaded)
+            load_tiles(layer);
+        if (layer->form == HW_FORM_HIDDEN || layer->form == HW_FORM_VIEWED || layer->form == HW_FORM_STREAMED)
+            continue;
+        load_map(layer);
+        if (layer->form != HW_FORM_WHOLE) {
+            REG_AFFINE(layer->number)[AFFINE_PA_PB] = 1 << FIXED_SHIFT;
+            REG_AFFINE(layer->number)[AFFINE_PC_PD] = 1 << FIXED_SHIFT << 16;
+        }
+    }
+}
+
+/* Whether a scene has put the same sprite in the same place. */
+static int has_role(const hw_scene *scene, int count, const hw_role *wanted)
+{
+    for (const hw_role *role = scene->cast; role < scene->cast + count; role++)
+        if (role->sprite.tiles == wanted->sprite.tiles && role->tile == wanted->tile &&
+            role->tile_count == wanted->tile_count && role->first_slot == wanted->first_slot &&
+            role->slot_count == wanted->slot_count)
+            return 1;
+    return 0;
+}
+
+static void load_cast(hw_stage *stage, const hw_scene *scene, const hw_scene *before)
+{
+    for (int i = 0; i < scene->role_count; i++) {
+        const hw_role *role = &scene->cast[i];
+
+        if (has_role(scene, i, role) || (before && has_role(before, before->role_count, role)))
+            continue;
+        if (!role->slot_count)
+            hw_load(OBJ_TILE(role->tile), role->sprite.tiles, (uint32_t)role->tile_count * OBJ_TILE_BYTES, 0);
+        for (int slot = role->first_slot; slot < role->first_slot + role->slot_count; slot++)
+            stage->slots[slot].tiles = NULL;
+    }
+}
+
+static int keeps_text(const hw_text_layer *text, const hw_text_layer *before)
+{
+    const unsigned place = BGCNT_CHARBLOCK | BGCNT_SCREENBLOCK;
+
+    return text->is_kept && before->is_kept && (text->control & place) == (before->control & place) &&
+           text->first_tile == before->first_tile && text->bank == before->bank;
+}
+
+static void load_text(hw_stage *stage, const hw_text_layer *text, const hw_scene *before)
+{
+    if (!text->tile_count || (before && keeps_text(text, &before->text)))
+        return;
+    hw_canvas_start(&stage->text, CHARBLOCK(text->control), SCREENBLOCK(text->control), text->first_tile,
+                    text->tile_count, text->bank);
+}
+
+void hw_scene_load(hw_stage *stage, const hw_scene *scene)
+{
+    const hw_scene *before = stage->scene;
+
+    REG_DISPCNT = 0; /* only the backdrop shows until the next commit */
+    hw_load(PALETTE, scene->bg_palette, (uint32_t)scene->bg_colour_count * 2, 0);
+    hw_load(PALETTE + HW_OBJ_COLOURS, scene->obj_palette, (uint32_t)scene->obj_colour_count * 2, 0);
+    load_layers(scene, before);
+    load_cast(stage, scene, before);
+    load_text(stage, &scene->text, before);
+
+    stage->scene = scene;
+    stage->x = 0;
+    stage->y = 0;
+    stage->has_views = 0;
+    stage->is_showing = 0;
+    stage->priority = scene->priority;
+    stage->oam.oam = (volatile uint16_t *)stage->objects;
+    stage->oam.objects = scene->first_object;
+    stage->oam.matrices = 0;
+    stage->objects_in_use = HW_OAM_OBJECTS;
+    stage->figure_count = 0;
+    stage->front = NULL;
+    stage->back = NULL;
+    stage->copy_count = 0;
+    stage->frame++;
+}
+
+/* ---- The camera ---- */
+
+static int at_speed(int distance, int parallax)
+{
+    /* In two parts, since a long map at a high speed would overflow. */
+    return (distance >> FIXED_SHIFT) * parallax + ((distance & ((1 << FIXED_SHIFT) - 1)) * parallax >> FIXED_SHIFT);
+}
+
+static void start_views(hw_stage *stage)
+{
+    const hw_scene *scene = stage->scene;
+
+    for (const hw_layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {
+        if (layer->form != HW_FORM_VIEWED && layer->form != HW_FORM_STREAMED)
+            continue;
+        hw_layer_state *state = &stage->layers[layer->number];
+        volatile void *screenblock = SCREENBLOCK(layer->control);
+        const int x = at_speed(stage->x, layer->parallax_x);
+        const int y = at_speed(stage->y, layer->parallax_y);
+
+        hw_load(&state->background, &layer->background, sizeof(hw_background), 0); /* assigning would call memcpy */
+        state->background.entry_offset = layer->entry_offset;
+        if (layer->form == HW_FORM_STREAMED)
+            layer->start_stream(&state->view, &state->background, screenblock, CHARBLOCK(layer->control), x, y);
+        else
+            hw_view_start(&state->view, &state->background, screenblock, NULL, x, y);
+    }
+    stage->has_views = 1;
+}
+
+void hw_camera_move(hw_stage *stage, int x, int y)
+{
+    stage->x = x;
+    stage->y = y;
+    if (!stage->has_views)
+        start_views(stage); /* nothing is showing, so this need not wait for the vertical blank */
+}
+
+void hw_camera_follow(hw_stage *stage, int x, int y)
+{
+    const int left = HW_MIN(x - HW_SCREEN_WIDTH / 2, stage->scene->width - HW_SCREEN_WIDTH);
+    const int top = HW_MIN(y - HW_SCREEN_HEIGHT / 2, stage->scene->height - HW_SCREEN_HEIGHT);
+
+    hw_camera_move(stage, HW_MAX(left, 0), HW_MAX(top, 0));
+}
+
+/* ---- Colours, and other copies ---- */
+
+int hw_queue_copy(hw_stage *stage, volatile void *to, const void *from, uint32_t bytes)
+{
+    if (stage->copy_count == HW_MAX_COPIES)
+        return 0;
+    stage->copies[stage->copy_count].to = to;
+    stage->copies[stage->copy_count].from = from;
+    stage->copies[stage->copy_count].bytes = bytes;
+    stage->copy_count++;
+    return 1;
+}
+
+int hw_swap_palette(hw_stage *stage, int first, const void *colours, int count)
+{
+    return hw_queue_copy(stage, PALETTE + first, colours, (uint32_t)count * 2);
+}
+
+void hw_fade(hw_stage *stage, int amount)
+{
+    stage->fade = HW_MAX(HW_MIN(amount, HW_WHITE), HW_BLACK);
+}
+
+/* ---- The vertical blank ---- */
+
+static void show_layers(hw_stage *stage)
+{
+    const hw_scene *scene = stage->scene;
+
+    for (const hw_layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++)
+        if (layer->form != HW_FORM_HIDDEN)
+            REG_BGCNT(layer->number) = (uint16_t)layer->control;
+    if (scene->text.tile_count && scene->text.number >= 0) {
+        REG_BGCNT(scene->text.number) = (uint16_t)scene->text.control;
+        REG_BGOFS(scene->text.number) = 0;
+    }
+    REG_DISPCNT = (uint16_t)scene->display;
+    stage->is_showing = 1;
+}
+
+static void scroll_layer(hw_stage *stage, const hw_layer *layer)
+{
+    const int x = at_speed(stage->x, layer->parallax_x);
+    const int y = at_speed(stage->y, layer->parallax_y);
+
+    if (layer->form == HW_FORM_AFFINE || layer->form == HW_FORM_BITMAP) {
+        REG_AFFINE(layer->number)[AFFINE_X] = (uint32_t)x << FIXED_SHIFT;
+        REG_AFFINE(layer->number)[AFFINE_Y] = (uint32_t)y << FIXED_SHIFT;
+        return;
+    }
+    REG_BGOFS(layer->number) = (uint32_t)HW_LOW((uint32_t)x) | (uint32_t)y << 16;
+    if (layer->form != HW_FORM_WHOLE)
+        hw_view_scroll(&stage->layers[layer->number].view, x, y);
+}
+
+static void commit_fade(hw_stage *stage)
+{
+    const int direction = stage->fade < 0 ? BLEND_TO_BLACK : BLEND_TO_WHITE;
+
+    REG_BLDCNT = (uint16_t)(stage->fade ? BLEND_ALL | direction : 0);
+    REG_BLDY = (uint16_t)HW_ABS(stage->fade);
+    stage->fade_shown = stage->fade;
+}
+
+void hw_commit_layers(hw_stage *stage)
+{
+    const hw_scene *scene = stage->scene;
+
+    if (!stage->has_views)
+        start_views(stage);
+    for (const hw_layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++)
+        if (layer->form != HW_FORM_HIDDEN)
+            scroll_layer(stage, layer);
+    for (int i = 0; i < stage->copy_count; i++)
+        hw_load(stage->copies[i].to, stage->copies[i].from, stage->copies[i].bytes, 0);
+    stage->copy_count = 0;
+    if (stage->fade != stage->fade_shown)
+        commit_fade(stage);
+    if (!stage->is_showing)
+        show_layers(stage);
+}

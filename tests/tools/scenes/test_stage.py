@@ -1,0 +1,98 @@
+"""The runtime's calls, on the emulator."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from halfword.compiler.graphics.art import OPAQUE, channels
+from halfword.targets.gba.products.scene import CompiledScene
+from halfword.targets.gba.products.scene.composite import Composite, ShownFigure
+from halfword.targets.gba.verify.crowds import Figure
+from halfword.targets.gba.verify.stage import ON_SCREEN, PAUSED, StageScript
+from halfword.tools.project.stored import asset_of
+from support.scenes import Project, colours, layout
+
+
+def opened(*names):
+    scenes = [asset_of(Path(f"build/scenes/{name}/{name}.asset.json")) for name in names]
+    return StageScript(scenes), [Composite(scene.required(CompiledScene), scene) for scene in scenes]
+
+
+@pytest.fixture
+def game(here):
+    project = Project()
+    project.background("frame", cells=(30, 3), seed=3, palette=colours(3, 60))
+    project.background("wood", seed=1, tiles=300, palette=colours(15, 20))
+    project.background("cave", seed=2, palette=colours(6, 40))
+    project.sprite("hero", colours(4), frames=9, side=32)
+    project.sprite("bat", colours(3, 10), frames=2)
+    project.font("small")
+    hud = {"name": "frame", "parallax": 0, "foreground": True}
+    kept = {"fonts": ["small"], "keep": ["hero", "small"]}
+    project.scene("day", backgrounds=["wood", hud], sprites={"hero": 2}, **kept | {"keep": ["hero", "small", "frame"]})
+    project.scene("night", backgrounds=["cave"], sprites={"bat": 6, "hero": 1}, text_tiles=40, **kept)
+    project.scene("menu", backgrounds=["cave"], fonts=["small"])
+    project.built()
+    return project
+
+
+def test_what_is_kept_has_one_place(game):
+    day, night = layout("day"), layout("night")
+    assert day["text"] == night["text"]
+    assert day["cast"][0] == night["cast"][0] | {"count": 2}
+    places = [(scene["layers"][-1]["charblock"], scene["layers"][-1]["first_tile"]) for scene in (day, night)]
+    assert places[0] == places[1]
+    assert night["layers"][-1]["form"] == "hidden"
+
+
+def test_kept_text_and_instances_carry_on_and_other_text_does_not(game):
+    script, (day, night, menu) = opened("day", "night", "menu")
+    script.load("day")
+    script.play(0, "hero", 0)
+    script.print("small", 100, 100, "42")
+    for name in ("day", "night", "day", "menu"):
+        script.load(name)
+        script.show(0, 30, 60, how=PAUSED)
+        script.commit()
+    screens = list(script.screenshots())
+
+    hero = [ShownFigure("hero", Figure(0, 30, 60, False), 0)]
+    expected = [day.screen((0, 0), hero, None), night.screen((0, 0), hero, None), day.screen((0, 0), hero, None)]
+    for screen, without_text in zip(screens, expected, strict=False):
+        rows, columns = np.nonzero(screen != without_text)
+        assert (rows.min(), rows.max(), columns.min(), columns.max()) == (100, 107, 100, 115)
+    assert np.array_equal(screens[3], menu.screen((0, 0), [], None))  # which does not list the hero
+
+
+def test_an_instance_too_many_is_left_out_and_spoils_no_other(game):
+    script, (day,) = opened("day")
+    script.load("day")
+    script.camera(50, 20)
+    for instance in range(3):  # each runs on for longer, and so is on another frame
+        script.play(instance, "hero", 0)
+        for _ in range(1 + 7 * instance):
+            script.show(instance, -1000, 0)
+            script.commit(present=False)
+    for instance in range(3):
+        script.show(instance, 40 * instance, 90, how=PAUSED | ON_SCREEN)
+    script.show(0, 200, 90, how=PAUSED | ON_SCREEN)
+    script.commit()
+    figures = [ShownFigure("hero", Figure(frame, x, 90, False), 0) for frame, x in ((0, 0), (1, 40), (0, 200))]
+    assert np.array_equal(next(script.screenshots()), day.screen((50, 20), figures, None))
+
+
+def test_fades_and_swaps(game):
+    script, (menu,) = opened("menu")
+    script.load("menu")
+    for amount in (-16, 99, -8, 0):
+        script.fade(amount)
+        script.commit()
+    script.swap(0, np.full(256, 0x1234, np.uint16))
+    script.commit()
+    black, white, half, plain, swapped = script.screenshots()
+    assert np.array_equal(plain, menu.screen((0, 0), [], None))
+    assert (black == OPAQUE).all()
+    assert (white == 0xFFFF).all()
+    assert np.abs(channels(half) - channels(plain) / 2).max() <= 1
+    assert (swapped == 0x1234 | OPAQUE).all()
