@@ -14,7 +14,7 @@ import pytest
 
 from halfword.tools import api
 from halfword.tools.kinds.catalogue import KINDS
-from halfword.tools.project import manifest
+from halfword.tools.project import folders, manifest
 from halfword.tools.project.schemas import NAMES, schema
 from support import ROOT, halfword
 
@@ -66,6 +66,8 @@ def test_the_kind_that_the_manual_adds(here, monkeypatch):
     monkeypatch.setitem(sys.modules, "example", example)
     monkeypatch.setitem(KINDS, "sky", example.SkyKind)
     monkeypatch.setitem(manifest._KIND_OF_TABLE, "skies", "sky")  # which is read from KINDS as Halfword starts
+    monkeypatch.setitem(folders.TABLES, "sky", "skies")  # likewise
+    monkeypatch.setattr(manifest, "_TABLES", [*manifest._TABLES, "skies"])
     Path("dusk.txt").write_text("#000080\n#ff8000\n")
     Path("halfword.toml").write_text('link = "c"\n[skies.dusk]\nsources = "dusk.txt"\nband = 80')
     halfword("build", "--report", "report.html", "-j1")

@@ -45,6 +45,13 @@ class TileImage(NamedTuple):
     colour: Rgba | None = None  # the plain colour, or the one that is transparent
 
 
+class TileFrame(NamedTuple):
+    """One frame of an animated tile."""
+
+    picture: TileImage | None
+    duration: int  # milliseconds
+
+
 @dataclass(frozen=True, eq=False)
 class Tile:
     """A tile of a tileset, or a value of an IntGrid."""
@@ -57,6 +64,7 @@ class Tile:
     offset: tuple[float, float] = (0, 0)  # where it is drawn, from its position
     fit: str = ""  # in a cell: at its own size, or made to "stretch" or "fit"
     tags: Sequence[str] = ()  # LDtk's enum tags, or the group of an IntGrid value
+    frames: Sequence[TileFrame] = ()  # if it is animated; `picture` is then the first
 
 
 @dataclass(frozen=True)

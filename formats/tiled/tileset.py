@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from halfword.compiler.diagnostics import blame
-from halfword.compiler.maps.model import TILE_NUMBER_MASK, MapShape, Tile, TileImage, apply, moved, rotated
+from halfword.compiler.maps.model import TILE_NUMBER_MASK, MapShape, Tile, TileFrame, TileImage, apply, moved, rotated
 from halfword.formats.art import read_as_saved
 from halfword.formats.files import Files
 from halfword.formats.paths import resolve_relative
@@ -62,7 +62,11 @@ class TilesetReader:
     def _make_tile(self, tile_id: int) -> Tile:
         tileset = self.document
         entry = self._entries.get(tile_id) or tiled.TiledTile(id=tile_id)
-        picture = self._picture(entry)
+        frames = [
+            TileFrame(self._picture(frame.get("tileid", tile_id), entry), frame.get("duration", 0))
+            for frame in entry.animation
+        ]
+        picture = frames[0].picture if frames else self._picture(tile_id, entry)
         width, height = picture.part[2:] if picture and picture.part else (tileset.tilewidth, tileset.tileheight)
         fit = ""
         if tileset.tilerendersize == "grid":
@@ -79,12 +83,12 @@ class TilesetReader:
             fields=[*passed_down, *self._classes.fields(entry, class_name, "tile")],
             offset=(tileset.tileoffset.x, tileset.tileoffset.y),
             fit=fit,
+            frames=frames,
         )
 
-    def _picture(self, entry: tiled.TiledTile) -> TileImage | None:
-        """Return what a tile shows, which for an animated one is its first frame."""
+    def _picture(self, shown_id: int, entry: tiled.TiledTile) -> TileImage | None:
+        """Return the picture of a tile, or of one of its frames."""
         tileset = self.document
-        shown_id = entry.animation[0].get("tileid", entry.id) if entry.animation else entry.id
         transparent = colour_of(tileset.transparentcolor)
         if tileset.image:
             row, column = divmod(shown_id, self._columns)

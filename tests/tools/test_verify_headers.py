@@ -53,7 +53,7 @@ def replace_once(pattern, replacement, text):
         (background, r"4, 5, 2,", "4, 2, 5,", "first_tile of CAVE_BACKGROUND 2, where the files say 5"),
         (background, r"\{cave_tiles, cave_map", "{cave_map, cave_tiles", "draws pixel"),
         (background, r"FIRST_BANK 2", "FIRST_BANK 5", "TILES_CAVE_FIRST_BANK 5"),
-        (bitmap, r"BITMAP_ROWS \d+", "BITMAP_ROWS 1", "where the files say 72"),
+        (bitmap, r", 96, 72, ", ", 96, 1, ", "where the files say 72"),
         (sprite, r"coin_pal, 16", "coin_pal, 15", "colour_count of COIN_SPRITE 15"),
         (sprite, r"PEAK_VRAM \d+", "PEAK_VRAM 32", "SPRITE_COIN_PEAK_VRAM 32"),
         (cutout, r"scout_tiles, scout_pal", "scout_pal, scout_tiles", "frame 0"),

@@ -7,9 +7,6 @@ import pytest
 from halfword.tools import api
 from support.fonts import assert_has_the_glyphs, compiled, truetype
 
-pytest.importorskip("freetype")
-pytest.importorskip("fontTools")
-
 # The two listed pairs are exceptions to the classes.
 CLASSES = "@B = [u0056 u00e9]; pos u0056 u0056 0; pos u0041 u00e9 0; pos [u0041] @B -128; pos [u0056] @B -256;"
 

@@ -24,7 +24,7 @@ def read_map(path: str, read: Reader, level: str | None, project: str | None = N
     """Read a Tiled map, with the classes of its `project`, or one `level` of an LDtk project."""
     with blame(path):
         if _is_ldtk(path):
-            from halfword.formats.ldtk import read_level
+            from halfword.formats.ldtk.reader import read_level
 
             return read_level(path, read, level)
         from halfword.formats.tiled.reader import read_map
@@ -36,7 +36,7 @@ def each_level(request: Request, settings: MapSettings, read: Reader) -> list[tu
     """Make a job of each level of an LDtk project, unless the settings choose one or it has only one."""
     if settings.level or not (request.sources and _is_ldtk(request.sources[0])):
         return [(request, settings)]
-    from halfword.formats.ldtk import level_names
+    from halfword.formats.ldtk.project import level_names
 
     levels = level_names(request.sources[0], read)
     if len(levels) < 2:
