@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from halfword.compiler.maps.model import apply
-from halfword.formats.ldtk import project as ldtk_format
+from halfword.formats.ldtk import reader as ldtk_format
 from halfword.formats.tiled.reader import read_map
 from halfword.tools import api
 from halfword.tools.project.reader import Reader
