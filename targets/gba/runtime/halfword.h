@@ -475,13 +475,17 @@ typedef struct {
     unsigned used_in; /* a frame */
 } hw_slot;
 
+typedef struct {
+    struct hw_shown *figure;
+    int depth; /* that figure's */
+} hw_link;
+
 typedef struct hw_shown {
-    struct hw_shown *next;
-    int depth;
+    hw_link next;
     uint8_t first_object, object_count;
-    int16_t tile;
-    const hw_role *role;
-    int frame;
+    uint16_t frame;
+    uint32_t tiles;      /* bytes to add to its objects' tiles */
+    const hw_role *role; /* while it waits for a slot */
 } hw_shown;
 
 typedef struct {
@@ -496,13 +500,14 @@ typedef struct {
     int x, y; /* the camera: the top left of the screen */
 
     /* Only the runtime reads the rest, apart from `text`. */
+    int priority;
     unsigned frame;
-    int priority, figure_count, has_uploads;
-    hw_shown *front, *back;
+    hw_link rearmost, latest;
+    hw_shown *free_figure;
     hw_oam oam;
-    int objects_in_use, has_views, is_showing, fade, fade_shown, copy_count;
-    hw_canvas text; /* for hw_print, if the scene has fonts */
     uint32_t objects[2 * HW_OAM_OBJECTS];
+    int objects_in_use, has_slots, has_views, is_showing, fade, fade_shown, copy_count;
+    hw_canvas text; /* for hw_print, if the scene has fonts */
     hw_layer_state layers[4]; /* by the number of the BG */
     hw_copy copies[HW_MAX_COPIES];
     hw_slot slots[HW_OAM_OBJECTS];
@@ -524,11 +529,12 @@ typedef struct {
     int depth;    /* the lower is in front */
 
     /* Only the runtime reads the rest. */
+    const hw_scene *quick_scene; /* `scene`, unless it is a cut-out */
+    unsigned shown_in;
+    const void *frames, *objects;
+    unsigned attribute, colour_mode;
+    const hw_role *slotted_role; /* null if all of its frames are loaded */
     const hw_scene *scene;
-    const hw_role *role;
-    const void *first_frame;
-    int tile, is_cutout;
-    unsigned attribute, shown_in;
 } hw_instance;
 
 /* Load a scene, such as &forest_scene, except for what the one before has left in the same place.

@@ -117,16 +117,8 @@ void hw_scene_load(hw_stage *stage, const hw_scene *scene)
     stage->y = 0;
     stage->has_views = 0;
     stage->is_showing = 0;
-    stage->priority = scene->priority;
-    stage->oam.oam = (volatile uint16_t *)stage->objects;
-    stage->oam.objects = scene->first_object;
-    stage->oam.matrices = 0;
-    stage->objects_in_use = HW_OAM_OBJECTS;
-    stage->figure_count = 0;
-    stage->front = NULL;
-    stage->back = NULL;
     stage->copy_count = 0;
-    stage->frame++;
+    hw_start_figures(stage);
 }
 
 /* ---- The camera ---- */

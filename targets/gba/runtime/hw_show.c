@@ -1,8 +1,8 @@
 /* Showing a scene's sprites. What is done for every sprite in every frame runs from IWRAM.
  *
- * hw_show draws a figure's objects into the stage, and links the figure into a list in order of depth. hw_commit
- * copies the objects to OAM in that order, and adds the number of each figure's first tile. That is known at once if
- * the frame is in VRAM already. Otherwise it waits, since a slot is free only if no figure turns out to need it.
+ * hw_show draws a figure's objects into the stage, and links the figure into a list from the back to the front.
+ * hw_commit copies the objects to OAM in that order, and adds the number of each figure's first tile. Only then are
+ * slots given out, since one is free only if no figure turns out to need it.
  */
 #include "hw_scene.h"
 #include "hw_sprite.h"
@@ -10,15 +10,21 @@
 #define ATTR2_PRIORITY 0x0c00u
 #define LAST_PRIORITY 3
 #define OBJECT_WORDS 2
-#define MATRIX_ENTRIES 4 /* a matrix is the last halfword of so many entries of OAM */
-#define NOT_LOADED (-1)
+#define MATRIX_ENTRIES 4    /* a matrix is the last halfword of so many entries of OAM */
+#define NO_FIGURE INT32_MIN /* the depth in a link that leads nowhere, which ends every search */
+
+/* ---- Playing ---- */
 
 void hw_play(hw_instance *instance, const hw_sprite *sprite, int tag)
 {
     const hw_sprite *before = instance->animation.sprite;
 
-    if (before != sprite)
+    if (before == sprite && instance->animation.tag == tag)
+        return;
+    if (before != sprite) {
         instance->scene = NULL; /* so that its role is looked up again */
+        instance->quick_scene = NULL;
+    }
     if (before && before->frames == sprite->frames && instance->animation.tag == tag) {
         instance->animation.sprite = sprite;
         return;
@@ -28,180 +34,356 @@ void hw_play(hw_instance *instance, const hw_sprite *sprite, int tag)
     instance->shown_in = 0;
 }
 
-/* Copy an instance's role out of ROM. Returns 0 if the scene has none for its sprite. */
-HW_ROM static int find_role(const hw_scene *scene, hw_instance *instance)
+/* ---- Showing ---- */
+
+/* Copy what an instance needs of its role out of ROM. */
+static void take_role(hw_instance *instance, const hw_scene *scene, const hw_role *role)
+{
+    const hw_sprite *sprite = &role->sprite;
+
+    instance->scene = scene;
+    instance->quick_scene = role->is_cutout ? NULL : scene;
+    instance->frames = FRAME(sprite, 0);
+    instance->objects = TABLE(sprite, hw_sprite_object, objects);
+    instance->attribute = HW_PUT(HW_ATTR2_BANK, role->bank) + (role->slot_count ? 0 : (unsigned)role->tile);
+    instance->colour_mode = HW_PUT(HW_ATTR0_IS_8BPP, HEADER(sprite)->bpp == 8);
+    instance->slotted_role = role->slot_count ? role : NULL;
+}
+
+/* Returns 0 if the scene has no role for the instance's sprite. */
+static int find_role(hw_instance *instance, const hw_scene *scene)
 {
     const hw_sprite *sprite = instance->animation.sprite;
 
     if (!sprite)
         return 0;
-    for (const hw_role *role = scene->cast; role < scene->cast + scene->role_count; role++) {
-        if (role->sprite.frames == sprite->frames && role->sprite.palette == sprite->palette) {
-            instance->scene = scene;
-            instance->role = role;
-            instance->first_frame = FRAME(sprite, 0);
-            instance->tile = role->slot_count ? NOT_LOADED : role->tile;
-            instance->attribute = HW_PUT(HW_ATTR2_BANK, role->bank);
-            instance->is_cutout = role->is_cutout;
+    const void *frames = sprite->frames;
+    const hw_role *end = scene->cast + scene->role_count;
+
+    for (const hw_role *role = scene->cast; role < end; role++) {
+        if (role->sprite.frames == frames && role->sprite.palette == sprite->palette) {
+            take_role(instance, scene, role);
             return 1;
         }
     }
     return 0;
 }
 
-HW_INLINE const hw_sprite_frame *frame_of(const hw_instance *instance, int frame)
+/* Among figures of one depth, the first to be shown is in front. The search starts at the latest, if that is behind. */
+static void insert(hw_stage *stage, hw_shown *figure, int depth)
 {
-    return (const hw_sprite_frame *)instance->first_frame + frame;
-}
+    hw_link *link = stage->latest.depth > depth ? &stage->latest.figure->next : &stage->rearmost;
 
-/* This is hw_animation_tick, with a short cut for the usual step to the next frame. */
-HW_INLINE void tick(hw_instance *instance)
-{
-    hw_animation *animation = &instance->animation;
-    const int due = animation->due - TICK;
-
-    if (due > 0) {
-        animation->due = due;
-        return;
-    }
-    const int is_last = animation->step + 1 == animation->step_count;
-    const int step = is_last ? 0 : animation->step + 1;
-    const int frame = animation->steps[step];
-    const int next_due = due + frame_of(instance, frame)->duration * MILLISECOND;
-
-    if (next_due > 0 && !(is_last && (animation->passes_left | animation->finished))) {
-        animation->step = step;
-        animation->frame = frame;
-        animation->due = next_due;
-    } else {
-        hw_animation_tick(animation);
-    }
-}
-
-/* Find the slot that holds some tiles, and keep it for this frame. Returns its first tile, or NOT_LOADED. */
-HW_IWRAM_SMALL static int find_slot(hw_stage *stage, const hw_role *role, const void *tiles)
-{
-    hw_slot *slot = &stage->slots[role->first_slot];
-    const int slot_count = role->slot_count;
-
-    for (int i = 0; i < slot_count; i++, slot++) {
-        if (slot->tiles == tiles) {
-            slot->used_in = stage->frame;
-            return role->tile + i * role->tile_count;
-        }
-    }
-    return NOT_LOADED;
-}
-
-/* Among figures of one depth, the first to be shown is in front. */
-HW_INLINE void insert(hw_stage *stage, hw_shown *figure)
-{
-    hw_shown **link = &stage->front;
-
-    if (stage->back && stage->back->depth <= figure->depth)
-        link = &stage->back->next;
-    while (*link && (*link)->depth <= figure->depth)
-        link = &(*link)->next;
+    while (link->depth > depth)
+        link = &link->figure->next;
     figure->next = *link;
-    *link = figure;
-    if (!figure->next)
-        stage->back = figure;
+    stage->latest.figure = figure;
+    stage->latest.depth = depth;
+    *link = stage->latest;
 }
 
-HW_ROM static int draw_cutout(hw_stage *stage, const hw_sprite_instance *drawn)
+/* Add the objects of an instance's frame to the stage's, and return their count. */
+static int draw(hw_stage *stage, const hw_instance *instance, int x, int y)
 {
-    const int first = stage->oam.objects;
-    const int count = hw_rig_draw(drawn->sprite, drawn->frame, drawn->x, drawn->y, drawn->how, drawn->attribute,
-                                  &stage->oam);
+    const hw_animation *animation = &instance->animation;
+    const unsigned how = instance->how & HW_MIRRORED;
+    const int priority = stage->priority + ((instance->depth + HW_LAYER / 2) >> HW_LAYER_SHIFT);
+    const unsigned attribute = instance->attribute + HW_PUT(ATTR2_PRIORITY, HW_MAX(HW_MIN(priority, LAST_PRIORITY), 0));
+    hw_oam *to = &stage->oam;
 
-    stage->oam.objects = first;
+    if (!instance->quick_scene)
+        return hw_rig_draw(animation->sprite, animation->frame, x, y, how, attribute, to);
+
+    const int count = hw_sprite_draw(animation->sprite, animation->frame, x, y, how, attribute,
+                                     to->oam + HW_OBJECT_HALVES * to->objects, HW_OAM_OBJECTS - to->objects);
+    to->objects += count;
     return count;
 }
 
-HW_IWRAM int hw_show(hw_stage *stage, hw_instance *instance, int x, int y)
-{
-    const unsigned how = instance->how;
-    hw_sprite_instance drawn;
+/* This is all of hw_show, and the reference for the assembly, which leaves the unusual cases to it. */
+HW_USED int hw_show_any(hw_stage *stage, hw_instance *instance, int x, int y);
 
-    if (instance->scene != stage->scene && !find_role(stage->scene, instance))
+int hw_show_any(hw_stage *stage, hw_instance *instance, int x, int y)
+{
+    const int is_on_screen = instance->how & HW_ON_SCREEN;
+    const int first = stage->oam.objects;
+
+    if (instance->scene != stage->scene && !find_role(instance, stage->scene))
         return 0;
-    if (instance->shown_in != stage->frame && !(how & HW_PAUSED))
-        tick(instance);
+    if (instance->shown_in != stage->frame && !(instance->how & HW_PAUSED))
+        hw_animation_tick(&instance->animation);
     instance->shown_in = stage->frame;
 
-    const int priority = stage->priority + ((instance->depth + HW_LAYER / 2) >> HW_LAYER_SHIFT);
-    drawn.sprite = instance->animation.sprite;
-    drawn.frame = instance->animation.frame;
-    drawn.x = how & HW_ON_SCREEN ? x : x - stage->x;
-    drawn.y = how & HW_ON_SCREEN ? y : y - stage->y;
-    drawn.how = how & HW_MIRRORED;
-    drawn.attribute = instance->attribute + HW_PUT(ATTR2_PRIORITY, HW_MAX(HW_MIN(priority, LAST_PRIORITY), 0));
-
-    const int first = stage->oam.objects;
-    hw_word *objects = stage->objects + OBJECT_WORDS * first;
-    const int count = instance->is_cutout
-                          ? draw_cutout(stage, &drawn)
-                          : hw_sprite_draw_batch(&drawn, 1, (volatile uint16_t *)objects, HW_OAM_OBJECTS - first);
+    const int count = draw(stage, instance, is_on_screen ? x : x - stage->x, is_on_screen ? y : y - stage->y);
     if (!count)
         return 0;
-    stage->oam.objects = first + count;
 
-    /* Every figure has an object, so there is room for it. */
-    hw_shown *figure = &stage->figures[stage->figure_count++];
-    const uint32_t offset = frame_of(instance, drawn.frame)->tiles;
+    hw_shown *figure = stage->free_figure++; /* every figure has an object, so there is room for it */
     figure->first_object = (uint8_t)first;
     figure->object_count = (uint8_t)count;
-    figure->depth = instance->depth;
-    insert(stage, figure);
-
-    int tile = instance->tile + (int)(offset / OBJ_TILE_BYTES);
-    if (instance->tile == NOT_LOADED) {
-        tile = find_slot(stage, instance->role, HW_AT(drawn.sprite->tiles, offset));
-        figure->role = instance->role;
-        figure->frame = drawn.frame;
-        stage->has_uploads |= tile == NOT_LOADED;
-    }
-    figure->tile = (int16_t)tile;
+    figure->frame = (uint16_t)instance->animation.frame;
+    figure->tiles = ((const hw_sprite_frame *)instance->frames)[instance->animation.frame].tiles;
+    figure->role = instance->slotted_role;
+    insert(stage, figure, instance->depth);
     return count;
 }
 
-/* Give a figure a slot that no other uses in this frame. With more instances than the scene lists, there may be none. */
-static void upload(hw_stage *stage, hw_shown *figure)
-{
-    const hw_role *role = figure->role;
-    const void *tiles = HW_AT(role->sprite.tiles, FRAME(&role->sprite, figure->frame)->tiles);
-    hw_slot *slots = &stage->slots[role->first_slot];
+#ifndef HW_ASSEMBLY
 
-    figure->tile = (int16_t)find_slot(stage, role, tiles); /* an earlier figure may have brought them */
-    for (int i = 0; i < role->slot_count && figure->tile == NOT_LOADED; i++) {
-        if (slots[i].used_in != stage->frame) {
-            slots[i].used_in = stage->frame;
-            slots[i].tiles = tiles;
-            figure->tile = (int16_t)(role->tile + i * role->tile_count);
-            hw_sprite_upload(&role->sprite, figure->frame, OBJ_TILE(figure->tile));
-        }
-    }
-    if (figure->tile == NOT_LOADED)
-        figure->object_count = 0;
+int hw_show(hw_stage *stage, hw_instance *instance, int x, int y)
+{
+    return hw_show_any(stage, instance, x, y);
 }
 
-/* Returns the first entry of OAM that is left. */
-HW_IWRAM static int write_objects(const hw_stage *stage, int first)
+#else
+
+/* The assembly loads and stores these fields together. hw_sprite_draw.c checks those of an object. */
+#define IN_ORDER(type, first, second, third) (HW_FOLLOWS(type, first, second) && HW_FOLLOWS(type, second, third))
+
+HW_ASSERT(IN_ORDER(hw_instance, animation.due, animation.steps, how) && IN_ORDER(hw_instance, how, depth, quick_scene));
+HW_ASSERT(IN_ORDER(hw_instance, quick_scene, shown_in, frames));
+HW_ASSERT(IN_ORDER(hw_instance, objects, attribute, colour_mode));
+HW_ASSERT(IN_ORDER(hw_animation, finished, step, step_count) && HW_FOLLOWS(hw_animation, step_count, passes_left));
+HW_ASSERT(offsetof(hw_stage, x) == 4 && IN_ORDER(hw_stage, x, y, priority));
+HW_ASSERT(HW_FOLLOWS(hw_stage, latest, free_figure) && offsetof(hw_link, depth) == 4);
+HW_ASSERT(offsetof(hw_shown, first_object) == 8 && IN_ORDER(hw_shown, first_object, object_count, frame));
+HW_ASSERT(IN_ORDER(hw_shown, frame, tiles, role) && sizeof(hw_shown) == 20);
+HW_ASSERT(offsetof(hw_sprite_frame, first_object) == 4 && IN_ORDER(hw_sprite_frame, first_object, size, object_count));
+HW_ASSERT(MILLISECOND == 1 << 8 && ATTR2_PRIORITY == LAST_PRIORITY << 10);
+
+/* r0 and r1 stay the stage and the instance. A statement may have only 30 operands, so it is in three parts. */
+HW_ASSEMBLY int hw_show(HW_UNUSED hw_stage *stage, HW_UNUSED hw_instance *instance, HW_UNUSED int x, HW_UNUSED int y)
 {
-    volatile hw_word *entry = OAM + OBJECT_WORDS * first;
+    /* Tick. r6 becomes `how`, r7 the depth, and r10 the frame's record. */
+    __asm__(
+        ".syntax unified                           \n"
+        "   push    {r4-r11, lr}                   \n"
+        "   add     r4, r1, %[due]                 \n"
+        "   ldmia   r4, {r4-r10}                   \n" /* due, steps, how, depth, quick_scene, shown_in, frames */
+        "   ldr     r11, [r0, %[scene]]            \n"
+        "   cmp     r8, r11                        \n"
+        "   bne     9f                             \n"
+        "   ldr     r11, [r0, %[now]]              \n"
+        "   tst     r6, %[paused]                  \n"
+        "   movne   r9, r11                        \n"
+        "   cmp     r9, r11                        \n"
+        "   beq     1f                             \n"
+        "   sub     r4, r4, %[tick] & 0xff00       \n"
+        "   subs    r4, r4, %[tick] & 0xff         \n"
+        "   bgt     0f                             \n"
 
-    for (const hw_shown *figure = stage->front; figure; figure = figure->next) {
-        const hw_word *object = stage->objects + OBJECT_WORDS * figure->first_object;
-        const uint32_t tile = (uint32_t)figure->tile;
+        "   add     r8, r1, %[finished]            \n"
+        "   ldmia   r8, {r8, r9, r12, lr}          \n" /* finished, step, step_count, passes_left */
+        "   cmp     r8, #0                         \n"
+        "   bne     1f                             \n"
+        "   add     r9, r9, #1                     \n"
+        "   cmp     r9, r12                        \n"
+        "   movne   lr, #0                         \n"
+        "   moveq   r9, #0                         \n"
+        "   add     r8, r5, r9, lsl #1             \n"
+        "   ldrh    r8, [r8]                       \n"
+        "   add     r12, r10, r8, lsl #4           \n"
+        "   ldrh    r12, [r12, %[duration]]        \n"
+        "   adds    r4, r4, r12, lsl #8            \n"
+        "   rsbsgt  lr, lr, #1                     \n"
+        "   ble     9f                             \n" /* the frame is skipped, or a pass must be counted */
+        "   str     r9, [r1, %[step]]              \n"
+        "   str     r8, [r1, %[frame]]             \n"
+        "0: str     r4, [r1, %[due]]               \n"
+        "1: str     r11, [r1, %[shown_in]]         \n"
+        "   ldr     r8, [r1, %[frame]]             \n"
+        "   add     r10, r10, r8, lsl #4           \n"
+        :
+        : [due] "i"(offsetof(hw_instance, animation.due)), [finished] "i"(offsetof(hw_instance, animation.finished)),
+          [step] "i"(offsetof(hw_instance, animation.step)), [frame] "i"(offsetof(hw_instance, animation.frame)),
+          [shown_in] "i"(offsetof(hw_instance, shown_in)), [scene] "i"(offsetof(hw_stage, scene)),
+          [now] "i"(offsetof(hw_stage, frame)), [duration] "i"(offsetof(hw_sprite_frame, duration)),
+          [paused] "i"(HW_PAUSED), [tick] "i"(TICK));
 
-        for (int left = figure->object_count; left > 0; left--) {
-            entry[0] = object[0];
-            *(volatile hw_half *)&entry[1] = (uint16_t)(object[1] + tile);
-            entry += OBJECT_WORDS;
-            object += OBJECT_WORDS;
+    /* Draw. r4 becomes the next object, r5 its attribute 2, r6 the count that are left (in bits 16 to 23), r9 the
+     * stage's count of objects, and r11 the bits of attributes 0 and 1 that they all have. */
+    __asm__(
+        ".syntax unified                           \n"
+        "   ldmib   r0, {r4, r5, r8}               \n" /* x, y, priority */
+        "   tst     r6, %[on_screen]               \n"
+        "   subeq   r2, r2, r4                     \n"
+        "   subeq   r3, r3, r5                     \n"
+        "   add     r7, r7, %[half_a_layer]        \n"
+        "   adds    r8, r8, r7, asr %[layer_shift] \n"
+        "   movmi   r8, #0                         \n"
+        "   cmp     r8, %[last_priority]           \n"
+        "   movgt   r8, %[last_priority]           \n"
+        "   add     r4, r1, %[table]               \n"
+        "   ldmia   r4, {r4, r5, r11}              \n" /* objects, attribute, colour_mode */
+        "   add     r5, r5, r8, lsl #10            \n"
+        "   tst     r6, %[mirrored]                \n"
+        "   ldrshne r8, [r10, %[mirror]]           \n"
+        "   addne   r2, r2, r8                     \n"
+        "   orrne   r11, r11, %[flip_x]            \n"
+        "   ldr     r9, [r0, %[used]]              \n"
+        "   ldmib   r10, {r6, r7}                  \n" /* first_object; size, object_count and packed */
+        "   add     r4, r4, r6, lsl #3             \n"
+        "   ands    r6, r7, #0xff0000              \n"
+        "   beq     4f                             \n"
+
+        /* An object. r7 becomes its left and r12 its top. */
+        "2: ldmia   r4!, {r7, r8}                  \n" /* x and y; width, height, shape, size and bank */
+        "   add     r12, r3, r7, asr #16           \n"
+        "   mov     r7, r7, lsl #16                \n"
+        "   and     lr, r8, #0xff                  \n"
+        "   tst     r11, %[flip_x]                 \n"
+        "   addeq   r7, r2, r7, asr #16            \n"
+        "   subne   r7, r2, r7, asr #16            \n"
+        "   subne   r7, r7, lr                     \n"
+        "   cmp     r7, %[screen_width]            \n"
+        "   cmplt   r12, %[screen_height]          \n"
+        "   cmplt   r9, %[room]                    \n"
+        "   bge     3f                             \n"
+        "   cmn     r7, lr                         \n"
+        "   and     lr, r8, #0xff00                \n"
+        "   cmngt   r12, lr, lsr #8                \n"
+        "   ble     3f                             \n"
+
+        "   and     r12, r12, %[y]                 \n" /* attributes 0 and 1 */
+        "   orr     r12, r12, r11                  \n"
+        "   mov     r7, r7, lsl %[above_x]         \n"
+        "   orr     r12, r12, r7, lsr %[above_x] - 16 \n"
+        "   and     lr, r8, #3 << 16               \n"
+        "   orr     r12, r12, lr, lsr #16 - %c[shape] \n"
+        "   mov     lr, r8, lsr #24                \n"
+        "   orr     r12, r12, lr, lsl #16 + %c[size] \n"
+        "   add     r7, r0, r9, lsl #3             \n"
+        "   str     r12, [r7, %[objects]]          \n"
+        "   mov     lr, r8, lsr #28                \n" /* attribute 2 */
+        "   add     lr, r5, lr, lsl %[bank]        \n"
+        "   strh    lr, [r7, %[objects] + 4]       \n"
+        "   add     r9, r9, #1                     \n"
+
+        "3: subs    r6, r6, #1 << 16               \n"
+        "   bne     6f                             \n"
+        :
+        : [on_screen] "i"(HW_ON_SCREEN), [mirrored] "i"(HW_MIRRORED), [half_a_layer] "i"(HW_LAYER / 2),
+          [layer_shift] "i"(HW_LAYER_SHIFT), [last_priority] "i"(LAST_PRIORITY),
+          [table] "i"(offsetof(hw_instance, objects)), [mirror] "i"(offsetof(hw_sprite_frame, mirror)),
+          [used] "i"(offsetof(hw_stage, oam.objects)), [objects] "i"(offsetof(hw_stage, objects)),
+          [room] "i"(HW_OAM_OBJECTS), [screen_width] "i"(HW_SCREEN_WIDTH), [screen_height] "i"(HW_SCREEN_HEIGHT),
+          [y] "i"(HW_ATTR0_Y), [shape] "i"(__builtin_ctz(HW_ATTR0_SHAPE)), [above_x] "i"(__builtin_clz(HW_ATTR1_X)),
+          [flip_x] "i"(HW_ATTR1_FLIP_X << 16), [size] "i"(__builtin_ctz(HW_ATTR1_SIZE)),
+          [bank] "i"(__builtin_ctz(HW_ATTR2_BANK)));
+
+    /* Insert the figure. r6 becomes its count of objects, r7 the link to it, r9 its address and r11 its depth. */
+    __asm__(
+        ".syntax unified                           \n"
+        "4: ldr     r4, [r0, %[used]]              \n"
+        "   subs    r6, r9, r4                     \n"
+        "   beq     5f                             \n"
+        "   str     r9, [r0, %[used]]              \n"
+        "   ldr     r11, [r1, %[depth]]            \n"
+        "   add     lr, r0, %[latest]              \n"
+        "   ldmia   lr, {r7-r9}                    \n" /* the latest figure and its depth; free_figure */
+        "   cmp     r8, r11                        \n"
+        "   addle   r7, r0, %[rearmost]            \n"
+        "7: ldmia   r7, {r2, r3}                   \n"
+        "   cmp     r3, r11                        \n"
+        "   movgt   r7, r2                         \n"
+        "   bgt     7b                             \n"
+        "   ldr     r5, [r1, %[frame]]             \n"
+        "   orr     r4, r4, r6, lsl #8             \n"
+        "   orr     r4, r4, r5, lsl #16            \n"
+        "   ldr     r5, [r10, %[tiles]]            \n"
+        "   ldr     r8, [r1, %[role]]              \n"
+        "   mov     r12, r9                        \n"
+        "   stmia   r12!, {r2-r5, r8}              \n"
+        "   stmia   r7, {r9, r11}                  \n"
+        "   stmia   lr, {r9, r11, r12}             \n"
+        "5: mov     r0, r6                         \n"
+        "   pop     {r4-r11, lr}                   \n"
+        "   bx      lr                             \n"
+
+        /* Step past an object's tiles. The product is 256 times its pixels. */
+        "6: and     r7, r8, #0xff                  \n"
+        "   and     lr, r8, #0xff00                \n"
+        "   mul     r12, lr, r7                    \n"
+        "   tst     r11, %[is_8bpp]                \n"
+        "   addeq   r5, r5, r12, lsr #8 + 6        \n"
+        "   addne   r5, r5, r12, lsr #8 + 5        \n"
+        "   b       2b                             \n"
+
+        /* Nothing has been changed, so start again in C. */
+        "9: pop     {r4-r11, lr}                   \n"
+        "   ldr     r12, 8f                        \n"
+        "   bx      r12                            \n"
+        "8: .word   hw_show_any                    \n"
+        :
+        : [used] "i"(offsetof(hw_stage, oam.objects)), [latest] "i"(offsetof(hw_stage, latest)),
+          [rearmost] "i"(offsetof(hw_stage, rearmost)), [depth] "i"(offsetof(hw_instance, depth)),
+          [frame] "i"(offsetof(hw_instance, animation.frame)), [role] "i"(offsetof(hw_instance, slotted_role)),
+          [tiles] "i"(offsetof(hw_sprite_frame, tiles)), [is_8bpp] "i"(HW_ATTR0_IS_8BPP));
+}
+
+#endif
+
+/* ---- Committing ---- */
+
+/* Give each figure that waits the slot that holds its frame. Failing that, and if `may_upload`, give it one that no
+ * other uses in this frame. Returns whether any still waits. */
+HW_IWRAM_THUMB static int give_slots(hw_stage *stage, int may_upload)
+{
+    int is_any_waiting = 0;
+
+    for (hw_shown *figure = stage->figures; figure < stage->free_figure; figure++) {
+        const hw_role *role = figure->role;
+
+        if (!role)
+            continue;
+        const void *tiles = HW_AT(role->sprite.tiles, figure->tiles);
+        hw_slot *slots = &stage->slots[role->first_slot];
+        const int last = role->slot_count - 1;
+        int slot = last;
+
+        while (slot >= 0 && slots[slot].tiles != tiles)
+            slot--;
+        if (slot < 0 && may_upload)
+            for (slot = last; slot >= 0 && slots[slot].used_in == stage->frame;)
+                slot--;
+        if (slot < 0) {
+            is_any_waiting = 1;
+            continue;
+        }
+        figure->role = NULL;
+        figure->tiles = (uint32_t)(role->tile + slot * role->tile_count) * OBJ_TILE_BYTES;
+        slots[slot].used_in = stage->frame;
+        if (slots[slot].tiles != tiles) {
+            slots[slot].tiles = tiles;
+            hw_sprite_upload(&role->sprite, figure->frame, OBJ_TILE(0) + figure->tiles);
         }
     }
-    return (int)(entry - OAM) / OBJECT_WORDS;
+    return is_any_waiting;
+}
+
+/* With more instances than the scene lists, some may get no slot. */
+static void hide_waiting(hw_stage *stage)
+{
+    for (const hw_shown *figure = stage->figures; figure < stage->free_figure; figure++)
+        for (int i = 0; figure->role && i < figure->object_count; i++)
+            stage->objects[OBJECT_WORDS * (figure->first_object + i)] = HW_HIDDEN_OBJECT;
+}
+
+/* Fill OAM backwards, from `end`. */
+HW_IWRAM_THUMB static void write_objects(const hw_word *objects, const hw_shown *figure, volatile hw_word *end)
+{
+    do {
+        const hw_word *first = objects + OBJECT_WORDS * figure->first_object;
+        const hw_word *object = first + OBJECT_WORDS * figure->object_count;
+
+        do {
+            object -= OBJECT_WORDS;
+            end -= OBJECT_WORDS;
+            *(volatile hw_half *)&end[1] = (uint16_t)(object[1] + figure->tiles / OBJ_TILE_BYTES);
+            end[0] = object[0];
+        } while (object != first);
+        figure = figure->next.figure;
+    } while (figure);
 }
 
 static void write_matrices(const hw_stage *stage)
@@ -209,31 +391,52 @@ static void write_matrices(const hw_stage *stage)
     const hw_half *from = (const hw_half *)stage->objects + HW_OBJECT_HALVES - 1;
     volatile hw_half *to = (volatile hw_half *)OAM + HW_OBJECT_HALVES - 1;
 
-    for (int i = 0; i < MATRIX_ENTRIES * stage->oam.matrices; i++)
-        to[HW_OBJECT_HALVES * i] = from[HW_OBJECT_HALVES * i];
+    for (int left = stage->oam.matrices; left > 0; left--) {
+        to[0] = from[0];
+        to[HW_OBJECT_HALVES] = from[HW_OBJECT_HALVES];
+        to[2 * HW_OBJECT_HALVES] = from[2 * HW_OBJECT_HALVES];
+        to[3 * HW_OBJECT_HALVES] = from[3 * HW_OBJECT_HALVES];
+        from += MATRIX_ENTRIES * HW_OBJECT_HALVES;
+        to += MATRIX_ENTRIES * HW_OBJECT_HALVES;
+    }
+}
+
+static void start_frame(hw_stage *stage)
+{
+    stage->oam.objects = stage->scene->first_object;
+    stage->oam.matrices = 0;
+    stage->free_figure = stage->figures;
+    stage->rearmost.figure = NULL;
+    stage->rearmost.depth = NO_FIGURE;
+    stage->latest.depth = NO_FIGURE;
+    stage->frame++;
+}
+
+void hw_start_figures(hw_stage *stage)
+{
+    const hw_scene *scene = stage->scene;
+
+    stage->priority = scene->priority;
+    stage->oam.oam = (volatile uint16_t *)stage->objects;
+    stage->objects_in_use = HW_OAM_OBJECTS;
+    stage->has_slots = 0;
+    for (int i = 0; i < scene->role_count; i++)
+        stage->has_slots |= scene->cast[i].slot_count;
+    start_frame(stage);
 }
 
 void hw_commit(hw_stage *stage)
 {
-    const int first = stage->scene->first_object;
+    const int used = stage->oam.objects;
 
-    if (stage->has_uploads)
-        for (hw_shown *figure = stage->figures; figure < stage->figures + stage->figure_count; figure++)
-            if (figure->tile == NOT_LOADED)
-                upload(stage, figure);
-
-    const int used = write_objects(stage, first);
-    for (int i = used; i < stage->objects_in_use; i++)
+    if (stage->has_slots && give_slots(stage, 0) && give_slots(stage, 1))
+        hide_waiting(stage);
+    if (stage->rearmost.figure)
+        write_objects(stage->objects, stage->rearmost.figure, OAM + OBJECT_WORDS * used);
+    for (int i = stage->objects_in_use - 1; i >= used; i--)
         OAM[OBJECT_WORDS * i] = HW_HIDDEN_OBJECT;
+    stage->objects_in_use = used;
     write_matrices(stage);
     hw_commit_layers(stage);
-
-    stage->objects_in_use = used;
-    stage->oam.objects = first;
-    stage->oam.matrices = 0;
-    stage->figure_count = 0;
-    stage->front = NULL;
-    stage->back = NULL;
-    stage->has_uploads = 0;
-    stage->frame++;
+    start_frame(stage);
 }

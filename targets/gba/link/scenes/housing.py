@@ -61,15 +61,17 @@ def house_cast(
     def extra_tiles(asset: str) -> int:
         return needs[asset].total_tiles - housings[asset].tiles
 
+    def upload_cycles() -> int:
+        return sum(housing.upload_cycles for housing in housings.values())
+
     spare = room - sum(housing.tiles + 1 for housing in housings.values() if housing.tiles)  # one may go to alignment
     candidates = [asset for asset in housings if housings[asset].slot_count and not needs[asset].is_packed]
+    candidates = [asset for asset in candidates if asset not in kept]  # a kept one must be the same in every scene
+    is_busy = upload_cycles() > _CHEAP_UPLOADS
     for asset in sorted(candidates, key=lambda asset: extra_tiles(asset) / housings[asset].upload_cycles):
-        cycles = sum(housing.upload_cycles for housing in housings.values())
         is_small = needs[asset].total_tiles <= _SMALL_TILES * counts[asset]
-        is_worth_it = cycles > (_CHEAP_UPLOADS if is_small else _DEAR_UPLOADS)
-        if (
-            is_worth_it and asset not in kept and extra_tiles(asset) <= spare
-        ):  # a kept one must be the same in every scene
+        is_worth_it = (is_busy and is_small) or upload_cycles() > _DEAR_UPLOADS
+        if is_worth_it and extra_tiles(asset) <= spare:
             spare -= extra_tiles(asset)
             housings[asset] = _resident(needs[asset])
     return housings
