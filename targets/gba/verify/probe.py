@@ -73,12 +73,17 @@ def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:
 
 def screens(payload: rom.Payload, at_once: bool = False) -> Generator[Bytes, None, None]:
     """Yield each screen that a job presents: the next whole frame, or `at_once`, the frame that it was working in."""
+    with closing(presentations(payload)) as consoles:
+        for emulator in consoles:
+            if not at_once:
+                emulator.run()  # the frame in which it paused was partly drawn before
+            yield emulator.screen()
+
+
+def presentations(payload: rom.Payload) -> Generator[Emulator, None, None]:
+    """Yield the emulator each time that a job waits to have its screen looked at."""
     with closing(_pauses(payload, ())) as pauses:
-        for emulator, count in pauses:
-            if count == _PRESENTING:
-                if not at_once:
-                    emulator.run()  # the frame in which it paused was partly drawn before
-                yield emulator.screen()
+        yield from (emulator for emulator, count in pauses if count == _PRESENTING)
 
 
 def on_desktop(payload: rom.Payload, compiler: str) -> Ints:

@@ -5,7 +5,7 @@
 
 #define MAX_INSTANCES 128
 
-enum { END, LOAD, CAMERA, PLAY, SHOW, CLEAR, PRINT, FADE, SWAP, COMMIT, PRESENT };
+enum { END, LOAD, CAMERA, PLAY, SHOW, CLEAR, PRINT, FADE, SWAP, COMMIT, PRESENT, POSE };
 
 typedef struct {
     int32_t action, a, b, c, d, e;
@@ -31,6 +31,9 @@ static void perform(const command *next, hw_stage *stage, hw_instance *instances
         instances[next->a].depth = next->d;
         instances[next->a].how = (unsigned)next->e;
         hw_show(stage, &instances[next->a], next->b, next->c);
+        break;
+    case POSE:
+        instances[next->a].animation.frame = next->b;
         break;
     case CLEAR:
         hw_canvas_clear(&stage->text);

@@ -14,6 +14,7 @@ from halfword.targets.gba.products.scene import CompiledScene, LinkedCopy, linke
 from halfword.targets.gba.products.scene.declare import role_initialiser, scene_variable
 from halfword.targets.gba.symbols import spelled_out_symbol as symbol
 from halfword.targets.gba.verify import probe, rom
+from halfword.targets.gba.verify.emulator import Emulator
 from halfword.targets.gba.verify.headers import link_addresses
 from halfword.targets.gba.verify.screenshots import take_screenshots
 from halfword.targets.stored import StoredAsset
@@ -40,6 +41,7 @@ class Action(IntEnum):
     SWAP = 8
     COMMIT = 9
     PRESENT = 10
+    POSE = 11
 
 
 class StageScript:
@@ -78,6 +80,10 @@ class StageScript:
     def play(self, instance: int, sprite: str, tag: int) -> None:
         self._add(Action.PLAY, instance, self._offsets[f"sprite {sprite}"], tag)
 
+    def pose(self, instance: int, frame: int) -> None:
+        """Put an instance on a frame, on which it stays while it is shown PAUSED."""
+        self._add(Action.POSE, instance, frame)
+
     def show(self, instance: int, x: int, y: int, depth: int = 0, how: int = 0) -> None:
         self._add(Action.SHOW, instance, x, y, depth, how)
 
@@ -101,6 +107,10 @@ class StageScript:
     def screenshots(self) -> Generator[Colours, None, None]:
         """Run it, and yield each screen that it presents."""
         return take_screenshots(self._finished(is_timed=False), backdrop=None)
+
+    def consoles(self) -> Generator[Emulator, None, None]:
+        """Run it, and yield the emulator at each screen that it presents."""
+        return probe.presentations(self._finished(is_timed=False))
 
     def cycles(self, action: Action) -> list[int]:
         """Run it, and return the cycles of each call of one sort."""
