@@ -112,6 +112,7 @@ class Layer:
     is_int_grid: bool = False  # an IntGrid: each of its tiles is a value, and says its own kind by its class
     is_decoration: bool = False  # it never collides, whatever it is called
     blend: str = "normal"
+    drawn_from: str = ""  # of an auto-layer: the name of the IntGrid that its rules read
 
     @property
     def name(self) -> str:

@@ -29,6 +29,7 @@ class Rules:
     select: Mapping[str, Sequence[str]] = field(default_factory=dict)  # `class`, `name` or a property, to solid values
     properties: Mapping[str, str] = field(default_factory=dict)  # the map's own property names, to Halfword's
     values: Mapping[str, str] = field(default_factory=dict)  # an IntGrid value's name or number, to its kind and shape
+    pieces: Mapping[str, str] = field(default_factory=dict)  # a name, as in `kinds`, to how it is switchable
 
     def check(self, source: Map) -> None:
         """Refuse settings that are malformed, or that name a layer or value which the map lacks."""
@@ -69,6 +70,10 @@ class Rules:
             raise error(f"values: {number} and {name} are one value, with two meanings", "keep one")
         return found.pop() if found else None
 
+    def given_piece(self, name: str) -> str | None:
+        """Return what `pieces` says of a name."""
+        return self._pieces.get(fold(name))
+
     def selects(self, key: str, value: object) -> bool:
         """Return whether `select` lists this value under this key."""
         return any(fold(str(value)) == fold(wanted) for wanted in self.select.get(key, ()))
@@ -84,6 +89,10 @@ class Rules:
     @cached_property
     def _values(self) -> dict[str, str]:
         return _folded(self.values, "values")
+
+    @cached_property
+    def _pieces(self) -> dict[str, str]:
+        return _folded(self.pieces, "pieces")
 
 
 def fold(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The kinds of collision, and the three properties that Halfword reads: hw_kind, hw_friction and hw_world."""
+"""The kinds of collision, and the properties that Halfword reads, such as hw_kind."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -12,7 +12,7 @@ from halfword.compiler.maps.model import Field
 FRICTION = {"solid": 64, "ice": 3, "one-way": 64, "ladder": 64, "fatal": 64, "painful": 10}  # of kinds with lines
 KINDS = (*FRICTION, "water", "none")
 SOLID_KINDS = ("solid", "ice")
-PROPERTIES = ("hw_kind", "hw_friction", "hw_world")
+PROPERTIES = ("hw_kind", "hw_friction", "hw_world", "hw_switchable", "hw_piece")
 BOTH_WORLDS = 0b11
 
 _SPELLINGS = {kind.replace("-", ""): kind for kind in KINDS} | {"hazard": "fatal"}

@@ -102,6 +102,7 @@ class LayerDefinition(_Record):
     parallax_scaling: bool = True
     tile_pivot_x: Fraction = 0
     tile_pivot_y: Fraction = 0
+    auto_source_layer_def_uid: int | None = None
 
 
 class EnumTag(_Record):

@@ -86,7 +86,9 @@ def _layers(entry: LayerInstance, definitions: Definitions, level: Level, path: 
     if tileset and (entry.auto_layer_tiles or entry.grid_tiles):
         # Tiles that rules draw only decorate whatever values they stand for.
         tiles = _placed_tiles(entry, definition, tileset, level, path)
-        yield replace(layer, objects=tiles, is_decoration=not entry.grid_tiles)
+        values = definition.auto_source_layer_def_uid or entry.layer_def_uid
+        drawn_from = next((one.identifier_ for one in level.layer_instances or [] if one.layer_def_uid == values), "")
+        yield replace(layer, objects=tiles, is_decoration=not entry.grid_tiles, drawn_from=drawn_from)
     elif entry.entity_instances:
         entities = [read_entity(entity, entry.grid_size_, index) for index, entity in enumerate(entry.entity_instances)]
         yield replace(layer, objects=entities)

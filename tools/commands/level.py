@@ -57,7 +57,7 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
     multiple=True,
     callback=shared.table,
     metavar="THEIRS=OURS",
-    help="Read a property as hw_kind, hw_friction or hw_world.",
+    help="Read a property as one of Halfword's, such as hw_kind.",
 )
 @click.option(
     "--value",
@@ -66,6 +66,14 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
     callback=shared.table,
     metavar="VALUE=MEANING",
     help="An IntGrid value's kind and shape, like 'ramp=solid up'.",
+)
+@click.option(
+    "--piece",
+    "pieces",
+    multiple=True,
+    callback=shared.piece_table,
+    metavar="NAME[=HOW]",
+    help="A layer, class, tag or IntGrid value that the game switches, like Coin or 'Bridge=off joined'.",
 )
 @click.option("--project", metavar="FILE", help="The .tiled-project with its classes.  [default: the nearest]")
 @flag("--art", "Also compile a map's visible layers to backgrounds, as NAME_art.")

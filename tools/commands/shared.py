@@ -53,6 +53,11 @@ def layer_table(context: click.Context, option: click.Parameter, given: tuple[st
     return table(context, option, tuple(entry if "=" in entry else f"{entry}=solid" for entry in given))
 
 
+def piece_table(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    """Make a table of what is switchable. A name that is given alone starts on."""
+    return table(context, option, tuple(entry if "=" in entry else f"{entry}=on" for entry in given))
+
+
 def pair(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, int] | None:
     """Parse two numbers, as 32x48 or 32,48."""
     if given is None:

@@ -43,6 +43,7 @@ class LevelSettings(Settings, frozen=True, kw_only=True):
     select: dict[str, str | bool | int | list[str | bool | int]] = field(default_factory=dict)
     properties: dict[str, str] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
+    pieces: list[str] | dict[str, str] = field(default_factory=list)  # what is switchable, by name as in `kinds`
     project: str | None = None  # a .tiled-project, or "" for none; by default the nearest that holds the map
     art: bool | ArtSettings = False
 

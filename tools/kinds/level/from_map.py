@@ -9,6 +9,7 @@ from halfword.compiler.lines.model import Lines, max_corner
 from halfword.compiler.maps.decision import Decision
 from halfword.compiler.maps.framing import level_size, shift_for, to_level
 from halfword.compiler.maps.objects import place_objects
+from halfword.compiler.maps.pieces import MapPiece, find_pieces
 from halfword.compiler.maps.question import decide
 from halfword.compiler.maps.report import describe, left_out, unused_kinds
 from halfword.compiler.maps.rules import Rules
@@ -29,6 +30,7 @@ class _Unshifted(NamedTuple):
     path: str
     decision: Decision
     lines: Lines
+    pieces: list[MapPiece]
 
 
 def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader) -> list[World]:
@@ -44,12 +46,15 @@ def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader) -> list[
     found = []
     for number, (path, decision) in enumerate(zip(sources, decisions, strict=True)):
         with blame(path):
+            pieces = find_pieces(decision.source, rules)
+            if pieces and len(sources) > 1:
+                raise error("has pieces, so its level must be one map", "mark each world's shapes in it with hw_world")
             solids = gather(decision, scale)
             holds_both = len(decisions) == 1 and any(solid.surface.worlds != BOTH_WORLDS for solid in solids)
             united = [unite(solids, world) for world in ((0, 1) if holds_both else (number,))]
             if solids and not any(map(len, united)):
                 raise error(f"nothing in it collides at a scale of {scale:g}", "check the scale, and any hw_world")
-        found += [_Unshifted(path, decision, lines) for lines in united]
+        found += [_Unshifted(path, decision, lines, pieces) for lines in united]
 
     ends = np.vstack([world.lines[:, :4].reshape(-1, 2) for world in found])
     top_left = ends.min(axis=0, initial=0).tolist()
@@ -64,7 +69,8 @@ def _rules(settings: LevelSettings) -> Rules:
     select = {}
     for key, values in settings.select.items():
         select[key] = [str(value) for value in values] if isinstance(values, list) else [str(values)]
-    return Rules(settings.kinds, layers, select, settings.properties, settings.values)
+    pieces = dict.fromkeys(settings.pieces, "on") if isinstance(settings.pieces, list) else settings.pieces
+    return Rules(settings.kinds, layers, select, settings.properties, settings.values, pieces)
 
 
 def _shifted(world: _Unshifted, scale: float, shift: tuple[int, int]) -> World:
@@ -83,4 +89,5 @@ def _shifted(world: _Unshifted, scale: float, shift: tuple[int, int]) -> World:
         origin=(-x, -y),
         decisions=list(describe(world.decision)),
         objects=objects,
+        pieces=world.pieces,
     )

@@ -122,7 +122,7 @@ def _art(worlds: list[World], art: ArtSettings, scale: float, request: Request, 
             continue
         name = f"{request.name}_{world_name}_art" if len(worlds) > 1 else f"{request.name}_art"
         origin_x, origin_y = world.origin
-        framed = FramedMap(world.map, world.path, art.name or name, (-origin_x, -origin_y))
+        framed = FramedMap(world.map, world.path, art.name or name, (-origin_x, -origin_y), world.pieces)
         asset = map_background(
             [framed],
             replace(request, name=framed.name, sources=[world.path]),

@@ -16,6 +16,7 @@ from halfword.tools.project.reader import STDIN, Reader, label
 if TYPE_CHECKING:
     from halfword.compiler.maps.model import Map
     from halfword.compiler.maps.objects import PlacedObject
+    from halfword.compiler.maps.pieces import MapPiece
 
 _TEXT_SUFFIXES = ("", ".lns", ".txt", ".csv", ".tsv")
 
@@ -33,6 +34,7 @@ class World(NamedTuple):
     origin: tuple[int, int] = (0, 0)  # where the level's top left is in the scaled map
     decisions: Sequence[str] = ()  # what was made of each layer
     objects: Sequence[PlacedObject] = ()
+    pieces: Sequence[MapPiece] = ()
 
 
 def read_worlds(kind: LevelKind, sources: list[str], read: Reader) -> list[World]:
@@ -104,6 +106,7 @@ def _refuse_idle_keys(kind: LevelKind, from_maps: bool) -> None:
         "select": settings.select,
         "properties": settings.properties,
         "values": settings.values,
+        "pieces": settings.pieces,
         "project": settings.project,
         "level": kind.map.level,
         "scale": kind.map.scale != 1,

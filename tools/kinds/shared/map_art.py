@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -24,6 +24,9 @@ from halfword.formats.picture import Source
 from halfword.tools.kinds.contract import Request, SourceAsset
 from halfword.tools.kinds.shared.palettes import read_palette
 from halfword.tools.project.reader import Reader
+
+if TYPE_CHECKING:
+    from halfword.compiler.maps.pieces import MapPiece
 
 
 class _Tilesets:
@@ -58,6 +61,7 @@ class FramedMap(NamedTuple):
     path: str
     name: str  # that its files start with
     shift: Sequence[int]  # pixels, after scaling
+    pieces: "Sequence[MapPiece]" = ()
 
 
 def map_background(
