@@ -79,7 +79,7 @@ def test_an_int_grid_value_owns_what_auto_layers_draw_in_its_cell():
     assert [[item.opacity for item in bare.layers[n].objects] for n in (0, 2)] == [[1, 0], [1, 0]]
     assert bare.layers[1].grid.cells.tolist() == [[1, 0]]
     assert source.layers[1].grid.cells.tolist() == [[1, 2]]
-    assert "only art" in refusal(path, pieces=["Shadows"])
+    assert "only art" in refusal(path, pieces=["Shadows"], kinds={"rock": "solid", "crate": "solid"})
 
 
 @pytest.mark.parametrize(
