@@ -8,8 +8,10 @@ from msgspec import Struct, field
 from halfword.compiler.lines.chains import link_chains
 from halfword.compiler.lines.model import COLUMN_LIMITS, WORLDS, Bank, flag_names
 from halfword.compiler.lines.tree import Tree
+from halfword.compiler.maps.links import Link
 
 if TYPE_CHECKING:
+    from halfword.compiler.maps.model import Field
     from halfword.compiler.maps.objects import PlacedObject
 
 _FLAG_NAMES = [flag_names(flags) for flags in range(COLUMN_LIMITS["flags"] + 1)]
@@ -48,7 +50,7 @@ class LevelChain(Struct):
 
 
 class ObjectField(Struct):
-    """One of an object's custom properties."""
+    """A custom property of an object or a level."""
 
     name: str
     type: str
@@ -64,6 +66,7 @@ class LevelObject(Struct):
     box: tuple[int, int, int, int]  # left, top, width, height
     pivot: tuple[int, int]
     fields: list[ObjectField]
+    key: str = ""  # its iid or ID
 
 
 class LevelWorld(Struct):
@@ -85,6 +88,8 @@ class Level(Struct, kw_only=True):
     lines: list[LevelLine]
     worlds: dict[str, LevelWorld]
     objects: list[LevelObject]
+    fields: list[ObjectField] = field(default_factory=list)  # its own
+    links: list[Link] = field(default_factory=list)  # of a room: the value of a field of type link is an index here
 
 
 def describe_level(
@@ -110,11 +115,15 @@ def describe_level(
 
 def describe_objects(objects: "Sequence[PlacedObject]") -> list[LevelObject]:
     """Convert a level's objects to their JSON form."""
-    described = []
-    for placed in objects:
-        fields = [ObjectField(entry.name, entry.type, entry.value) for entry in placed.fields]
-        described.append(LevelObject(placed.name, placed.class_name, placed.layer, placed.box, placed.pivot, fields))
-    return described
+    return [
+        LevelObject(one.name, one.class_name, one.layer, one.box, one.pivot, describe_fields(one.fields), one.key)
+        for one in objects
+    ]
+
+
+def describe_fields(fields: "Sequence[Field]") -> list[ObjectField]:
+    """Convert fields to their JSON form."""
+    return [ObjectField(entry.name, entry.type, entry.value) for entry in fields]
 
 
 def describe_lines(bank: Bank) -> list[LevelLine]:

@@ -1,6 +1,5 @@
 """`.objects`: a table of a level's objects, their typed fields, and the text that those name."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import construct as c
@@ -8,16 +7,16 @@ import numpy as np
 
 from halfword.compiler.diagnostics import REBUILD, HalfwordError, error
 from halfword.compiler.maps.model import Field
-from halfword.compiler.maps.objects import PlacedObject
+from halfword.compiler.maps.objects import LevelObjects, PlacedObject
 from halfword.formats.binary import pad_to_word
 from halfword.formats.records import parse_header, read_records, tagged_header, write_file, write_records
 
 TAG = b"HWOB"
-VERSION = 1
-TYPES = ("int", "float", "bool", "text", "colour", "point", "object")
+VERSION = 2  # version 1 has no row for the level
+TYPES = ("int", "float", "bool", "text", "colour", "point", "object", "link")
 FLOAT_ONE = 1 << 16
 
-# The objects follow, then their fields, then text in UTF-8 with a zero after each.
+# The objects follow, with one more row for the level, then their fields, then text in UTF-8 with a zero after each.
 HEADER = tagged_header(TAG, "object_count" / c.Int32ul)
 OBJECT = c.Struct(
     "name" / c.Int32ul,  # these three are offsets of text
@@ -59,8 +58,11 @@ class _TextPool:
         return self._offsets[text]
 
 
-def write(table: Sequence[PlacedObject]) -> bytes:
+def write(level: LevelObjects, version: int = VERSION) -> bytes:
     """Encode a table of objects, storing each distinct string once."""
+    table = list(level.objects)
+    if version > 1:
+        table.append(PlacedObject("", "", "", (0, 0, 0, 0), (0, 0), list(level.fields)))
     fields_offset = HEADER.sizeof() + len(table) * OBJECT.sizeof()
     field_count = sum(len(placed.fields) for placed in table)
     text = _TextPool(fields_offset + field_count * FIELD.sizeof())
@@ -87,15 +89,23 @@ def write(table: Sequence[PlacedObject]) -> bytes:
         for field in placed.fields:
             fields += _write_field(field, placed, text)
     body = write_records(OBJECT, rows, "an object") + fields + text.data
-    return write_file(HEADER, VERSION, pad_to_word(body), object_count=len(table))
+    return write_file(HEADER, version, pad_to_word(body), object_count=len(level.objects))
 
 
-def parse(data: bytes) -> list[PlacedObject]:
+def version_of(data: bytes) -> int:
+    """Return 1 for a table of that version, and otherwise today's."""
+    return 1 if data.startswith(TAG + (1).to_bytes(4, "little")) else VERSION
+
+
+def parse(data: bytes) -> LevelObjects:
     """Read a table, refusing any that `write` would not have made."""
-    header = parse_header(HEADER, data, TAG, VERSION)
+    version = version_of(data)
+    count = parse_header(HEADER, data, TAG, version).object_count
     try:
-        table = [_parse_object(data, row) for row in read_records(OBJECT, data, HEADER.sizeof(), header.object_count)]
-        if write(table) == data:
+        rows = read_records(OBJECT, data, HEADER.sizeof(), count + 1 if version > 1 else count)
+        objects = [_parse_object(data, row) for row in rows]
+        table = LevelObjects(objects[:count], objects[count].fields if version > 1 else [])
+        if write(table, version) == data:
             return table
     except (HalfwordError, ValueError, IndexError):
         pass

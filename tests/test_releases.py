@@ -26,7 +26,8 @@ def binaries(folder):
 
 def test_the_manifest_gives_the_same_binaries_and_they_read_the_same(release):
     halfword("build", "--out", "new", "-j1")
-    assert binaries("new") == binaries("out")
+    changed = [name for name, data in binaries("new").items() if data != binaries("out")[name]]
+    assert changed == ["levels/room/room.objects"]  # a later version of its format
     assert len(binaries("out")) == 24
     for name in binaries("out"):
         old, new = Path("out", name), Path("new", name)

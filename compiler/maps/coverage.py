@@ -28,7 +28,7 @@ class Coverage:
         self._ys = top + steps * (bottom - top)
 
         self._start: tuple[Floats, Floats] | None = None  # the x and the ys of points that a body there needs free
-        if start := start_object(place_objects(source, np.eye(3))):
+        if start := start_object(place_objects(source, np.eye(3)).objects):
             x, y, width, height = start.box
             middle_x = x + width / 2
             middle_y = y + height / 2

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Floats, Ints
+from halfword.compiler.maps.links import Link
 
 Matrix = Floats  # (3, 3), applied to the column (x, y, 1)
 Rgba = tuple[int, int, int, int]
@@ -24,8 +25,9 @@ class Field(NamedTuple):
     """A custom property. A list is several of one name, and a class's members have dotted names."""
 
     name: str
-    type: str  # int, float, bool, text, colour, point or object
+    type: str  # int, float, bool, text, colour, point or object; in a room's table, also link
     value: int | float | bool | str | tuple[float, float]
+    link: Link | None = None  # where it leads, if that is out of its level
 
 
 class MapShape(NamedTuple):
@@ -129,6 +131,7 @@ class Map:
     background: Rgba | None = None
     parallax_origin: tuple[float, float] = (0, 0)
     declared_names: Sequence[str] = ()  # the classes and tags of its project, which it need not use
+    fields: Sequence[Field] = ()  # an LDtk level's fields, or a Tiled map's properties
 
 
 def moved(x: float, y: float) -> Matrix:

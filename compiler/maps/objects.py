@@ -1,13 +1,14 @@
 """A map's objects and entities, in the level's pixels."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from halfword.compiler.arrays import Floats, Ints
+from halfword.compiler.maps.links import Link
 from halfword.compiler.maps.model import Field, Layer, Map, MapObject, Matrix, apply, moved, nearest, rectangle
 from halfword.compiler.maps.words import meaning_of
 
@@ -24,6 +25,15 @@ class PlacedObject(NamedTuple):
     box: tuple[int, int, int, int]  # left, top, width, height
     pivot: tuple[int, int]
     fields: list[Field]  # a point is whole pixels, and an object its index in the table, or -1
+    key: str = ""  # its iid or ID, by which other levels refer to it
+
+
+class LevelObjects(NamedTuple):
+    """A level's table of objects, its own fields, and where those of type link lead."""
+
+    objects: Sequence[PlacedObject] = ()
+    fields: Sequence[Field] = ()
+    links: Sequence[Link] = ()
 
 
 class StartRank(IntEnum):
@@ -34,11 +44,42 @@ class StartRank(IntEnum):
     PLAYER = 2  # player or hero
 
 
-def place_objects(source: Map, to_level: Matrix) -> list[PlacedObject]:
-    """Return the table of objects, by layer from the back and then in the file's order."""
+def place_objects(source: Map, to_level: Matrix, first_index: int = 0) -> LevelObjects:
+    """Return a map's fields, and its objects by layer from the back and then in the file's order.
+
+    `first_index` is where its objects will start in the level's table.
+    """
     objects = [(layer, item) for layer in source.layers for item in layer.objects if item.key]
-    index_of = {item.key: index for index, (_, item) in enumerate(objects)}
-    return [_place(item, layer, to_level, index_of) for layer, item in objects]
+    index_of = {item.key: index for index, (_, item) in enumerate(objects, first_index)}
+    table = [_place(item, layer, to_level, index_of) for layer, item in objects]
+    return LevelObjects(table, _place_fields(source.fields, to_level, index_of))
+
+
+def join_tables(tables: Sequence[LevelObjects]) -> LevelObjects:
+    """Return the objects of a level's maps in turn. Of a field that several maps have, the first map's counts."""
+    fields: list[Field] = []
+    for table in tables:
+        taken = {field.name for field in fields}
+        fields += [field for field in table.fields if field.name not in taken]
+    return LevelObjects([placed for table in tables for placed in table.objects], fields)
+
+
+def linking_fields(table: LevelObjects) -> list[Field]:
+    """Return the fields that lead out of the level: its own, and then its objects'."""
+    fields = [*table.fields, *(field for placed in table.objects for field in placed.fields)]
+    return [field for field in fields if field.link]
+
+
+def number_links(table: LevelObjects) -> LevelObjects:
+    """Give each field that leads out of a room the type link, and the number of its target in the room's list."""
+    links = list(dict.fromkeys(field.link for field in linking_fields(table) if field.link))
+    number_of = {link: number for number, link in enumerate(links)}
+
+    def numbered(fields: Iterable[Field]) -> list[Field]:
+        return [field._replace(type="link", value=number_of[field.link]) if field.link else field for field in fields]
+
+    objects = [placed._replace(fields=numbered(placed.fields)) for placed in table.objects]
+    return LevelObjects(objects, numbered(table.fields), links)
 
 
 def start_rank(name: str, class_name: str) -> StartRank:
@@ -85,18 +126,25 @@ def _place(item: MapObject, layer: Layer, to_level: Matrix, index_of: Mapping[st
 
     overridden = {field.name for field in item.fields}
     inherited = [field for field in item.tile.fields if field.name not in overridden] if item.tile else []
-    fields = []
-    for field in (*inherited, *item.fields):
-        if field.type == "point":
-            field = field._replace(value=tuple(nearest(apply(from_layer, np.array(field.value))).tolist()))
-        elif field.type == "object":
-            field = field._replace(value=index_of.get(str(field.value), -1))
-        fields.append(field)
+    fields = _place_fields([*inherited, *item.fields], from_layer, index_of)
     if item.is_path:
         fields += [Field("points", "point", (x, y)) for x, y in points.tolist()]
 
     class_name = item.class_name or (item.tile.class_name if item.tile else "")
-    return PlacedObject(item.name, class_name, layer.name, (left, top, width, height), (pivot_x, pivot_y), fields)
+    box = (left, top, width, height)
+    return PlacedObject(item.name, class_name, layer.name, box, (pivot_x, pivot_y), fields, item.key)
+
+
+def _place_fields(fields: Iterable[Field], to_level: Matrix, index_of: Mapping[str, int]) -> list[Field]:
+    """Return fields with their points in the level's pixels, and their objects as indices."""
+    placed = []
+    for field in fields:
+        if field.type == "point":
+            field = field._replace(value=tuple(nearest(apply(to_level, np.array(field.value))).tolist()))
+        elif field.type == "object":
+            field = field._replace(value=index_of.get(str(field.value), -1))
+        placed.append(field)
+    return placed
 
 
 def _pixels(points: Floats) -> Ints:

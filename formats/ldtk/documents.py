@@ -79,6 +79,8 @@ class Level(_Record):
     bg_rel_path: str | None = None
     bg_pos: str | None = None
     bg_pos_: Backdrop | None = None
+    field_instances: list[FieldInstance] = field(default_factory=list)
+    iid: str = ""
 
 
 class Value(_Record):

@@ -141,7 +141,7 @@ class Template(Struct):
     tileset: TiledTileset | None = None
 
 
-class TiledMap(Struct):
+class TiledMap(Named, kw_only=True):
     """A map. Its `width` and `height` are in tiles."""
 
     layers: list[TiledLayer]

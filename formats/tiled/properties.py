@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from halfword.compiler.diagnostics import error
+from halfword.compiler.maps.links import Link
 from halfword.compiler.maps.model import Field, Rgba
 from halfword.formats.tiled.documents import Named, Property, convert
 
 _FIELD_TYPES = {"color": "colour", "int": "int", "float": "float", "bool": "bool", "object": "object"}
-_MEMBER_TYPES = {"int": "int", "float": "float", "bool": "bool", "object": "int"}
+_MEMBER_TYPES = {"int": "int", "float": "float", "bool": "bool", "object": "int", "file": "file"}
+_MAP_SUFFIXES = (".tmx", ".tmj")
 _READERS: dict[str, Callable[[Any], Any]] = {
     "int": int,
     "float": float,
@@ -77,6 +79,8 @@ def _plain(name: str, tiled_type: str, value: Any) -> Field | None:
         field_type = _FIELD_TYPES[tiled_type]
     else:
         field_type = "text" if tiled_type or isinstance(value, str) else type(value).__name__
+    if tiled_type == "file" and str(value).lower().endswith(_MAP_SUFFIXES):
+        return Field(name, "text", str(value), Link(str(value)))
     if field_type == "colour":
         rgba = colour_of(str(value))
         return Field(name, field_type, "#" + bytes(rgba).hex()) if rgba else None

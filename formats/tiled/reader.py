@@ -28,7 +28,7 @@ from halfword.formats.paths import resolve_relative
 from halfword.formats.tiled import documents as tiled
 from halfword.formats.tiled import project
 from halfword.formats.tiled.cells import MAX_CELLS, read_cells
-from halfword.formats.tiled.properties import colour_of, fields_of, overlaid
+from halfword.formats.tiled.properties import colour_of, overlaid
 from halfword.formats.tiled.shapes import shape_of
 from halfword.formats.tiled.tileset import TilesetReader
 
@@ -43,7 +43,8 @@ def read_map(path: str, read: Files, project_path: str | None = None) -> Map:
     if document.orientation != "orthogonal":
         raise error(f"its orientation is {document.orientation}; only orthogonal maps are read")
     with blame(project_path):
-        classes = project.Classes(read.parsed(project_path, project.parse) if project_path else project.TiledProject())
+        types = read.parsed(project_path, project.parse) if project_path else project.TiledProject()
+        classes = project.Classes(types, project_path or path, path)
     layers = list(_Reader(path, read, document, classes).layers(document.layers, Layer(())))
 
     columns, rows = document.width, document.height
@@ -55,12 +56,14 @@ def read_map(path: str, read: Files, project_path: str | None = None) -> Map:
         layers=layers,
         background=colour_of(document.backgroundcolor),
         parallax_origin=(document.parallaxoriginx, document.parallaxoriginy),
+        fields=classes.fields(document, document.class_name, "map", path),
     )
 
 
 class _Template(NamedTuple):
     node: dict[str, Any]
     tileset: TilesetReader | None
+    path: str = ""
 
 
 class _Reader:
@@ -100,7 +103,7 @@ class _Reader:
         return Layer(
             path=(*group.path, entry.name),
             classes=(*group.classes, entry.class_name),
-            fields=[*group.fields, *self.classes.fields(entry, entry.class_name, "layer")],
+            fields=[*group.fields, *self.classes.fields(entry, entry.class_name, "layer", self.path)],
             offset=(group.offset[0] + (entry.offsetx or x), group.offset[1] + (entry.offsety or y)),
             opacity=group.opacity * min(max(entry.opacity, 0), 1) if entry.visible else 0,
             tint=tuple(share * channel / 255 for share, channel in zip(group.tint, tint, strict=True)),
@@ -161,6 +164,7 @@ class _Reader:
         )
         set_by_tile = {field.name for field in tile.fields} if tile else set()
         defaults = [field for field in defaults if field.name not in set_by_tile]
+        from_template = self.classes.own_fields(template_item, template.path)
 
         self.object_count += 1
         return MapObject(
@@ -171,7 +175,7 @@ class _Reader:
             key=str(item.id or -self.object_count),
             name=item.name,
             class_name=class_name,
-            fields=overlaid(defaults, fields_of(template_item), fields_of(item)),
+            fields=overlaid(defaults, from_template, self.classes.own_fields(item, self.path)),
             opacity=item.opacity if item.visible else 0,
             is_marker=bool(item.point or item.text),
             is_path=bool(item.polygon or item.polyline),
@@ -183,7 +187,7 @@ class _Reader:
             with blame(path):
                 template = self.read.parsed(path, tiled.parse, tiled.Template)
             tileset = TilesetReader(template.tileset, path, self.read, self.classes) if template.tileset else None
-            self.templates[path] = _Template(template.object, tileset)
+            self.templates[path] = _Template(template.object, tileset, path)
         return self.templates[path]
 
 

@@ -73,14 +73,14 @@ class TilesetReader:
             fit = "stretch" if tileset.fillmode == "stretch" else "fit"
         class_name = entry.class_name or entry.type
         # Only Halfword's own properties, and their misspellings, pass from a tileset to its tiles.
-        tileset_fields = self._classes.fields(tileset, tileset.class_name, "tileset")
+        tileset_fields = self._classes.fields(tileset, tileset.class_name, "tileset", self.path)
         passed_down = [field for field in tileset_fields if field.name.strip().lower().startswith("hw")]
         return Tile(
             size=(max(width, 1), max(height, 1)),
             picture=picture,
             shapes=list(self._shapes(entry)),
             class_name=class_name,
-            fields=[*passed_down, *self._classes.fields(entry, class_name, "tile")],
+            fields=[*passed_down, *self._classes.fields(entry, class_name, "tile", self.path)],
             offset=(tileset.tileoffset.x, tileset.tileoffset.y),
             fit=fit,
             frames=frames,
@@ -111,7 +111,9 @@ class TilesetReader:
             if len(shape.points) > 1 and not item.text:
                 points = apply(moved(item.x, item.y) @ rotated(item.rotation), shape.points)
                 class_name = item.class_name or item.type
-                yield MapShape(points, shape.closed, self._classes.fields(item, class_name, "object"), class_name)
+                yield MapShape(
+                    points, shape.closed, self._classes.fields(item, class_name, "object", self.path), class_name
+                )
 
 
 def _anchor_along(alignment: str, near_side: str, far_side: str) -> float:

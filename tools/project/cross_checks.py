@@ -6,7 +6,7 @@ from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.lines.model import WORLDS
 from halfword.compiler.lines.tree import build_tree
 from halfword.compiler.maps.model import Field
-from halfword.compiler.maps.objects import PlacedObject
+from halfword.compiler.maps.objects import LevelObjects, PlacedObject
 from halfword.formats import json_text, level_json, objects
 from halfword.targets.desktop.outline import Outlines
 from halfword.targets.desktop.products import LevelDocument, OutlineDocument
@@ -49,7 +49,8 @@ def _compare_objects(level: level_json.Level, asset: StoredAsset) -> None:
         PlacedObject(item.name, item.class_name, item.layer, item.box, item.pivot, list(map(_field, item.fields)))
         for item in level.objects
     ]
-    if objects.write(described) != asset.read(table.file):
+    data = asset.read(table.file)
+    if objects.write(LevelObjects(described, list(map(_field, level.fields))), objects.version_of(data)) != data:
         raise error("does not describe the same objects as the table", REBUILD)
 
 

@@ -40,6 +40,7 @@ _OPENINGS = {
     ".svg": rb'viewBox="-1 -1 \d+ \d+">\s*<g transform="translate\(0\)"><title>',
 }
 _OPENING_BYTES = 400
+_ADDED_KEYS = {"fields", "links"}  # of JSON outputs, since 0.2.0
 _DEMO_FONT = b" 0123456789ABCEHLMOPSTVY"  # a game from `halfword init` has the demo's header, but not its font
 _UNSIGNED_SHEETS = ((0x14, 0x16, 0x1E), (0x88, 0x90, 0xA0))  # the backgrounds of 0.2.0's previews, and of no later
 _CONSOLE_LEVELS = {level << 3 | level >> 2 for level in range(32)}
@@ -120,7 +121,8 @@ def _is_the_same_sort(path: Path, old: bytes, new: bytes) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".json":
         old_keys = list(_json_object(old) or ())
-        return old_keys[:1] == ["version"] and old_keys == list(_json_object(new) or ())
+        new_keys = [key for key in _json_object(new) or () if key in old_keys or key not in _ADDED_KEYS]
+        return old_keys[:1] == ["version"] and old_keys == new_keys
     if suffix == ".png":
         pixels = _bare_png(old)
         return pixels is not None and pixels == _pixels(new)

@@ -179,7 +179,8 @@ enum {
     HW_TEXT,   /* for hw_text */
     HW_COLOUR, /* 0xrrggbbaa */
     HW_POINT,  /* x is the value */
-    HW_OBJECT  /* for hw_object_at; -1 if it is not in this level */
+    HW_OBJECT, /* for hw_object_at; -1 if it is not in this level */
+    HW_LINK    /* the number of one of a room's links to others */
 };
 
 typedef struct {
@@ -196,6 +197,12 @@ static inline int hw_object_count(const void *objects)
 static inline const hw_object *hw_object_at(const void *objects, int index)
 {
     return (const hw_object *)((const hw_objects_header *)objects + 1) + index;
+}
+
+/* The level's own fields, as those of an object that hw_object_field takes. Null for a table of version 1. */
+static inline const hw_object *hw_level_object(const void *objects)
+{
+    return ((const hw_objects_header *)objects)->version > 1 ? hw_object_at(objects, hw_object_count(objects)) : 0;
 }
 
 static inline const char *hw_text(const void *objects, uint32_t offset)

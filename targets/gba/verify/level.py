@@ -131,7 +131,7 @@ def check_objects(data: bytes, table: Sequence[PlacedObject]) -> int:
         first.setdefault(placed.name, number)
         expected += [*placed.box, *placed.pivot, first.setdefault(placed.class_name, number)]
         by_name = {field.name: field for field in reversed(placed.fields)}
-        for _, kind, value in (by_name[field.name] for field in placed.fields):
+        for _, kind, value, *_ in (by_name[field.name] for field in placed.fields):
             if kind == "text":
                 first_byte = (str(value).encode() + b"\0")[0]
                 expected += [TYPES.index(kind), first_byte]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from halfword.compiler.maps.model import Field
 from halfword.formats import objects as objects_format
 from halfword.tools import api
 from support import halfword
@@ -61,10 +62,10 @@ def test_the_table_of_objects():
         "Cast", box(16, 48, 16, 32, 'name="player" gid="1"', own, 7), box(4, 4, 8, 8, 'class="Bat"', link, 9)
     )
     asset = api.level(tmx(layer("Ground", [[1]]), cast))
-    player, bat = objects_format.parse(asset.files["map.objects"])
+    player, bat = objects_format.parse(asset.files["map.objects"]).objects
     assert (player.name, player.box, player.pivot) == ("player", (16, 16, 16, 32), (16, 48))
     assert {f.name: f.value for f in player.fields} == {"lives": 3, "speed": 1.5, "says": 'Olá "*/', "armed": True}
-    assert (bat.class_name, bat.fields) == ("Bat", [("follows", "object", 0)])
+    assert (bat.class_name, bat.fields) == ("Bat", [Field("follows", "object", 0)])
     assert (asset.record.facts["start_x"], asset.record.facts["start_y"]) == (24, 48)
     asset.write("out")
     assert "2 objects agree" in halfword("verify", "out").output

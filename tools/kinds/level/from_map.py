@@ -59,7 +59,10 @@ def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader) -> list[
     ends = np.vstack([world.lines[:, :4].reshape(-1, 2) for world in found])
     top_left = ends.min(axis=0, initial=0).tolist()
     x, y = np.max([shift_for(decision.source, scale, top_left) for decision in decisions], axis=0).tolist()
-    worlds = [_shifted(world, scale, (x, y)) for world in found]
+    worlds: list[World] = []
+    for world in found:
+        first_index = sum(len(before.objects.objects) for before in worlds if before.objects)
+        worlds.append(_shifted(world, scale, (x, y), first_index))
     worlds[0] = worlds[0]._replace(warnings=[*worlds[0].warnings, *unused_kinds(decisions)])
     return worlds
 
@@ -73,13 +76,13 @@ def _rules(settings: LevelSettings) -> Rules:
     return Rules(settings.kinds, layers, select, settings.properties, settings.values, pieces)
 
 
-def _shifted(world: _Unshifted, scale: float, shift: tuple[int, int]) -> World:
+def _shifted(world: _Unshifted, scale: float, shift: tuple[int, int], first_index: int) -> World:
     source = world.decision.source
     x, y = shift
     with blame(world.path):
         lines = within_range(world.lines + np.array([x, y, x, y, 0, 0]))
         width, height = np.maximum(level_size(source, scale, shift), max_corner(lines)).tolist()
-        objects = place_objects(source, to_level(scale, shift))
+        objects = place_objects(source, to_level(scale, shift), first_index)
     return World(
         path=world.path,
         lines=lines,

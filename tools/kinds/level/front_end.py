@@ -35,14 +35,19 @@ class LevelFacts(Struct, omit_defaults=True):
     level: str | None = None
 
 
-def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[SourceAsset]:
-    """Yield the level, and then each map's art if the settings ask for it."""
+def read_level(kind: LevelKind, request: Request, read: Reader, is_room: bool = False) -> Iterator[SourceAsset]:
+    """Yield the level, and then each map's art if the settings ask for it. Only a room's fields lead to others."""
     settings = kind.settings
     if settings.art is not False and not all(map(is_map, request.sources)):
         raise error("art is for maps from Tiled and LDtk", "compile a picture with `halfword tiles`")
     worlds = read_worlds(kind, request.sources, read)
     one_for_each_source = worlds[: len(request.sources)]  # one map may hold both worlds
-    level = _model(worlds, one_for_each_source, settings)
+    level = _model(worlds, settings)
+    unlinked: list[Diagnostic] = []
+    if worlds[0].map:
+        from halfword.tools.kinds.level.objects import with_objects
+
+        level, unlinked = with_objects(level, one_for_each_source, is_room)
     findings = [finding for world in range(len(worlds)) for finding in _findings(level, world)]
     if settings.strict:
         refuse(findings)
@@ -50,7 +55,7 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
         name=request.name,
         models=[level],
         facts=_facts(level, kind),
-        warnings=[*dict.fromkeys(warning for world in worlds for warning in _warnings(world)), *findings],
+        warnings=[*dict.fromkeys(warning for world in worlds for warning in _warnings(world)), *unlinked, *findings],
         decisions=list(dict.fromkeys(decision for world in worlds for decision in world.decisions)),
         art=ArtReference([read.identify(world.path) if world.has_art else None for world in worlds], map=kind.map),
     )
@@ -59,21 +64,14 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
         yield from _art(one_for_each_source, art, kind.map.scale, request, read)
 
 
-def _model(worlds: list[World], one_for_each_source: list[World], settings: LevelSettings) -> LevelModel:
+def _model(worlds: list[World], settings: LevelSettings) -> LevelModel:
     first = worlds[0]
-    start = None
-    if first.map:
-        from halfword.compiler.maps.objects import spawn_point
-
-        start = spawn_point(first.objects)
     return LevelModel(
         bank=Bank.merge([world.lines for world in worlds]),
         labels=[label(world.path) for world in worlds],
         size=(max(world.size[0] for world in worlds), max(world.size[1] for world in worlds)),
         emit=settings.emit,
-        objects=[item for world in one_for_each_source for item in world.objects],
         origin=first.origin if first.map else None,
-        start=start,
         query_box=settings.query_box,
         silenced=settings.silence,
     )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from halfword.compiler.maps.model import Map
     from halfword.compiler.maps.objects import PlacedObject
     from halfword.compiler.maps.pieces import MapPiece
+    from halfword.compiler.maps.objects import LevelObjects
 
 _TEXT_SUFFIXES = ("", ".lns", ".txt", ".csv", ".tsv")
 
@@ -33,8 +34,8 @@ class World(NamedTuple):
     map: Map | None = None
     origin: tuple[int, int] = (0, 0)  # where the level's top left is in the scaled map
     decisions: Sequence[str] = ()  # what was made of each layer
-    objects: Sequence[PlacedObject] = ()
     pieces: Sequence[MapPiece] = ()
+    objects: LevelObjects | None = None
 
 
 def read_worlds(kind: LevelKind, sources: list[str], read: Reader) -> list[World]:

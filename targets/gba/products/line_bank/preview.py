@@ -58,7 +58,7 @@ def preview(product: LineBank, asset: StoredAsset, file: str, options: ViewOptio
     for line in lines.tolist():
         _draw_line(draw, line, scale)
     if table := asset.product(ObjectTable):
-        _draw_objects(draw, table.read(asset), scale)
+        _draw_objects(draw, table.read(asset).objects, scale)
     _draw_findings(draw, [found for found in check_world(bank, world) if found.check not in product.silenced], scale)
     _draw_key(draw, key_top, key_columns)
     return image

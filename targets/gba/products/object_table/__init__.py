@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from halfword.compiler.maps.links import Link
 from halfword.formats.asset import FileName
 from halfword.targets.gba.product import GbaProduct
 from halfword.targets.product import Check, Description, ViewOptions
 from halfword.targets.stored import StoredAsset
 
 if TYPE_CHECKING:
-    from halfword.compiler.maps.objects import PlacedObject
+    from halfword.compiler.maps.objects import LevelObjects
 
 
 class ObjectTable(GbaProduct, frozen=True, kw_only=True, tag="object_table"):
     """`.objects`."""
 
     file: FileName
+    keys: tuple[str, ...] = ()  # each object's iid or ID
+    links: tuple[Link, ...] = ()  # of a room: the value of a field of type link is an index here
 
     def files(self) -> list[str]:
         return [self.file]
 
-    def read(self, asset: StoredAsset) -> list[PlacedObject]:
+    def read(self, asset: StoredAsset) -> LevelObjects:
         """Read the objects back."""
         from halfword.formats import objects
 
@@ -30,13 +33,13 @@ class ObjectTable(GbaProduct, frozen=True, kw_only=True, tag="object_table"):
             return objects.parse(data)
 
     def describe(self, asset: StoredAsset, file: str, options: ViewOptions) -> Description | None:
-        from halfword.formats.level_json import describe_objects
+        from halfword.formats.level_json import describe_fields, describe_objects
 
         table = self.read(asset)
         if options.style == "json":
-            return {"objects": describe_objects(table)}
-        rows = []
-        for number, item in enumerate(table):
+            return {"objects": describe_objects(table.objects), "fields": describe_fields(table.fields)}
+        rows = [f"level: {field.name}: {field.type} {field.value!r}\n" for field in table.fields]
+        for number, item in enumerate(table.objects):
             names = f"{item.name!r}, class {item.class_name!r}, layer {item.layer!r}"
             rows.append(f"{number}: {names}, box {item.box}, pivot {item.pivot}\n")
             rows += [f"  {field.name}: {field.type} {field.value!r}\n" for field in item.fields]
@@ -47,4 +50,4 @@ class ObjectTable(GbaProduct, frozen=True, kw_only=True, tag="object_table"):
 
         table = self.read(asset)
         with asset.reading(self.file) as data:
-            yield Check(asset.path(self.file), "objects", check_objects(data, table))
+            yield Check(asset.path(self.file), "objects", check_objects(data, table.objects))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from halfword.compiler.maps.model import Field
-from halfword.compiler.maps.objects import PlacedObject
+from halfword.compiler.maps.objects import LevelObjects, PlacedObject
 from halfword.compiler.outlines.model import Shape
 from halfword.compiler.terrain.table import LandTable
 from halfword.formats import land, objects, poly
@@ -15,10 +15,12 @@ from support.runtime import fields, library
 
 ROUTE = [Field("route", "int", 7), Field("speed", "int", 2), Field("route", "int", 8)]
 TABLE = objects.write(
-    [
-        PlacedObject(name, class_name, "things", (x, 0, 0, 0), (0, 0), ROUTE * (x < 2))
-        for x, (name, class_name) in enumerate([("bat", "Enemy"), ("batman", "Hero"), ("Enemy", ""), ("", "Enemy")])
-    ]
+    LevelObjects(
+        [
+            PlacedObject(name, class_name, "things", (x, 0, 0, 0), (0, 0), ROUTE * (x < 2))
+            for x, (name, class_name) in enumerate([("bat", "Enemy"), ("batman", "Hero"), ("Enemy", ""), ("", "Enemy")])
+        ]
+    )
 )
 
 

@@ -1,0 +1,24 @@
+"""Give a level the objects and fields of its maps."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from halfword.compiler.diagnostics import Diagnostic
+from halfword.compiler.maps.objects import join_tables, linking_fields, number_links, spawn_point
+from halfword.compiler.models import LevelModel
+from halfword.tools.kinds.level.sources import World
+
+
+def with_objects(level: LevelModel, worlds: Sequence[World], is_room: bool) -> tuple[LevelModel, list[Diagnostic]]:
+    """Return the level with its objects, and a warning if it is no room but has fields that lead to other levels."""
+    tables = [world.objects for world in worlds if world.objects]
+    table = join_tables(tables)
+    warnings = []
+    if is_room:
+        table = number_links(table)
+    elif names := dict.fromkeys(repr(field.name) for field in linking_fields(table)):
+        message = f"has fields that lead to other levels, which a level by itself cannot follow: {', '.join(names)}"
+        warnings.append(Diagnostic(message, "compile the levels together with `halfword rooms`", level.labels[0]))
+    start = spawn_point(tables[0].objects)
+    return replace(level, objects=table.objects, fields=table.fields, links=table.links, start=start), warnings
