@@ -165,6 +165,7 @@ class _Reader:
         set_by_tile = {field.name for field in tile.fields} if tile else set()
         defaults = [field for field in defaults if field.name not in set_by_tile]
         from_template = self.classes.own_fields(template_item, template.path)
+        from_object = self.classes.own_fields(item, self.path) if "properties" in node else []
 
         self.object_count += 1
         return MapObject(
@@ -175,7 +176,7 @@ class _Reader:
             key=str(item.id or -self.object_count),
             name=item.name,
             class_name=class_name,
-            fields=overlaid(defaults, from_template, self.classes.own_fields(item, self.path)),
+            fields=overlaid(defaults, from_template, from_object),
             opacity=item.opacity if item.visible else 0,
             is_marker=bool(item.point or item.text),
             is_path=bool(item.polygon or item.polyline),
