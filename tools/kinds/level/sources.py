@@ -15,9 +15,8 @@ from halfword.tools.project.reader import STDIN, Reader, label
 
 if TYPE_CHECKING:
     from halfword.compiler.maps.model import Map
-    from halfword.compiler.maps.objects import PlacedObject
-    from halfword.compiler.maps.pieces import MapPiece
     from halfword.compiler.maps.objects import LevelObjects
+    from halfword.compiler.maps.pieces import MapPiece
 
 _TEXT_SUFFIXES = ("", ".lns", ".txt", ".csv", ".tsv")
 
