@@ -9,7 +9,7 @@ from pathlib import Path
 from halfword.targets.gba.verify.emulator import running
 from support import ROOT, halfword
 
-SKY = (20, 26, 31)
+SKY = (21, 27, 30)
 
 
 def test_the_quest(here):

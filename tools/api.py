@@ -152,14 +152,11 @@ def rom(
 ) -> bytes:
     """Link a playable ROM of the assets below `folder`. The actor begins at `start`; `warn` hears what was left out."""
     from halfword.targets.gba.demo import Demo
-    from halfword.targets.gba.product import GbaProduct
     from halfword.tools.project.stored import find_assets
 
     demo = Demo(start)
     for asset in find_assets(Path(folder)):
-        for product in asset.record.products:
-            if isinstance(product, GbaProduct):
-                product.add_to_demo(asset, demo)
+        demo.add_asset(asset)
     return demo.rom(warn or (lambda diagnostic: None))
 
 

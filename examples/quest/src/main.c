@@ -3,62 +3,26 @@
 #include "gba.h"
 #include "player.h"
 
-#define SCOUT_TILE 0
-#define COIN_TILE (CHARACTER_SCOUT_PEAK_VRAM / 32)
-#define COIN_BANK 1
-#define MAX_COINS 8
-#define MAX_LAYERS 2
-#define LAST_SCREENBLOCK 31
+#define MAX_COINS SCENE_FIELD_COIN_COUNT
 #define FOOTPRINT HW_PIXELS(6) /* seen from above, only the feet take up room */
-#define SKY RGB(20, 26, 31)
-
-typedef struct {
-    hw_level level;
-    int width, height;
-    int layer_count;
-    hw_background layers[MAX_LAYERS]; /* from the front */
-    int speeds[MAX_LAYERS];           /* in 256ths of the view's */
-} area;
 
 typedef struct {
     int x, y;
 } point;
 
-static const area isle = {
-    .level = {.bank = isle_lnd, .grid = isle_alpha_grid},
-    .width = TERRAIN_ISLE_WIDTH,
-    .height = TERRAIN_ISLE_HEIGHT,
-    .layer_count = 1,
-    .layers = {ISLE_BACKGROUND},
-    .speeds = {256},
-};
+static const hw_level isle = {.bank = isle_lnd, .grid = isle_alpha_grid};
+static const hw_level field = {.bank = field_lnd, .grid = field_alpha_grid};
+static const hw_sprite scout_art = SCOUT_RIG;
+static const hw_sprite coin_art = COIN_SPRITE;
+static const hw_font small = SMALL_FONT;
 
-static const area field = {
-    .level = {.bank = field_lnd, .grid = field_alpha_grid},
-    .width = LEVEL_FIELD_WIDTH,
-    .height = LEVEL_FIELD_HEIGHT,
-    .layer_count = 2,
-    .layers = {FIELD_ART_1_BACKGROUND, FIELD_ART_0_BACKGROUND},
-    .speeds = {256, 128},
-};
-
-static const hw_sprite scout = SCOUT_RIG;
-static const hw_sprite coin = COIN_SPRITE;
-
-static const area *current;
+static hw_stage stage;
 static player hero;
-static hw_animation hero_animation;
-static hw_animation coin_animation;
-static hw_view views[MAX_LAYERS];
+static hw_instance scout;
+static hw_instance coin; /* shown once for each, so they spin together */
 static point coins[MAX_COINS];
 static int coin_count;
-
-static int clamp(int value, int max)
-{
-    if (value < 0)
-        return 0;
-    return value > max ? max : value;
-}
+static int printed_count;
 
 /* The scout, with its root at its feet. */
 static hw_figure hero_figure(void)
@@ -66,7 +30,7 @@ static hw_figure hero_figure(void)
     const hw_body *body = &hero.body;
     const hw_figure figure = {
         .poly = scout_poly,
-        .frame = hero_animation.frame,
+        .frame = scout.animation.frame,
         .x = (body->x + body->width / 2) >> HW_FRACTION,
         .y = (body->y + body->height) >> HW_FRACTION,
         .how = hero.facing_left ? HW_MIRRORED : 0,
@@ -83,22 +47,11 @@ static void add_coin(int x, int y)
     coin_count++;
 }
 
-static void load_area(const area *next)
-{
-    DISPLAY_CONTROL = FORCE_BLANK; /* while VRAM changes */
-    current = next;
-    hw_background_load(&current->layers[0], VRAM, BG_PALETTE);
-    for (int i = 0; i < current->layer_count; i++) {
-        hw_view_start(&views[i], &current->layers[i], SCREENBLOCK_VRAM(LAST_SCREENBLOCK - i), 0, 0, 0);
-        BG_CONTROL(i) = BG_SCREENBLOCK(LAST_SCREENBLOCK - i);
-    }
-}
-
 static void enter_isle(void)
 {
     hw_body *body = &hero.body;
 
-    load_area(&isle);
+    hw_scene_load(&stage, &isle_scene);
     player_place(&hero, TERRAIN_ISLE_START_X, TERRAIN_ISLE_START_Y);
     body->x += (body->width - FOOTPRINT) / 2;
     body->y += body->height - FOOTPRINT;
@@ -111,8 +64,7 @@ static void enter_field(void)
 {
     const hw_object *object = hw_object_find(field_objects, "Coin", 0);
 
-    load_area(&field);
-    BG_PALETTE[0] = SKY;
+    hw_scene_load(&stage, &field_scene);
     player_place(&hero, LEVEL_FIELD_START_X, LEVEL_FIELD_START_Y);
     while (object) {
         add_coin(object->x + 8, object->y + 8);
@@ -124,9 +76,9 @@ static void enter_field(void)
 static int move_in_field(unsigned held, unsigned pressed)
 {
     hw_body *body = &hero.body;
-    const unsigned how = player_control(&hero, &field.level, held, pressed);
+    const unsigned how = player_control(&hero, &field, held, pressed);
 
-    if (hw_move(&field.level, body, how) & HW_OUTSIDE)
+    if (hw_move(&field, body, how) & HW_OUTSIDE)
         player_place(&hero, LEVEL_FIELD_START_X, LEVEL_FIELD_START_Y);
     if (!(body->touched & HW_FLOOR))
         return SCOUT_CLIP_JUMP;
@@ -147,7 +99,7 @@ static int move_on_isle(unsigned held)
     body->vy = down * speed;
     if (across)
         hero.facing_left = across < 0;
-    hw_move(&isle.level, body, HW_FLY);
+    hw_move(&isle, body, HW_FLY);
     return across || down ? SCOUT_CLIP_WALK : SCOUT_CLIP_IDLE;
 }
 
@@ -156,7 +108,7 @@ static void gather_coins(void)
     const hw_figure self = hero_figure();
 
     for (int i = coin_count - 1; i >= 0; i--) {
-        const hw_figure other = {.poly = coin_poly, .frame = coin_animation.frame, .x = coins[i].x, .y = coins[i].y};
+        const hw_figure other = {.poly = coin_poly, .frame = coin.animation.frame, .x = coins[i].x, .y = coins[i].y};
         if (hw_poly_hit(&self, &other)) {
             coin_count--;
             coins[i] = coins[coin_count];
@@ -164,64 +116,50 @@ static void gather_coins(void)
     }
 }
 
-static void animate(int clip)
-{
-    const int is_new_clip = !hero_animation.sprite || hero_animation.tag != clip;
-
-    if (is_new_clip)
-        hw_animation_start(&hero_animation, &scout, clip);
-    if (is_new_clip || hw_rig_tick(&hero_animation))
-        hw_sprite_upload(&scout, hero_animation.frame, OBJ_TILE_VRAM(SCOUT_TILE));
-    hw_animation_tick(&coin_animation);
-    hw_sprite_upload(&coin, coin_animation.frame, OBJ_TILE_VRAM(COIN_TILE));
-}
-
-static void draw(void)
+static void show(int clip)
 {
     const hw_figure self = hero_figure();
-    const int left = clamp(self.x - SCREEN_WIDTH / 2, current->width - SCREEN_WIDTH);
-    const int top = clamp(self.y - SCREEN_HEIGHT / 2 - PLAYER_HEIGHT / 2, current->height - SCREEN_HEIGHT);
-    hw_oam to = {.oam = OAM};
-    unsigned shown = SHOW_SPRITES;
 
-    hw_rig_draw(&scout, self.frame, self.x - left, self.y - top, self.how, SCOUT_TILE, &to);
+    hw_camera_follow(&stage, self.x, self.y - PLAYER_HEIGHT / 2);
+    hw_play(&scout, &scout_art, clip);
+    scout.how = self.how;
+    hw_show(&stage, &scout, self.x, self.y);
     for (int i = 0; i < coin_count; i++)
-        to.objects += hw_sprite_draw(&coin, coin_animation.frame, coins[i].x - left, coins[i].y - top, 0,
-                                     COIN_TILE | OBJ_BANK(COIN_BANK), OAM_ENTRY(to.objects), OAM_OBJECTS - to.objects);
-    hide_objects(to.objects);
+        hw_show(&stage, &coin, coins[i].x, coins[i].y);
+}
 
-    for (int i = 0; i < current->layer_count; i++) {
-        const int x = left * current->speeds[i] / 256;
-        hw_view_scroll(&views[i], x, top);
-        BG_SCROLL_X(i) = x;
-        BG_SCROLL_Y(i) = top;
-        shown |= SHOW_BACKGROUND(i);
-    }
-    DISPLAY_CONTROL = shown;
+/* Call it in the vertical blank. */
+static void print_hud(void)
+{
+    static const char label[] = "COINS LEFT ";
+
+    hw_canvas_clear(&stage.text);
+    hw_print(&stage.text, &small, 4, 4, label);
+    hw_print_number(&stage.text, &small, 4 + hw_text_width(&small, label), 4, coin_count, 1);
+    printed_count = coin_count;
 }
 
 int main(void)
 {
     unsigned held_before = 0;
 
-    hw_load(OBJ_PALETTE, scout_pal, scout_pal_size, 0);
-    hw_load(OBJ_PALETTE + COIN_BANK * PALETTE_BANK_COLOURS, coin_pal, coin_pal_size, 0);
-    hw_animation_start(&coin_animation, &coin, COIN_TAG_COIN);
+    hw_play(&coin, &coin_art, COIN_TAG_COIN);
     enter_isle();
 
     for (;;) {
         const unsigned held = keys_held();
-        if (!coin_count && current == &isle)
+        if (!coin_count && stage.scene == &isle_scene)
             enter_field();
         else if (!coin_count)
             enter_isle();
 
-        const int clip = current == &field ? move_in_field(held, held & ~held_before) : move_on_isle(held);
+        show(stage.scene == &field_scene ? move_in_field(held, held & ~held_before) : move_on_isle(held));
         held_before = held;
         gather_coins();
 
         wait_for_vblank();
-        animate(clip);
-        draw();
+        hw_commit(&stage);
+        if (printed_count != coin_count)
+            print_hud();
     }
 }

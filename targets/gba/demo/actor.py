@@ -1,45 +1,68 @@
-"""The figure that the player moves in the demo, as main.c takes it."""
+"""The figure that the player moves in the demo."""
 
-from halfword.compiler.graphics.cutout import Cutout, sheet_of
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from halfword.compiler.graphics.cutout import sheet_of
 from halfword.compiler.graphics.sprite import Sprite
-from halfword.formats import graphics, rig
-from halfword.targets.gba.hardware import GBA
-from halfword.targets.gba.verify.rom import Payload
+from halfword.formats import graphics, rig, sprite
+from halfword.targets.gba.link.unit import LinkUnit, UnitContents, unit_in_memory
+from halfword.targets.gba.products.sprite import CompiledRig, CompiledSprite
+from halfword.targets.gba.symbols import symbol
+from halfword.targets.stored import StoredAsset
 
-# What the view of the lines (wire.h) and the text (hud.h) leave to the actor.
-_MAX_VRAM = GBA.sprite_vram - (768 + 24) * 32
-_MAX_OBJECTS = GBA.max_objects - 20 - 32
-_MAX_COLOURS = (GBA.bank_count - 1) * GBA.bank_size
-ROOM = f"{_MAX_VRAM:,} bytes of VRAM, {_MAX_OBJECTS} objects and {_MAX_COLOURS} colours"
+_NAME = "actor"
 
-# For each of main.c's actions, what the name of its tag may start with.
+# For each of demo.h's actions, what the name of its tag may start with.
 _ACTIONS = (("stand", "idle"), ("run", "walk"), ("jump", "fall"), ("climb",))
-_WORDS_BEFORE_TAGS = 7
 
 
-def fits(figure: Sprite | Cutout) -> bool:
-    """Tell whether the demo has room for a figure."""
-    sprite = sheet_of(figure)
-    objects = max(len(pose.objects) for pose in sprite.poses)
-    return sprite.peak_bytes <= _MAX_VRAM and objects <= _MAX_OBJECTS and len(sprite.palette) <= _MAX_COLOURS
+class Actor(NamedTuple):
+    """A sprite or a rig, ready for the demo's scenes."""
+
+    unit: LinkUnit
+    initialiser: str  # the macro for its hw_sprite
+    feet: tuple[int, int]  # from its origin
+    mirrored_feet_x: int
+    tags: list[int]  # for each action
 
 
-def actor_words(payload: Payload, figure: Sprite | Cutout | None) -> list[int]:
-    """Add a figure's files to the payload, and return the start of main.c's `contents`. With none, it draws a box."""
-    if figure is None:
-        return [0] * (_WORDS_BEFORE_TAGS + len(_ACTIONS))
-    sprite = sheet_of(figure)
-    standing = _find_tag(sprite, _ACTIONS[0], default=0)
-    tags = [_find_tag(sprite, prefixes, default=standing) for prefixes in _ACTIONS]
+def read_actor(product: CompiledSprite, asset: StoredAsset) -> Actor:
+    """Store a figure under the demo's name for it, raw and in only its own colours, and find its feet."""
+    figure = product.read(asset)
+    sheet = sheet_of(figure)
+    if isinstance(product, CompiledRig):
+        frames_file = f"{_NAME}.rig"
+        frames, tiles = rig.write(figure, "none")
+    else:
+        frames_file = f"{_NAME}.sprite"
+        frames, tiles = sprite.write(sheet, "none")
+    product = replace(
+        product,
+        frames=frames_file,
+        tiles=f"{_NAME}.tiles",
+        palette=f"{_NAME}.pal",
+        recolours=(),
+        compression="none",
+        has_named_palette=False,
+    )
+    files = {product.frames: frames, product.tiles: tiles, product.palette: graphics.write_palette(sheet.palette)}
+    unit = unit_in_memory("sprites", "sprite", _NAME, UnitContents([product], files))
 
-    frame = sprite.tags[standing].frames[0]
-    colours, _, top = figure.picture(frame)
-    mirror = sprite.poses[frame].mirror
+    tags = action_tags(sheet)
+    standing_frame = sheet.tags[tags[0]].frames[0]
+    colours, _, top = figure.picture(standing_frame)
+    mirror = sheet.poses[standing_frame].mirror
     feet_x = mirror // 2
-    feet_y = top + len(colours)
-    files = *rig.write(figure, "none"), graphics.write_palette(sprite.palette)
-    return [*map(payload.add, files), len(sprite.palette), feet_x, feet_y, mirror - feet_x, *tags]
+    return Actor(unit, product.initialiser_name(_NAME, symbol), (feet_x, top + len(colours)), mirror - feet_x, tags)
 
 
-def _find_tag(sprite: Sprite, prefixes: tuple[str, ...], default: int) -> int:
-    return next((number for number, tag in enumerate(sprite.tags) if tag.name.lower().startswith(prefixes)), default)
+def action_tags(sheet: Sprite) -> list[int]:
+    """Choose a tag for each action. One that has none plays the standing one."""
+    standing = _find_tag(sheet, _ACTIONS[0], default=0)
+    return [_find_tag(sheet, prefixes, default=standing) for prefixes in _ACTIONS]
+
+
+def _find_tag(sheet: Sprite, prefixes: tuple[str, ...], default: int) -> int:
+    return next((number for number, tag in enumerate(sheet.tags) if tag.name.lower().startswith(prefixes)), default)

@@ -2,7 +2,7 @@
 #ifndef HUD_H
 #define HUD_H
 
-#define HUD_OBJECTS 32
+#define HUD_OBJECTS 24
 #define HUD_TILES 24
 
 /* Load the font into sprite tiles from `first_tile`, with colours 14 and 15 of a palette bank. */

@@ -1,68 +1,36 @@
-/* The playable demo of `halfword rom`. Its levels follow it in ROM, as laid out by __init__.py. */
+/* The playable demo of `halfword rom`. It shows each room as a scene, under a view of its lines. */
+#include "demo.h"
 #include "gba.h"
 #include "hud.h"
 #include "player.h"
 #include "wire.h"
 
-enum { HUD_OBJECT = 0, ACTOR_OBJECT = HUD_OBJECTS, WIRE_OBJECT = OAM_OBJECTS - WIRE_OBJECTS };
-enum { HUD_TILE = WIRE_TILES, ACTOR_TILE = HUD_TILE + HUD_TILES };
-
-/* The payload refers to its own parts by their offsets, in bytes from its start. 0 is none. */
-typedef struct {
-    int32_t charblock, screenblock;
-    int32_t speed_x, speed_y; /* in 256ths of the view's */
-    hw_background background; /* with offsets for pointers */
-} layer;
-
-typedef struct {
-    int32_t layer_count;
-    layer layers[];
-} scenery;
-
-typedef struct {
-    int32_t bank, grids[2], sceneries[2]; /* a grid and a scenery for each world */
-    int32_t width, height;
-    int32_t has_start, start_x, start_y;
-    int32_t from_above;
-} stage;
-
-enum { STAND, RUN, JUMP, CLIMB, ACTIONS };
-
-typedef struct {
-    int32_t frames, tiles, palette, colour_count; /* the actor's .rig, if it has one */
-    int32_t feet_x, feet_y, mirrored_feet_x, tags[ACTIONS];
-    int32_t stage_count;
-    stage stages[];
-} contents;
+/* The scenes reserve these objects and tiles, and WIRE_BANK. The box's tiles are free when there is no actor. */
+enum { HUD_OBJECT = 0, BOX_OBJECT = HUD_OBJECTS, WIRE_OBJECT = BOX_OBJECT + 1 };
+enum { HUD_TILE = WIRE_TILES, BOX_TILE = HUD_TILE + HUD_TILES };
 
 /* At the top of EWRAM, where a test or a debugger can watch it. */
-#define STATUS ((volatile struct { int32_t x, y, touched, world, stage, deaths, cycles; } *)0x0203ff00)
+#define STATUS ((volatile struct { int32_t x, y, touched, world, room, deaths, cycles; } *)0x0203ff00)
 
-extern const char __rom_end[];
-#define AT(offset) ((const void *)(__rom_end + (int32_t)(offset)))
+extern const int32_t __rom_end[]; /* the offset of the contents, in bytes from here */
 
-#define MAX_LAYERS 4
-#define CHARBLOCK_VRAM(n) (VRAM + 0x2000 * (n))
 #define OBJ_TALL 0x8000   /* attribute 0 */
 #define OBJ_FLIP_X 0x1000 /* attribute 1 */
 #define TILE_WORDS 8
 
 #define FOOTPRINT 6       /* pixels on a side */
-#define BLINK_BIT 0x4000  /* of hw_animation.due; it changes about every four frames */
+#define BLINK_BIT 4       /* of the count of frames */
 #define MEAN_FRAMES 16    /* a figure that changed with every frame could not be read */
 #define BOX_FILL (WIRE_BANK * PALETTE_BANK_COLOURS + 12)
 #define BOX_EDGE (WIRE_BANK * PALETTE_BANK_COLOURS + 13)
 
-static const contents *demo;
-static const stage *current;
+static const demo_contents *demo;
+static const demo_room *current;
 static hw_level level;
+static hw_stage stage;
 static player hero;
-static hw_sprite sprite;
-static hw_animation animation;
-static hw_background backgrounds[MAX_LAYERS];
-static hw_view views[MAX_LAYERS];
+static hw_instance actor;
 static int world;
-static int view_x, view_y;
 static int deaths;
 static int lines_hidden;
 
@@ -76,64 +44,21 @@ static int view_start(int centre, int screen_side, int level_side)
     return start < 0 ? 0 : start;
 }
 
+/* A level need not be the size of its art, so hw_camera_follow would stop at the wrong edges. */
 static void follow_hero(void)
 {
-    view_x = view_start(hero.body.x + hero.body.width / 2, SCREEN_WIDTH, current->width);
-    view_y = view_start(hero.body.y + hero.body.height / 2, SCREEN_HEIGHT, current->height);
+    const int x = view_start(hero.body.x + hero.body.width / 2, SCREEN_WIDTH, current->width);
+    const int y = view_start(hero.body.y + hero.body.height / 2, SCREEN_HEIGHT, current->height);
+
+    hw_camera_move(&stage, x, y);
 }
 
-static int at_speed(int distance, int speed)
+/* Load the current world's scene, and draw its lines anew. */
+static void show_world(void)
 {
-    return distance * speed >> 8;
-}
-
-static void scroll_scenery(void)
-{
-    const scenery *shown = AT(current->sceneries[world]);
-
-    for (int i = 0; i < shown->layer_count; i++) {
-        const int x = at_speed(view_x, shown->layers[i].speed_x);
-        const int y = at_speed(view_y, shown->layers[i].speed_y);
-
-        hw_view_scroll(&views[i], x, y);
-        BG_SCROLL_X(i) = (uint16_t)x;
-        BG_SCROLL_Y(i) = (uint16_t)y;
-    }
-}
-
-static void load_layer(int number, const layer *stored)
-{
-    hw_background *background = &backgrounds[number];
-    const int depth = stored->background.bpp == 8 ? BG_8BPP : 0;
-
-    *background = stored->background;
-    background->tiles = AT(background->tiles);
-    background->map = AT(background->map);
-    background->palette = AT(background->palette);
-    hw_background_load(background, CHARBLOCK_VRAM(stored->charblock), BG_PALETTE);
-    hw_stream_start(&views[number], background, SCREENBLOCK_VRAM(stored->screenblock),
-                    CHARBLOCK_VRAM(stored->charblock), at_speed(view_x, stored->speed_x),
-                    at_speed(view_y, stored->speed_y));
-    BG_CONTROL(number) =
-        (uint16_t)(BG_PRIORITY(1) | BG_CHARBLOCK(stored->charblock) | depth | BG_SCREENBLOCK(stored->screenblock));
-}
-
-/* Draw the current world's lines and backgrounds anew. The backgrounds are hidden meanwhile. */
-static void load_scenery(void)
-{
-    const scenery *shown = AT(current->sceneries[world]);
-    unsigned display = SHOW_SPRITES;
-
-    DISPLAY_CONTROL = SHOW_SPRITES;
-    wire_draw(&level, view_x, view_y);
-    for (int i = 0; i < shown->layer_count; i++) {
-        load_layer(i, &shown->layers[i]);
-        display |= SHOW_BACKGROUND(i);
-    }
-    scroll_scenery();
-    if (!shown->layer_count)
-        BG_PALETTE[0] = RGB(2, 2, 4);
-    DISPLAY_CONTROL = (uint16_t)display;
+    hw_scene_load(&stage, current->scenes[world]);
+    follow_hero();
+    wire_draw(&level, stage.x, stage.y);
 }
 
 /* Seen from above, only the feet take up room. */
@@ -160,35 +85,30 @@ static unsigned walk_on_map(unsigned held)
     return HW_FLY;
 }
 
-static void begin(int number)
+static void place_hero(void)
 {
-    current = &demo->stages[number];
-    world = 0;
-    level.bank = AT(current->bank);
-    level.grid = AT(current->grids[0]);
     player_place(&hero, current->start_x, current->start_y);
     if (current->from_above)
         stand_on_map();
     else if (!current->has_start || !hw_fits(&level, &hero.body))
         player_place_anywhere(&hero, &level, HW_LINE_ALPHA);
-    follow_hero();
-    load_scenery();
 }
 
-static void load_sprite(void)
+static void begin(int number)
 {
-    const hw_sprite rig = HW_RIG(AT(demo->frames), AT(demo->tiles), AT(demo->palette), demo->colour_count);
-
-    sprite = rig;
-    hw_load(OBJ_PALETTE, sprite.palette, (uint32_t)sprite.colour_count * 2, 0);
-    animation.tag = -1;
+    current = &demo->rooms[number];
+    world = 0;
+    level.bank = current->bank;
+    level.grid = current->grids[world];
+    place_hero();
+    show_world();
 }
 
 /* Without a sprite, the actor is a box with an eye, two tiles wide. Each digit is a pixel: c is BOX_FILL and d is
  * BOX_EDGE, with the leftmost last. */
 static void load_box(void)
 {
-    volatile uint32_t *tiles = (volatile uint32_t *)OBJ_TILE_VRAM(ACTOR_TILE);
+    volatile uint32_t *tiles = (volatile uint32_t *)OBJ_TILE_VRAM(BOX_TILE);
 
     for (int y = 0; y < PLAYER_HEIGHT; y++) {
         volatile uint32_t *left = tiles + y / 8 * 2 * TILE_WORDS + y % 8;
@@ -217,57 +137,40 @@ static int current_action(void)
     return hero.body.vx ? RUN : STAND;
 }
 
-static void animate_sprite(void)
+static int feet_x(void)
 {
+    return (hero.body.x + hero.body.width / 2) >> HW_FRACTION;
+}
+
+static int feet_y(void)
+{
+    return (hero.body.y + hero.body.height) >> HW_FRACTION;
+}
+
+static void show_actor(unsigned frame)
+{
+    const demo_actor *art = &demo->actor;
     const int action = current_action();
     const int rests_on_ladder = action == CLIMB && !hero.body.vy;
-    int needs_upload = 0;
+    const int blinks = (hero.body.touched & HW_PAINFUL) && (frame & BLINK_BIT);
+    const int x = feet_x() - (hero.facing_left ? art->mirrored_feet_x : art->feet_x);
 
-    if (animation.tag != demo->tags[action]) {
-        hw_animation_start(&animation, &sprite, demo->tags[action]);
-        needs_upload = 1;
-    } else if (!rests_on_ladder) {
-        needs_upload = hw_rig_tick(&animation);
-    }
-    if (needs_upload)
-        hw_sprite_upload(&sprite, animation.frame, OBJ_TILE_VRAM(ACTOR_TILE));
-}
-
-static void show_sprite(int feet_x, int feet_y)
-{
-    const int x = feet_x - (hero.facing_left ? demo->mirrored_feet_x : demo->feet_x);
-    const int y = feet_y - demo->feet_y;
-    const int blinks = (hero.body.touched & HW_PAINFUL) && (animation.due & BLINK_BIT);
-    hw_oam to = {OAM, ACTOR_OBJECT, 0};
-
+    hw_play(&actor, &art->sprite, art->tags[action]);
+    actor.how = (hero.facing_left ? HW_MIRRORED : 0) | (rests_on_ladder ? HW_PAUSED : 0);
     if (!blinks)
-        hw_rig_draw(&sprite, animation.frame, x, y, hero.facing_left ? HW_MIRRORED : 0, ACTOR_TILE, &to);
-    for (int i = to.objects; i < WIRE_OBJECT; i++)
-        OAM_ENTRY(i)[0] = OBJ_HIDDEN;
+        hw_show(&stage, &actor, x, feet_y() - art->feet_y);
 }
 
-static void show_box(int feet_x, int feet_y)
+/* Call it in the vertical blank. */
+static void show_box(void)
 {
-    volatile uint16_t *object = OAM_ENTRY(ACTOR_OBJECT);
+    volatile uint16_t *object = OAM_ENTRY(BOX_OBJECT);
     const int flip = hero.facing_left ? OBJ_FLIP_X : 0;
 
     OBJ_PALETTE[BOX_FILL] = hero.body.touched & HW_PAINFUL ? RGB(31, 7, 7) : RGB(6, 14, 24);
-    object[0] = (uint16_t)(OBJ_Y(feet_y - PLAYER_HEIGHT) | OBJ_TALL);
-    object[1] = (uint16_t)(OBJ_X(feet_x - PLAYER_WIDTH / 2) | flip | OBJ_SIZE(2));
-    object[2] = ACTOR_TILE | OBJ_BANK(WIRE_BANK);
-}
-
-static void show_actor(void)
-{
-    const int feet_x = ((hero.body.x + hero.body.width / 2) >> HW_FRACTION) - view_x;
-    const int feet_y = ((hero.body.y + hero.body.height) >> HW_FRACTION) - view_y;
-
-    if (demo->frames) {
-        animate_sprite();
-        show_sprite(feet_x, feet_y);
-    } else {
-        show_box(feet_x, feet_y);
-    }
+    object[0] = (uint16_t)(OBJ_Y(feet_y() - stage.y - PLAYER_HEIGHT) | OBJ_TALL);
+    object[1] = (uint16_t)(OBJ_X(feet_x() - stage.x - PLAYER_WIDTH / 2) | flip | OBJ_SIZE(2));
+    object[2] = BOX_TILE | OBJ_BANK(WIRE_BANK);
 }
 
 static int hero_has_died(void)
@@ -279,16 +182,16 @@ static int hero_has_died(void)
 
 static void switch_world(void)
 {
-    if (current->grids[1] && hw_switch_world(&level, AT(current->grids[!world]), &hero.body)) {
+    if (current->grids[1] && hw_switch_world(&level, current->grids[!world], &hero.body)) {
         world = !world;
-        load_scenery();
+        show_world();
     }
 }
 
 /* Play one frame. Returns the cycles that hw_move took. */
 static uint32_t play(unsigned held, unsigned pressed)
 {
-    const int number = (int)(current - demo->stages);
+    const int number = (int)(current - demo->rooms);
     const unsigned how = current->from_above ? walk_on_map(held) : player_control(&hero, &level, held, pressed);
 
     START_CLOCK();
@@ -298,7 +201,7 @@ static uint32_t play(unsigned held, unsigned pressed)
     if (pressed & KEY_SELECT)
         lines_hidden = !lines_hidden;
     if (pressed & (KEY_L | KEY_R | KEY_START)) {
-        begin((number + key_axis(pressed, KEY_L, KEY_R) + demo->stage_count) % demo->stage_count);
+        begin((number + key_axis(pressed, KEY_L, KEY_R) + demo->room_count) % demo->room_count);
     } else if (hero_has_died()) {
         deaths++;
         begin(number);
@@ -314,25 +217,22 @@ static void report_status(uint32_t cycles)
     STATUS->y = hero.body.y;
     STATUS->touched = (int32_t)hero.body.touched;
     STATUS->world = world;
-    STATUS->stage = current - demo->stages;
+    STATUS->room = current - demo->rooms;
     STATUS->deaths = deaths;
     STATUS->cycles = (int32_t)cycles;
 }
 
 int main(void)
 {
-    const int32_t *contents_offset = AT(0);
     unsigned held_before = 0;
     unsigned total_cycles = 0;
     unsigned mean_cycles = 0;
 
     use_fast_rom();
-    demo = AT(*contents_offset);
+    demo = (const void *)((const char *)__rom_end + *__rom_end);
     hide_objects(0);
     hud_load(HUD_TILE, WIRE_BANK);
-    if (demo->frames)
-        load_sprite();
-    else
+    if (!demo->actor.sprite.frames)
         load_box();
     begin(0);
 
@@ -348,11 +248,14 @@ int main(void)
         }
         report_status(cycles);
         follow_hero();
+        if (demo->actor.sprite.frames)
+            show_actor(frame);
 
         wait_for_vblank();
-        show_actor();
-        scroll_scenery();
-        wire_scroll(&level, view_x, view_y);
+        hw_commit(&stage);
+        if (!demo->actor.sprite.frames)
+            show_box();
+        wire_scroll(&level, stage.x, stage.y);
         wire_show(WIRE_OBJECT, !lines_hidden);
         hud_show(HUD_OBJECT, world ? "BETA " : "ALPHA", mean_cycles);
     }

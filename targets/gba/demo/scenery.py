@@ -1,105 +1,112 @@
-"""The backgrounds behind one world of the demo, as main.c takes them."""
+"""The backgrounds behind one world of a room: as one of the game's scenes has them, or arranged by their sizes."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-from msgspec.structs import replace
+from msgspec import Struct
 
-from halfword.formats import graphics
+from halfword.compiler.scenes.settings import LayerSettings
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.hardware import PLAYFIELD
-from halfword.targets.gba.link.vram import Placement, place_layers
-from halfword.targets.gba.products.background import PictureFile, Streaming
-from halfword.targets.gba.products.background.declare import LAYOUT_NUMBERS
-from halfword.targets.gba.products.background.layout_rules import relocate
-from halfword.targets.gba.verify.rom import Payload
-
-_FULL_SPEED = 256
-
-DemoStream = tuple[Streaming, bytes]  # and the `.map`, which suits any first tile and bank
+from halfword.targets.gba.link.scenes.display import FULL_SPEED
+from halfword.targets.gba.products.background import PictureFile, TiledBackground, stored
+from halfword.targets.gba.products.scene import CompiledScene
+from halfword.targets.stored import StoredAsset
 
 
-class DemoLayer(NamedTuple):
-    """One map, with its tiles and colours."""
+class Background(Struct, frozen=True, eq=False):
+    """One map of a compiled asset. It equals only itself."""
 
+    asset: StoredAsset
+    product: TiledBackground
     picture: PictureFile
-    tileset: HardwareTileset
-    stream: DemoStream | None = None
-
-    @property
-    def in_vram(self) -> HardwareTileset:
-        """Return a tileset that takes as much VRAM as the layer does."""
-        if not self.stream:
-            return self.tileset
-        tiles = self.tileset.tiles
-        return replace(self.tileset, tiles=np.resize(tiles, (self.stream[0].slots, tiles.shape[1])))
+    tileset: HardwareTileset  # with only this map, and numbered from tile 0 and bank 0
 
     @property
     def name(self) -> str:
         """Return the stem of its file."""
         return self.picture.file.removesuffix(".map")
 
-
-def add_scenery(
-    payload: Payload, layers: Sequence[DemoLayer], level_size: tuple[int, int], leave_out: Callable[[str, str], None]
-) -> int:
-    """Add a count and that many of main.c's `layer` to the payload, from the front, and return their offset."""
-    from_the_front = list(reversed(layers))  # a map's layers tie, and so keep this order
-    from_the_front.sort(key=_depth)
-    records = []
-    for layer, placement in zip(from_the_front, place_layers([layer.in_vram for layer in from_the_front]), strict=True):
-        if placement:
-            records.append(_layer_words(payload, layer, placement, level_size))
-        else:
-            leave_out(layer.name, "the backgrounds in front of it leave no layer, VRAM or palette for it")
-    return payload.add_words([len(records), *(word for record in records for word in record)])
+    @property
+    def size(self) -> tuple[int, int]:
+        """Return its width and height in pixels."""
+        return self.picture.width, self.picture.height
 
 
-def _depth(layer: DemoLayer) -> tuple[int, bool]:
-    """Rank wider pictures in front. A map's layers tie, and so keep their order."""
-    if layer.picture.parallax_x is not None:
-        return 0, False
-    return -layer.picture.width, layer.name.endswith("bg")
+class DemoLayer(NamedTuple):
+    """A background, and how it is shown."""
+
+    background: Background
+    settings: LayerSettings
 
 
-def _speeds(picture: PictureFile, level_size: tuple[int, int]) -> list[int]:
-    """Return a layer's speeds, in 256ths of the view's. One with no parallax of its own crosses the level once."""
-    if picture.parallax_x is not None:
-        return [picture.parallax_x, picture.parallax_y or 0]
+class Scenery(NamedTuple):
+    """Layers that are on the screen together."""
+
+    layers: tuple[DemoLayer, ...]  # from the back
+    size: tuple[int, int]
+    name: str = ""  # of the game's scene that it follows, if any
+    backdrop: str | None = None
+
+    @property
+    def backgrounds(self) -> list[Background]:
+        """List its layers' backgrounds."""
+        return [layer.background for layer in self.layers]
+
+
+def read_backgrounds(product: TiledBackground, asset: StoredAsset) -> list[Background]:
+    """Read each of an asset's maps."""
+    tilesets = stored.read_tilesets(product, asset, product.pictures)
+    return [Background(asset, product, *each) for each in zip(product.pictures, tilesets, strict=True)]
+
+
+def scenery_of(asset: StoredAsset, backgrounds: Sequence[Background]) -> Scenery:
+    """Follow one of the game's scenes, with those of its layers that are among `backgrounds`."""
+    scene = asset.required(CompiledScene)
+    layout = scene.layout
+    layers = []
+    for layer in layout.layers:
+        folder = os.path.normpath(asset.folder / os.pardir / os.pardir / layer.asset)
+        namesakes = [each for each in backgrounds if each.name == layer.name]
+        found = [each for each in namesakes if os.path.normpath(each.asset.folder) == folder]
+        if found and layer.form != "hidden":
+            repeats_across, repeats_down = layer.repeats
+            settings = LayerSettings(
+                name=layer.name,
+                parallax=tuple(speed / FULL_SPEED for speed in layer.parallax),
+                foreground=layer.priority < layout.sprite_priority,
+                repeat=repeats_across if repeats_across == repeats_down else None,
+            )
+            layers.append(DemoLayer(found[0], settings))
+    backdrop = int.from_bytes(asset.read(scene.bg_palette)[:2], "little")
+    levels = bytes((backdrop >> shift & 31) << 3 for shift in (0, 5, 10))
+    return Scenery(tuple(layers), (layout.width, layout.height), layout.name, f"#{levels.hex()}")
+
+
+def arranged(backgrounds: Sequence[Background], size: tuple[int, int]) -> Scenery:
+    """Arrange backgrounds that no scene has, behind a level of some size."""
+    layers = [
+        DemoLayer(background, LayerSettings(name=background.name, parallax=_speeds(background, size)))
+        for background in sorted(backgrounds, key=_nearness)
+    ]
+    return Scenery(tuple(layers), size)
+
+
+def _nearness(background: Background) -> tuple[int, bool]:
+    """Rank wider pictures in front. A map's layers go behind those, and tie, and so keep their order."""
+    if background.picture.parallax_x is not None:
+        return 0, True
+    return background.picture.width, not background.name.endswith("bg")
+
+
+def _speeds(background: Background, level_size: tuple[int, int]) -> tuple[float, ...] | None:
+    """Return the speeds at which a picture crosses the level once, or None if it has its own."""
+    if background.picture.parallax_x is not None:
+        return None
     speeds = []
-    for side, level_side, screen in zip((picture.width, picture.height), level_size, PLAYFIELD.screen, strict=True):
+    for side, level_side, screen in zip(background.size, level_size, PLAYFIELD.screen, strict=True):
         travel = max(side - screen, 0)
         level_travel = max(level_side - screen, 1)
-        speeds.append(min(_FULL_SPEED * travel // level_travel, _FULL_SPEED))
-    return speeds
-
-
-def _layer_words(payload: Payload, layer: DemoLayer, placement: Placement, level_size: tuple[int, int]) -> list[int]:
-    tileset = relocate(layer.tileset, placement.first_tile, placement.first_bank)
-    rows, columns = tileset.maps[0].shape
-    if layer.stream:
-        streaming, cells = layer.stream
-        layout = "streamed"
-        tile_count = streaming.resident
-    else:
-        layout = "metatiles" if layer.picture.layout == "metatiles" else "rows"
-        cells = graphics.write_map(tileset.maps[0], layout)
-        tile_count = len(tileset.tiles)
-    background = {
-        "tiles": payload.add(graphics.write_tiles(tileset.tiles, tileset.bpp)),
-        "map": payload.add(cells),
-        "palette": payload.add(graphics.write_palette(tileset.palette)),
-        "tile_count": tile_count,
-        "columns": columns,
-        "rows": rows,
-        "colour_count": len(tileset.palette),
-        "bpp": tileset.bpp,
-        "first_tile": placement.first_tile,
-        "first_bank": placement.first_bank,
-        "tiles_packed": 0,
-        "map_packed": 0,
-        "screenblocks": LAYOUT_NUMBERS[layout],
-        "entry_offset": 0,
-    }
-    return [placement.charblock, placement.screenblock, *_speeds(layer.picture, level_size), *background.values()]
+        speeds.append(min(FULL_SPEED * travel // level_travel, FULL_SPEED) / FULL_SPEED)  # rounded down, not to wrap
+    return tuple(speeds)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from halfword.compiler.options import Link
-from halfword.formats.asset import Record
+from halfword.formats.asset import Record, checksum_of
 from halfword.targets.gba.product import SelfLinkedProduct
 from halfword.targets.product import Product
 from halfword.targets.stored import StoredAsset
@@ -53,6 +53,13 @@ def stored_unit(asset: StoredAsset, form: Link) -> LinkUnit:
     load = partial(stored_contents, asset)
     unit = LinkUnit(str(asset), record.kind, record.name, form, sizes, "", load, is_self_linked(record.products))
     return unit._replace(is_in_scene=record.kind == "scene")
+
+
+def unit_in_memory(table: str, kind: str, name: str, contents: UnitContents) -> LinkUnit:
+    """Show the link stage an asset that is on no disk, as if a build had it in `table`."""
+    sizes = {file: len(data) for file, data in contents.binaries.items()}
+    checksum = " ".join(checksum_of(file, data) for file, data in contents.binaries.items())
+    return LinkUnit(f"{table}/{name}", kind, name, "asm", sizes, checksum, lambda: contents)
 
 
 def stored_contents(asset: StoredAsset) -> UnitContents:

@@ -3,25 +3,21 @@
 The result is linked at the address where it will follow the test program, so the runtime is not compiled again.
 """
 
-import tempfile
 import zlib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from halfword.compiler.diagnostics import error
-from halfword.targets.gba import runtime
 from halfword.targets.gba.link import sources
 from halfword.targets.gba.link.naming import choose_namings
 from halfword.targets.gba.link.unit import stored_unit
 from halfword.targets.gba.symbols import Naming, symbol
-from halfword.targets.gba.verify import needs, probe, rom
+from halfword.targets.gba.verify import probe, rom
 from halfword.targets.stored import StoredAsset
 
 _WORD_BYTES = 4
-_LINKER_SCRIPT = "SECTIONS {{ .rodata {address:#x} : {{ *(.answers) *(.rodata .rodata.*) }} }}"
 
 
 class Initialiser(NamedTuple):
@@ -72,7 +68,7 @@ class AssetHeaders:
         image_address = payload_address + rom.Payload.FIRST_OFFSET
         definitions = [f"const {c_type} structs[] = {{", *(f"    {each.text}," for each in initialisers), "};"]
         files = sources.asset_sources(self._unit, self.symbol)
-        image = _compile(files, _game_source([self._header], definitions, expressions), image_address)
+        image = _compile(files, _game_source([self._header], definitions, expressions))
         words = np.frombuffer(image, "<i4", len(image) // _WORD_BYTES)
         answers = dict(zip(expressions, words[: len(expressions)].tolist(), strict=True))
 
@@ -91,21 +87,12 @@ def link_addresses(
     """Link generated sources, and some C that uses their headers. Return the image, and each variable's offset."""
     payload_address = probe.payload_address()
     source = _game_source(headers, definitions, [f"&{variable}" for variable in variables])
-    image = _compile(files, source, payload_address + rom.Payload.FIRST_OFFSET)
+    image = _compile(files, source)
     return image, (np.frombuffer(image, "<i4", len(variables)) - payload_address).tolist()
 
 
-def _compile(generated: Mapping[str, str], game_source: str, address: int) -> bytes:
-    files = {**generated, "game.c": game_source, "game.ld": _LINKER_SCRIPT.format(address=address)}
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, text in files.items():
-            (folder / file).write_text(text, "utf-8")
-        inputs = [folder / file for file in files if file.endswith((".c", ".s"))]
-        gcc = needs.arm_tool("gcc"), *rom.ARM_FLAGS, "-I", runtime.FOLDER
-        program = f"-Wl,--defsym=hw_stream_start={probe.address_of('hw_stream_start'):#x}"  # which a scene points to
-        rom.run_tool(*gcc, "-nostdlib", program, "-T", folder / "game.ld", *inputs, "-o", folder / "game.elf")
-        return rom.binary_of(folder / "game.elf").read_bytes()
+def _compile(generated: Mapping[str, str], game_source: str) -> bytes:
+    return rom.link_data({**generated, "game.c": game_source}, probe.payload_address(), probe.symbols())
 
 
 def _game_source(headers: Sequence[str], definitions: Sequence[str], expressions: Sequence[str]) -> str:
@@ -114,7 +101,7 @@ def _game_source(headers: Sequence[str], definitions: Sequence[str], expressions
         [
             *sources.includes(["halfword.h", *headers]),
             *definitions,
-            '__attribute__((section(".answers"))) const int32_t answers[] = {',
+            f"{rom.FIRST_IN_DATA} const int32_t answers[] = {{",
             *(f"    (int32_t){expression}," for expression in expressions),
             "};",
             "",

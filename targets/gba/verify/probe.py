@@ -55,9 +55,9 @@ def payload_address() -> int:
     return rom.ROM_ADDRESS + len(rom.compile_program(*_SOURCES, flags=()))
 
 
-def address_of(function: str) -> int:
-    """Return where one of the runtime's functions is in the test program."""
-    return rom.build_program(*_SOURCES, flags=()).addresses[function]
+def symbols() -> dict[str, int]:
+    """Return the address of each of the test program's global symbols."""
+    return rom.build_program(*_SOURCES, flags=()).addresses
 
 
 def on_console(payload: rom.Payload, flags: tuple[str, ...] = ()) -> Ints:

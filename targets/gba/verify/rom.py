@@ -6,7 +6,7 @@ them through `__rom_end`, so a ROM for each of many assets costs no further run 
 
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -22,6 +22,9 @@ from halfword.targets.gba.verify import needs
 
 ROM_ADDRESS = 0x08000000
 ARM_FLAGS = ("-mcpu=arm7tdmi", "-mthumb", "-O2", "-std=c99", "-ffreestanding")
+FIRST_IN_DATA = '__attribute__((section(".first")))'
+
+_DATA_SECTIONS = "SECTIONS {{ .rodata {address:#x} : {{ *(.first) *(.rodata .rodata.*) }} }}"
 
 
 class Payload:
@@ -82,6 +85,24 @@ def build_program(*sources: Path, flags: tuple[str, ...]) -> Program:
         rows = run_tool(needs.arm_tool("readelf"), "--syms", "--wide", elf).splitlines()
         symbols = [row.split() for row in rows if " GLOBAL " in row]
         return Program(image.read_bytes(), {name: int(value, 16) for _, value, *_, name in symbols})
+
+
+def link_data(files: Mapping[str, str], payload_address: int, symbols: Mapping[str, int]) -> bytes:
+    """Compile sources of constant data, by their names, to be the first thing in a program's payload.
+
+    They may point to the runtime's functions among its `symbols`. What is marked FIRST_IN_DATA comes first.
+    """
+    address = payload_address + Payload.FIRST_OFFSET
+    functions = [f"PROVIDE({name} = {at:#x});" for name, at in symbols.items() if name.startswith("hw_")]
+    script = "\n".join([*functions, _DATA_SECTIONS.format(address=address)])
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, text in {**files, "data.ld": script}.items():
+            (folder / file).write_text(text, "utf-8")
+        inputs = [folder / file for file in files if file.endswith((".c", ".s"))]
+        gcc = needs.arm_tool("gcc"), *ARM_FLAGS, "-I", runtime.FOLDER
+        run_tool(*gcc, "-nostdlib", "-T", folder / "data.ld", *inputs, "-o", folder / "data.elf")
+        return binary_of(folder / "data.elf").read_bytes()
 
 
 def binary_of(elf: Path) -> Path:

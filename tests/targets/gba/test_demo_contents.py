@@ -4,9 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from halfword.targets.gba.demo.actor import actor_words
+from halfword.targets.gba.demo.actor import action_tags
 from halfword.targets.gba.verify.emulator import running
-from halfword.targets.gba.verify.rom import Payload
 from halfword.tools import api
 from halfword.tools.project.stored import find_assets
 from support import ROOT, halfword
@@ -56,5 +55,5 @@ def test_an_action_with_no_tag_plays_the_standing_one(here):
     [asset] = find_assets(here / "out")
     sprite = asset.record.products[0].read(asset)
     tags = [sprite.tags[0]._replace(name=name) for name in ("attack", "Walk_east", "idle")]
-    *_, stand, run, jump, climb = actor_words(Payload(), replace(sprite, tags=tags))
+    stand, run, jump, climb = action_tags(replace(sprite, tags=tags))
     assert (stand, run, jump, climb) == (2, 1, 2, 2)

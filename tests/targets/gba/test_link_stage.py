@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.link import LinkOptions, link
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents
-from halfword.targets.gba.link.vram import Placement, place_layers
 from halfword.targets.gba.products.line_bank import LineBank
 from halfword.targets.gba.symbols import numbered_constants
 from support import halfword
@@ -96,38 +93,6 @@ def test_the_budget_counts_every_asset_and_names_the_largest():
     assert error.message == "rom_budget: the assets take 2,124 bytes, 1 more than the budget of 2,123"
     assert "sprite/large, at 2,000" in str(error)
     assert link(units, NO_OPTIONS._replace(rom_budget=0)).budget_errors
-
-
-def tileset(tile_count, banks=1, bpp=4, colour=0):
-    return HardwareTileset(bpp, np.zeros((tile_count, 64), np.uint8), np.full(16 * banks, colour, np.uint16), [])
-
-
-@pytest.mark.parametrize(
-    ("tilesets", "expected"),
-    [
-        pytest.param([tileset(10, 2), tileset(5)], [(0, 0, 0, 31), (0, 10, 2, 30)], id="in turn"),
-        pytest.param(
-            [tileset(10), tileset(10), tileset(10, colour=1)],
-            [(0, 0, 0, 31), (0, 0, 0, 30), (0, 10, 1, 29)],
-            id="shared only if the colours are the same too",
-        ),
-        pytest.param(
-            [tileset(3), tileset(2, bpp=8)], [(0, 0, 0, 31), (0, 2, 1, 30)], id="8 bpp starts on its own tile"
-        ),
-        pytest.param([tileset(24), tileset(1000)], [(0, 0, 0, 31), (0, 24, 1, 30)], id="up to tile 1023"),
-        pytest.param([tileset(25), tileset(1000)], [(0, 0, 0, 31), (1, 0, 1, 30)], id="then the next charblock"),
-        pytest.param([tileset(992, bpp=8), tileset(1)], [(0, 0, 0, 31), None], id="VRAM is full"),
-        pytest.param([tileset(993, bpp=8)], [None], id="tiles would reach the screenblock"),
-        pytest.param(
-            [tileset(1, 15), tileset(2, 2), tileset(3)],
-            [(0, 0, 0, 31), None, (0, 1, 15, 30)],
-            id="one that is left out takes nothing",
-        ),
-        pytest.param([tileset(1)] * 5, [*((0, 0, 0, 31 - layer) for layer in range(4)), None], id="four layers"),
-    ],
-)
-def test_layers_share_vram(tilesets, expected):
-    assert place_layers(tilesets) == [row and Placement(*row) for row in expected]
 
 
 def test_the_first_product_to_define_a_constant_decides_it():

@@ -156,7 +156,7 @@ def test_a_character_walks_in_the_demo(here, form):
     walk = next(tag.frames for tag in sheet_of(drawn).tags if tag.name == "walk")
     seen = set()
     with running(api.rom("out", start=(60, 159))) as console:
-        console.run(12, "right")
+        console.run(12, "right select")  # which hides the lines in front of it
         for _ in range(40):
             console.run(1, "right")
             screen = to_art(Picture(np.dstack([console.screen() << 3, np.full((160, 240), 255, np.uint8)]))).colours

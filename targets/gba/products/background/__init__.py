@@ -158,11 +158,7 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, omit_default
         return verify_tiled(self, asset)
 
     def add_to_demo(self, asset: StoredAsset, demo: Demo) -> None:
-        from halfword.targets.gba.products.background.stored import read_tilesets
-
-        for picture, tileset in zip(self.pictures, read_tilesets(self, asset, self.pictures), strict=True):
-            stream = (self.streaming, asset.read(picture.file)) if self.streaming else None
-            demo.add_background(picture, tileset, stream)
+        demo.add_backgrounds(self, asset)
 
 
 class BitmapBackground(BackgroundProduct, frozen=True, kw_only=True, tag="bitmap_background"):

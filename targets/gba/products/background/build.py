@@ -128,7 +128,7 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
     if model.tileset:
         sizes.append(whole_cells(arts[-1].size))
 
-    coloured = _colour(model, arts, sizes, bpp, for_butano)
+    coloured = _colour(_leaving_a_bank(model, context), arts, sizes, bpp, for_butano)
     choices = _link_choices(model, coloured.needs_backdrop)
     may_stream = bool(options.stream) or _is_left_to_a_scene(model, choices, context)
     coloured, tiling = _tiles(coloured, options, bpp, may_stream, for_butano)
@@ -170,11 +170,27 @@ def _link_choices(model: BackgroundModel, needs_backdrop: bool) -> LinkChoices:
     )
 
 
+def _leaving_a_bank(model: BackgroundModel, context: BuildContext) -> BackgroundModel:
+    """Have a terrain leave its scene a bank for text. Its colours are reduced anyway, and would fill all there are."""
+    if not model.is_stand_in or model.palette or not _is_in_scene(model, context):
+        return model
+    max_banks = min(model.options.max_banks, GBA.bank_count - 1)
+    return replace(model, options=replace(model.options, max_banks=max_banks))
+
+
+def _is_in_scene(model: BackgroundModel, context: BuildContext) -> bool:
+    return any(name in context.in_scenes for name in (context.name, *(each.name for each in model.pictures)))
+
+
 def _is_left_to_a_scene(model: BackgroundModel, choices: LinkChoices, context: BuildContext) -> bool:
     """Tell whether a scene may stream it, so that it can have any number of tiles."""
-    is_in_scene = any(name in context.in_scenes for name in (context.name, *(each.name for each in model.pictures)))
     has_tile_budget = model.options.lossy or choices.slots
-    return is_in_scene and model.options.mode == "regular" and choices.allows_streaming and not has_tile_budget
+    return (
+        _is_in_scene(model, context)
+        and model.options.mode == "regular"
+        and choices.allows_streaming
+        and not has_tile_budget
+    )
 
 
 def _tiles(

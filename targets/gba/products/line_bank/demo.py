@@ -3,7 +3,8 @@
 from halfword.compiler.lines.model import WORLDS, max_corner
 from halfword.compiler.options import QUERY_BOX
 from halfword.formats import grid
-from halfword.targets.gba.demo import Demo, DemoLevel
+from halfword.targets.gba.demo import Demo
+from halfword.targets.gba.demo.levels import DemoLevel
 from halfword.targets.gba.grid_cost import choose_grid
 from halfword.targets.gba.products.line_bank import LineBank
 from halfword.targets.stored import StoredAsset

@@ -15,6 +15,8 @@ from halfword.targets.stored import StoredAsset
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from halfword.targets.gba.demo import Demo
+
 SCENES = "scenes"  # the folders in a build
 LINKED = "linked"
 
@@ -68,3 +70,6 @@ class CompiledScene(GbaProduct, frozen=True, kw_only=True, tag="scene"):
         from halfword.targets.gba.products.scene.verify import verify_scene
 
         return verify_scene(self, asset)
+
+    def add_to_demo(self, asset: StoredAsset, demo: Demo) -> None:
+        demo.add_scene(asset)

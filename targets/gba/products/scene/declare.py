@@ -67,8 +67,8 @@ def _constants(layout: SceneLayout) -> Iterator[tuple[str, int]]:
 def _definitions(scene: CompiledScene, variable: str, symbol: Naming) -> list[str]:
     layout = scene.layout
     lines = [f'#include "{header}"' for header in ["halfword.h", *(_header(asset, symbol) for asset in layout.assets)]]
-    lines += _array("hw_layer", "layers", [_layer_fields(layer, symbol) for layer in layout.layers])
-    lines += _array("hw_role", "cast", [_role_fields(role, symbol) for role in layout.cast])
+    lines += _array("hw_layer", f"{variable}_layers", [_layer_fields(layer, symbol) for layer in layout.layers])
+    lines += _array("hw_role", f"{variable}_cast", [_role_fields(role, symbol) for role in layout.cast])
     fields: dict[str, object] = {
         "display": hex(_display(layout)),
         "width": layout.width,
@@ -79,8 +79,8 @@ def _definitions(scene: CompiledScene, variable: str, symbol: Naming) -> list[st
         "obj_palette": symbol(scene.obj_palette) if scene.obj_palette else 0,
         "bg_colour_count": max(layout.bg_banks, 1) * GBA.bank_size,  # there is always a backdrop
         "obj_colour_count": layout.obj_banks * GBA.bank_size,
-        "layers": "layers" if layout.layers else 0,
-        "cast": "cast" if layout.cast else 0,
+        "layers": f"{variable}_layers" if layout.layers else 0,
+        "cast": f"{variable}_cast" if layout.cast else 0,
         "layer_count": len(layout.layers),
         "role_count": len(layout.cast),
     }

@@ -128,7 +128,7 @@ class CompiledSprite(GbaProduct, frozen=True, kw_only=True, tag="sprite"):
         return verify_sprite(self, asset)
 
     def add_to_demo(self, asset: StoredAsset, demo: Demo) -> None:
-        demo.add_actor(asset.record.name, self.read(asset))
+        demo.add_actor(self, asset)
 
 
 class CompiledRig(CompiledSprite, frozen=True, kw_only=True, tag="rig"):

@@ -1,0 +1,63 @@
+"""The lines that the demo plays on: a compiled level's, or bare ones for a background that has none."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from halfword.compiler.diagnostics import error
+from halfword.compiler.lines.model import Bank, Flag
+from halfword.compiler.options import QUERY_BOX
+from halfword.formats import grid, lnd
+from halfword.targets.gba.grid_cost import choose_grid
+from halfword.targets.gba.hardware import PLAYFIELD
+
+_MAX_SIDE = 65536
+_PLATFORM_SPACING = 48
+_HEADROOM = 64  # above a bare level's top platform
+_FRICTION = 64
+
+
+class DemoLevel(NamedTuple):
+    """A level's compiled files."""
+
+    name: str
+    bank: bytes
+    grids: list[bytes]  # one for each world
+    size: tuple[int, int]
+    start: tuple[int, int] | None = None
+
+
+def starting_at(level: DemoLevel, start: tuple[int, int]) -> DemoLevel:
+    """Return a level that begins at another point."""
+    x, y = start
+    width, height = level.size
+    if not (0 <= x <= width and 0 <= y <= height):
+        raise error(f"the start {start} is outside the level, which is {width} by {height}")
+    return level._replace(start=start)
+
+
+def side_on_level(size: tuple[int, int]) -> DemoLevel:
+    """Make a level with platforms all the way up, so that all of a picture can be seen."""
+    right, bottom = _far_corner(size)
+    heights = range(bottom - _PLATFORM_SPACING, _HEADROOM - 1, -_PLATFORM_SPACING)
+    return _walled_level(right, bottom, [(0, y, right, y, Flag.ONE_WAY) for y in heights])
+
+
+def top_down_level(size: tuple[int, int]) -> DemoLevel:
+    """Make a level that is only its four walls."""
+    right, bottom = _far_corner(size)
+    return _walled_level(right, bottom, [(0, 0, right, 0, Flag.STOPS_UP)])
+
+
+def _far_corner(size: tuple[int, int]) -> tuple[int, int]:
+    width, height = np.clip(size, PLAYFIELD.screen, _MAX_SIDE).tolist()
+    return width - 1, height - 1
+
+
+def _walled_level(right: int, bottom: int, inner_lines: list[tuple[int, int, int, int, Flag]]) -> DemoLevel:
+    floor = 0, bottom, right, bottom, Flag(0)
+    left_wall = 0, 0, 0, bottom, Flag.STOPS_UP | Flag.STOPS_LEFT
+    right_wall = right, 0, right, bottom, Flag(0)
+    bank = Bank.merge([np.array([(*line, _FRICTION) for line in (floor, left_wall, right_wall, *inner_lines)])])
+    line_grid = choose_grid(bank, 0, (right, bottom), QUERY_BOX)
+    return DemoLevel("", lnd.write(bank), [grid.write(line_grid)], (right + 1, bottom + 1))
