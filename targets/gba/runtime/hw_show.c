@@ -325,8 +325,10 @@ HW_ASSEMBLY int hw_show(HW_UNUSED hw_stage *stage, HW_UNUSED hw_instance *instan
 
 /* ---- Committing ---- */
 
-/* Give each figure that waits the slot that holds its frame. Failing that, and if `may_upload`, give it one that no
- * other uses in this frame. Returns whether any still waits. */
+/* Give each figure that waits the slot that holds its frame. Failing that, and if `may_upload`, give it the first that
+ * no other uses in this frame. Returns whether any still waits.
+ *
+ * It is called without `may_upload` first. After that, only a slot before the first free one can hold the frame. */
 HW_IWRAM_THUMB static int give_slots(hw_stage *stage, int may_upload)
 {
     int is_any_waiting = 0;
@@ -337,24 +339,22 @@ HW_IWRAM_THUMB static int give_slots(hw_stage *stage, int may_upload)
         if (!role)
             continue;
         const void *tiles = HW_AT(role->sprite.tiles, figure->tiles);
-        hw_slot *slots = &stage->slots[role->first_slot];
-        const int last = role->slot_count - 1;
-        int slot = last;
+        hw_slot *const first = &stage->slots[role->first_slot];
+        hw_slot *const end = first + role->slot_count;
+        const unsigned taken_since = may_upload ? stage->frame : 0;
+        hw_slot *slot = first;
 
-        while (slot >= 0 && slots[slot].tiles != tiles)
-            slot--;
-        if (slot < 0 && may_upload)
-            for (slot = last; slot >= 0 && slots[slot].used_in == stage->frame;)
-                slot--;
-        if (slot < 0) {
+        while (slot->tiles != tiles && slot->used_in >= taken_since && ++slot != end)
+            continue;
+        if (slot == end) {
             is_any_waiting = 1;
             continue;
         }
         figure->role = NULL;
-        figure->tiles = (uint32_t)(role->tile + slot * role->tile_count) * OBJ_TILE_BYTES;
-        slots[slot].used_in = stage->frame;
-        if (slots[slot].tiles != tiles) {
-            slots[slot].tiles = tiles;
+        figure->tiles = (uint32_t)(role->tile + (slot - first) * role->tile_count) * OBJ_TILE_BYTES;
+        slot->used_in = stage->frame;
+        if (slot->tiles != tiles) {
+            slot->tiles = tiles;
             hw_sprite_upload(&role->sprite, figure->frame, OBJ_TILE(0) + figure->tiles);
         }
     }

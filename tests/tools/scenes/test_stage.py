@@ -9,9 +9,14 @@ from halfword.compiler.graphics.art import OPAQUE, channels
 from halfword.targets.gba.products.scene import CompiledScene
 from halfword.targets.gba.products.scene.composite import Composite, ShownFigure
 from halfword.targets.gba.verify.crowds import Figure
+from halfword.targets.gba.verify.sprites import frames_after
 from halfword.targets.gba.verify.stage import ON_SCREEN, PAUSED, StageScript
 from halfword.tools.project.stored import asset_of
 from support.scenes import Project, colours, layout
+
+VRAM = 0x06000000
+OAM = 0x07000000
+OBJ_TILES = 0x10000 // 32  # in VRAM, the tiles before the sprites'
 
 
 def opened(*names):
@@ -96,3 +101,74 @@ def test_fades_and_swaps(game):
     assert (white == 0xFFFF).all()
     assert np.abs(channels(half) - channels(plain) / 2).max() <= 1
     assert (swapped == 0x1234 | OPAQUE).all()
+
+
+def test_instances_on_one_frame_share_its_tiles(game):
+    script, _ = opened("day")
+    script.load("day")
+    for frames in ((3, 3), (3, 5), (7, 7)):
+        for instance, frame in enumerate(frames):
+            script.play(instance, "hero", 0)
+            script.pose(instance, frame)
+            script.show(instance, 50 * instance, 50, how=PAUSED)
+        script.commit()
+    tiles = [tuple(console.words(OAM)[1:4:2] & 0x3FF) for console in script.consoles()]
+    assert [len(set(pair)) for pair in tiles] == [1, 2, 1]
+    assert tiles[0][0] == tiles[1][0]
+
+
+def test_a_frame_that_is_in_vram_is_not_uploaded_again(game):
+    script, _ = opened("day")
+    script.load("day")
+    script.play(0, "hero", 0)
+    script.play(1, "hero", 0)
+    for poses in ({0: 1, 1: 2}, {0: 1, 1: 2}, {1: 1, 0: 2}, {}, {1: 4, 0: 1}):
+        for instance, frame in poses.items():
+            script.pose(instance, frame)
+            script.show(instance, 50 * instance, 50, how=PAUSED)
+        script.commit()
+
+    (role,) = layout("day")["cast"]
+    uploaded = []
+    for console in script.consoles():
+        tiles = console.words(VRAM).reshape(-1, 8)[OBJ_TILES + role["first_tile"] :]
+        slots = tiles[: 2 * role["tile_count"]].reshape(2, -1)
+        uploaded.append(slots.any(axis=1).tolist())
+        slots[:] = 0  # so that an upload shows
+    assert uploaded == [[True, True], [False, False], [False, False], [False, False], [False, True]]
+
+
+def test_every_sort_of_tag_keeps_time(here):
+    """Short frames and counted passes leave hw_show's short cut."""
+    project = Project()
+    tags = {"loop": [0, 3], "twice": {"range": [1, 3], "repeat": 2}, "once": {"range": [3, 0], "repeat": 1}}
+    for duration in (7, 17, 40):
+        project.sprite(f"s{duration}", frames=4, side=8, duration=duration, tags=tags)
+    project.scene("clocks", sprites={"s7": 4, "s17": 4, "s40": 4})
+    project.built()
+    script, (clocks,) = opened("clocks")
+    cast = [(name, tag) for name in clocks.art for tag in range(len(tags))]
+    ticks = np.arange(30)
+    script.load("clocks")
+    for _ in ticks:
+        for instance, (name, tag) in enumerate(cast):
+            script.play(instance, name, tag)
+            script.show(instance, -100, 0)  # which must not make it run twice as fast
+            script.show(instance, 10 * instance, 0)
+        script.commit()
+
+    tiles = np.array([console.words(OAM)[1 : 2 * len(cast) : 2] & 0x3FF for console in script.consoles()])
+    first_tiles = {role["name"]: role["first_tile"] for role in layout("clocks")["cast"]}
+    for instance, (name, tag) in enumerate(cast):
+        art = clocks.art[name]
+        assert (tiles[:, instance] - first_tiles[name]).tolist() == frames_after(art, art.tags[tag], ticks).tolist()
+
+
+def test_the_layout_allows_for_fast_layers_and_many_slots(here):
+    project = Project()
+    project.background("rush", cells=(70, 40), tiles=3)
+    project.sprite("spark", frames=60, side=8, compression="lz77")
+    project.scene("fast", backgrounds=[{"name": "rush", "parallax": 4}])
+    project.scene("busy", sprites={"spark": 24})
+    assert project.proved("fast")["layers"][0]["form"] == "viewed"
+    assert project.proved("busy")["cast"][0]["slot_count"] == 24

@@ -15,15 +15,12 @@ from halfword.targets.gba.link.scenes.display import TEXT_BG, Display, ShownLaye
 from halfword.targets.gba.link.scenes.kept import Kept
 from halfword.targets.gba.link.scenes.members import Scene
 from halfword.targets.gba.link.scenes.tilesets import Pool, Shapes
+from halfword.targets.gba.link.scenes.vblank import layer_cycles
 from halfword.targets.gba.products.scene.layout import LayerForm, LayerLayout, Region, TextLayout, reserved_regions
 
 _TEXT_TILES = "the text's tiles"
 _TEXT_MAP = "the text's map"
 _TEXT_TILE_BYTES = tile_bytes(4)
-
-# What a commit takes at worst, when the camera moves 16 pixels each way.
-_SCROLL_CYCLES = 2 * 1800 + 300
-_STREAM_CYCLES_FOR_A_BYTE = 2 * 3
 
 
 class BackgroundMemory:
@@ -129,12 +126,12 @@ class BackgroundMemory:
         """Return the most that scrolling each background adds to a commit."""
         cycles: dict[str, int] = {}
         for shown in self._display.layers:
-            if any(shown.parallax) and self._form(shown) in ("viewed", "streamed"):
-                cycles[shown.layer.asset] = cycles.get(shown.layer.asset, 0) + _SCROLL_CYCLES
-        for asset in cycles:
-            pool = self._pool_of[asset]
-            if pool.streaming:
-                cycles[asset] += pool.streaming.step_bytes * _STREAM_CYCLES_FOR_A_BYTE * self._copies(pool)
+            asset = shown.layer.asset
+            form = self._form(shown)
+            streaming = self._pool_of[asset].streaming if form == "streamed" else None
+            step_bytes = streaming.step_bytes if streaming else 0
+            scrolling = layer_cycles(shown.parallax, form in ("viewed", "streamed"), step_bytes)
+            cycles[asset] = cycles.get(asset, 0) + scrolling
         return cycles
 
     def bytes_alone(self) -> int:

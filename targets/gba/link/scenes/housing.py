@@ -10,12 +10,10 @@ from typing import NamedTuple
 from halfword.formats.graphics import OAM_TILE_BYTES
 from halfword.targets.gba.hardware import GBA, VBLANK_CYCLES
 from halfword.targets.gba.link.scenes.needs import SpriteNeeds
+from halfword.targets.gba.link.scenes.vblank import slot_cycles
 
 TILE_COUNT = GBA.sprite_vram // OAM_TILE_BYTES
 
-_UPLOAD_CYCLES = 500  # to find a slot and start the copy
-_COPY_CYCLES = 2  # for each byte
-_UNPACK_CYCLES = 13
 _CHEAP_UPLOADS = 2500  # cycles in one frame, which are not worth any VRAM to save
 _DEAR_UPLOADS = VBLANK_CYCLES // 3  # and those that are worth all of it
 _SMALL_TILES = 32  # for each instance: between the two, only sprites this small are made resident
@@ -47,9 +45,7 @@ def smallest_housing(needs: SpriteNeeds, count: int) -> Housing:
     slot_count = min(count, needs.graphic_count)
     if not needs.is_packed and needs.total_tiles <= slot_count * needs.peak_tiles:
         return _resident(needs)
-    cycles_for_a_byte = _UNPACK_CYCLES if needs.is_packed else _COPY_CYCLES
-    upload = _UPLOAD_CYCLES + needs.peak_tiles * OAM_TILE_BYTES * cycles_for_a_byte
-    return Housing(slot_count, needs.peak_tiles, slot_count * upload)
+    return Housing(slot_count, needs.peak_tiles, slot_cycles(needs, count, slot_count))
 
 
 def house_cast(

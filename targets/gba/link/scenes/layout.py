@@ -13,13 +13,13 @@ from halfword.targets.gba.link.scenes.colours import SceneColours
 from halfword.targets.gba.link.scenes.display import Display
 from halfword.targets.gba.link.scenes.members import Scene
 from halfword.targets.gba.link.scenes.sprite_memory import SpriteMemory
+from halfword.targets.gba.link.scenes.vblank import COMMIT_CYCLES
 from halfword.targets.gba.products.scene.layout import SceneLayout, Totals
-
-_COMMIT_CYCLES = 2000  # with nothing to do
 
 _FEWER_COLOURS = "draw them in fewer or the same colours, set max_banks and lossy for one, or split the scene"
 _FEWER_TILES = "reuse more tiles, set max_tiles and lossy for one, use 4 bpp, lower text_tiles, or leave a layer out"
-_FEWER_SPRITES = "list fewer of them at once"
+_FEWER_SPRITES = "list fewer sprites at once"
+_LESS_TIME = ", do not compress them, or give a streamed layer a lower parallax"
 
 
 class Memories(NamedTuple):
@@ -67,7 +67,7 @@ def memory_faults(memories: Memories) -> Iterator[Diagnostic]:
         ("it needs", "objects", objects, GBA.max_objects - scene.settings.reserve.objects, ""),
         ("it needs", "matrices", matrices, GBA.max_matrices, ', or set form = "baked" for a character'),
         ("it needs", "slots for frames", sprites.slots(), GBA.max_objects, ", or keep fewer"),
-        ("its worst frame needs", "cycles", _vblank_cycles(memories), VBLANK_CYCLES, ", or do not compress them"),
+        ("its worst frame needs", "cycles", _vblank_cycles(memories), VBLANK_CYCLES, _LESS_TIME),
     )
     for subject, unit, amounts, room, more_advice in limits:
         if (total := sum(amounts.values())) > room:
@@ -110,7 +110,7 @@ def describe(memories: Memories, assets: Assets, colours: SceneColours) -> Scene
 
 def _vblank_cycles(memories: Memories) -> dict[str, int]:
     each_asset = memories.backgrounds.vblank_cycles() | memories.sprites.vblank_cycles()
-    return {"the commit itself": _COMMIT_CYCLES, **each_asset}
+    return {"the commit itself": COMMIT_CYCLES, **each_asset}
 
 
 def _alone(memories: Memories, assets: Assets) -> Totals:

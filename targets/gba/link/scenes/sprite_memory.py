@@ -11,13 +11,10 @@ from halfword.targets.gba.link.scenes.housing import TILE_COUNT, house_cast, pla
 from halfword.targets.gba.link.scenes.kept import Kept
 from halfword.targets.gba.link.scenes.members import Scene
 from halfword.targets.gba.link.scenes.needs import SpriteNeeds
+from halfword.targets.gba.link.scenes.vblank import oam_cycles
 from halfword.targets.gba.products.scene.layout import Region, RoleLayout, reserved_regions
 
 _BITMAP_TILES = 512  # the first ones, which a bitmap takes
-
-# What a commit takes to write each to OAM.
-_OBJECT_CYCLES = 60
-_MATRIX_CYCLES = 120
 
 
 class SpriteMemory:
@@ -54,7 +51,7 @@ class SpriteMemory:
 
     def vblank_cycles(self) -> dict[str, int]:
         """Return the most that each sprite adds to a commit."""
-        writing = self.for_all_instances(lambda needs: _OBJECT_CYCLES * needs.objects + _MATRIX_CYCLES * needs.matrices)
+        writing = self.for_all_instances(oam_cycles)
         return {asset: cycles + self._placed[asset].housing.upload_cycles for asset, cycles in writing.items()}
 
     def roles(self, colours: SceneColours) -> Iterator[RoleLayout]:

@@ -23,7 +23,7 @@ from halfword.targets.gba.verify.crowds import Figure, Scanlines, frame_picture
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH
 from halfword.targets.gba.verify.screenshots import compare
 from halfword.targets.gba.verify.sprites import frames_after
-from halfword.targets.gba.verify.stage import LAYER, MIRRORED, Action, StageScript
+from halfword.targets.gba.verify.stage import LAYER, MIRRORED, PAUSED, Action, StageScript
 from halfword.targets.product import Check
 from halfword.targets.stored import StoredAsset
 
@@ -82,10 +82,14 @@ class _Director:
         self._script = script
         self._random = random.Random(0)
         self._instances: dict[int, _Instance] = {}
+        self._counts = {role.name: role.count for role in layout.cast}
         self._tick = 0
 
     def shots(self) -> list[_Shot]:
-        """Jump to the corners, the middle and beyond the edge, and scroll a little from each."""
+        """Jump to the corners, the middle and beyond the edge, and scroll a little from each.
+
+        Last come the dearest commits, in which each instance is posed on a frame of its own, and a new one each time.
+        """
         right = self._layout.width - WIDTH
         bottom = self._layout.height - HEIGHT
         self._script.load(self._layout.name)
@@ -97,6 +101,10 @@ class _Director:
                 x += step_x
                 y += step_y
                 shots.append(self._shoot((x, y), is_jump=False))
+        for step_x, step_y in _STEPS:
+            x += step_x
+            y += step_y
+            shots.append(self._shoot((x, y), is_jump=False, is_posed=True))
         return shots
 
     def _recast(self) -> None:
@@ -104,8 +112,7 @@ class _Director:
         colourings: dict[str, list[str]] = {}
         for member in self._layout.cast:
             colourings.setdefault(member.asset, []).append(member.name)
-        counts = {role.asset: role.count for role in self._layout.cast}
-        cast = [names for asset, names in colourings.items() for _ in range(counts[asset])]
+        cast = [names for names in colourings.values() for _ in range(self._counts[names[0]])]
         for number, names in enumerate(cast):
             role = self._random.choice(names)
             tag = self._random.randrange(len(sheet_of(self._art[role]).tags))
@@ -114,21 +121,26 @@ class _Director:
             self._instances[number] = _Instance(role, tag, first_tick)
             self._script.play(number, role, tag)
 
-    def _shoot(self, camera: tuple[int, int], is_jump: bool) -> _Shot:
+    def _shoot(self, camera: tuple[int, int], is_jump: bool, is_posed: bool = False) -> _Shot:
         self._script.camera(*camera)
         scanlines = Scanlines()
         figures = []
         for number in self._random.sample(list(self._instances), len(self._instances)):
             role, tag, first_tick = self._instances[number]
             sheet = sheet_of(self._art[role])
-            frame = int(frames_after(sheet, sheet.tags[tag], np.array([self._tick - first_tick]))[0])
+            if is_posed:
+                frame = (number + self._tick * self._counts[role]) % len(self._art[role].poses)
+                self._script.pose(number, frame)
+            else:
+                frame = int(frames_after(sheet, sheet.tags[tag], np.array([self._tick - first_tick]))[0])
             figure = self._place(self._art[role], frame, scanlines)
             depth = self._random.choice(_DEPTHS)
             if figure:
                 figures.append(ShownFigure(role, figure, depth))
             else:
                 figure = Figure(frame, -10 * WIDTH, 0, False)
-            self._script.show(number, camera[0] + figure.x, camera[1] + figure.y, depth, MIRRORED * figure.mirrored)
+            how = (MIRRORED if figure.mirrored else 0) | (PAUSED if is_posed else 0)
+            self._script.show(number, camera[0] + figure.x, camera[1] + figure.y, depth, how)
         text = self._print()
         self._script.commit()
         self._tick += 1
