@@ -513,7 +513,7 @@ typedef struct {
     hw_shown *free_figure;
     hw_oam oam;
     uint32_t objects[2 * HW_OAM_OBJECTS];
-    int objects_in_use, has_slots, has_views, is_showing, fade, fade_shown, copy_count;
+    int first_object, objects_in_use, has_slots, has_views, is_showing, fade, fade_shown, copy_count;
     hw_canvas text; /* for hw_print, if the scene has fonts */
     hw_layer_state layers[4]; /* by the number of the BG */
     hw_copy copies[HW_MAX_COPIES];

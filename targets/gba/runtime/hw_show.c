@@ -401,9 +401,15 @@ static void write_matrices(const hw_stage *stage)
     }
 }
 
+static void hide_objects(int first, int end)
+{
+    for (int i = first; i < end; i++)
+        OAM[OBJECT_WORDS * i] = HW_HIDDEN_OBJECT;
+}
+
 static void start_frame(hw_stage *stage)
 {
-    stage->oam.objects = stage->scene->first_object;
+    stage->oam.objects = stage->first_object;
     stage->oam.matrices = 0;
     stage->free_figure = stage->figures;
     stage->rearmost.figure = NULL;
@@ -416,6 +422,9 @@ void hw_start_figures(hw_stage *stage)
 {
     const hw_scene *scene = stage->scene;
 
+    /* No commit would hide the last scene's objects where this one reserves them. */
+    hide_objects(stage->first_object, HW_MIN(stage->objects_in_use, scene->first_object));
+    stage->first_object = scene->first_object;
     stage->priority = scene->priority;
     stage->oam.oam = (volatile uint16_t *)stage->objects;
     stage->objects_in_use = HW_OAM_OBJECTS;
@@ -433,8 +442,7 @@ void hw_commit(hw_stage *stage)
         hide_waiting(stage);
     if (stage->rearmost.figure)
         write_objects(stage->objects, stage->rearmost.figure, OAM + OBJECT_WORDS * used);
-    for (int i = stage->objects_in_use - 1; i >= used; i--)
-        OAM[OBJECT_WORDS * i] = HW_HIDDEN_OBJECT;
+    hide_objects(used, stage->objects_in_use);
     stage->objects_in_use = used;
     write_matrices(stage);
     hw_commit_layers(stage);
