@@ -9,7 +9,8 @@ import jinja2
 
 from halfword.compiler.diagnostics import HalfwordError
 from halfword.formats import png
-from halfword.formats.asset import SUFFIX
+from halfword.formats.asset import SUFFIX, File
+from halfword.targets.gba.products.scene import LinkedCopy, linked_folder
 from halfword.targets.product import ViewOptions
 from halfword.targets.stored import StoredAsset
 from halfword.tools.project.snapshot import AssetRow, Project, Summary
@@ -32,12 +33,24 @@ def write_report(path: Path, project: Project, summary: Summary, workers: int | 
 
 def _describe(row: AssetRow, out: Path) -> dict[str, object]:
     asset = asset_of(out / row["folder"] / f"{row['name']}{SUFFIX}")
-    described: dict[str, object] = {**row, "files": asset.record.files, "facts": asset.record.facts, "views": []}
+    files = _files_in_rom(asset, row, out)
+    described: dict[str, object] = {**row, "files": files, "facts": asset.record.facts, "views": []}
     try:
         described["views"] = list(_views(asset))
     except HalfwordError as caught:
         described["no_preview"] = caught.diagnostics[0].message
     return described
+
+
+def _files_in_rom(asset: StoredAsset, row: AssetRow, out: Path) -> list[File]:
+    """List an asset's files, with those of any linked copy in the place of its own."""
+    files = {file.name: file for file in asset.record.files}
+    record = out / linked_folder(row["folder"]) / f"{row['name']}{SUFFIX}"
+    if record.exists():
+        copy = asset_of(record)
+        if copy.required(LinkedCopy).source == row["folder"]:
+            files |= {file.name: file for file in copy.record.files}
+    return list(files.values())
 
 
 def _views(asset: StoredAsset) -> Iterator[dict[str, object]]:

@@ -103,7 +103,8 @@ def _draw_side(image: Image.Image, draw: ImageDraw.ImageDraw, side: _Side, top: 
         _fill(draw, left, top, region.start, region.size, colour)
         y = top + number * _LINE
         draw.rectangle((legend_left, y + 2, legend_left + 8, y + 10), colour)
-        draw.text((legend_left + 14, y), f"{region.size:,} at {region.start:#x}: {one_row(region.name)}"[:62], INK)
+        label = f"{region.size:,} at {region.start:#x}: {one_row(region.name)}"
+        draw.text((legend_left + 14, y), _clipped(label, 62), INK)
 
     palette_right = palette_left + GBA.bank_size * _SWATCH
     draw.rectangle((palette_left, top, palette_right - 1, top + GBA.bank_count * _SWATCH - 1), _FREE)
@@ -111,7 +112,11 @@ def _draw_side(image: Image.Image, draw: ImageDraw.ImageDraw, side: _Side, top: 
         image.paste(draw_palette(side.palette, _PALETTE_SCALE), (palette_left, top))
     for bank in range(bank_count):
         users = [one_row(name) for name, first, count in side.bank_users if first <= bank < first + count]
-        draw.text((palette_right + 6, top + bank * _SWATCH - 1), f"{bank}: {', '.join(users)}"[:32], INK)
+        draw.text((palette_right + 6, top + bank * _SWATCH - 1), _clipped(f"{bank}: {', '.join(users)}", 34), INK)
+
+
+def _clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
 
 
 def _fill(draw: ImageDraw.ImageDraw, left: int, top: int, start: int, size: int, colour: str) -> None:
