@@ -5,6 +5,7 @@ scene to scene. So each function here takes the palettes of all the scenes that 
 """
 
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from halfword.compiler.graphics.banks import pack_banks
@@ -102,6 +103,14 @@ def place_anywhere(pattern: Pattern, palettes: Sequence[Palette], order: Sequenc
             for palette in palettes:
                 palette.add([colour if i == within_bank else FREE for i in range(BANK_SIZE)], bank)
     return indices
+
+
+def add_at_one_bank(additions: Sequence[tuple[Pattern, Palette]]) -> int:
+    """Add each pattern to its palette, at the first bank that suits them all. Return that bank."""
+    bank = next(bank for bank in count() if all(palette.accepts(pattern, bank) for pattern, palette in additions))
+    for pattern, palette in additions:
+        palette.add(pattern, bank)
+    return bank
 
 
 def rearranged(pattern: Pattern, indices: Sequence[int]) -> list[int]:

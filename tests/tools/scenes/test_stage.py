@@ -172,3 +172,29 @@ def test_the_layout_allows_for_fast_layers_and_many_slots(here):
     project.scene("busy", sprites={"spark": 24})
     assert project.proved("fast")["layers"][0]["form"] == "viewed"
     assert project.proved("busy")["cast"][0]["slot_count"] == 24
+
+
+def test_what_is_kept_stays_put_beside_reserves_and_fixed_colours(here):
+    project = Project()
+    project.background("fixed", palette=colours(40), bpp=8, blank_tile=True)
+    project.font("small")
+    project.scene("plain", fonts=["small"], keep=["small"], reserve={"bg_tiles": 3})
+    project.scene("rich", backgrounds=["fixed"], fonts=["small"], keep=["small"])
+    project.built()
+    assert layout("plain")["text"] == project.proved("rich")["text"]
+
+
+def test_a_scene_hides_earlier_objects_where_it_reserves_them(here):
+    project = Project()
+    project.sprite("hero")
+    project.scene("first", sprites={"hero": 1})
+    project.scene("second", sprites={"hero": 1}, reserve={"objects": 4})
+    project.built()
+    script, (_, second) = opened("first", "second")
+    script.load("first")
+    script.play(0, "hero", 0)
+    script.show(0, 50, 50)
+    script.commit(present=False)
+    script.load("second")
+    script.commit()
+    assert np.array_equal(next(script.screenshots()), second.screen((0, 0), [], None))

@@ -38,7 +38,9 @@ class BackgroundMemory:
         self._fonts = assets.only("font", scene.assets)
         self._keeps_text = bool(assets.only("font", scene.kept))
         self._text_tiles = kept.text_tiles if self._keeps_text else scene.settings.text_tiles
-        self.reserved_bytes = scene.settings.reserve.bg_tiles * OAM_TILE_BYTES
+        keeps_tiles = self._keeps_text or assets.only("background", scene.kept)
+        reserved_tiles = kept.reserved_bg_tiles if keeps_tiles else scene.settings.reserve.bg_tiles
+        self.reserved_bytes = reserved_tiles * OAM_TILE_BYTES
 
     @cached_property
     def blocks(self) -> list[Block]:

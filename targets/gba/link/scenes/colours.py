@@ -10,6 +10,7 @@ from halfword.compiler.scenes.palettes import (
     Palette,
     Pattern,
     PlacedBank,
+    add_at_one_bank,
     place_anywhere,
     place_banks,
     rearranged,
@@ -86,9 +87,13 @@ class SceneColours:
                     self._faults.add(f"{self._scenes[group.scenes[0]].key}.fonts", message, "draw them in fewer")
                 else:
                     self.of[asset] = Colouring(rearranged(pattern, indices), {}, indices)
-        for scene, bank in banks.items():
-            if self._assets.only("font", self._scenes[scene].assets):
-                self.text_banks[scene] = self.bg[scene].add_anywhere(bank.entries or [FREE] * BANK_SIZE)
+        patterns = {scene: bank.entries or [FREE] * BANK_SIZE for scene, bank in banks.items()}
+        keeping = [name for name, scene in self._scenes.items() if self._assets.only("font", scene.kept)]
+        kept_bank = add_at_one_bank([(patterns[scene], self.bg[scene]) for scene in keeping])  # the map names it
+        self.text_banks = dict.fromkeys(keeping, kept_bank)
+        for scene, pattern in patterns.items():
+            if scene not in keeping and self._assets.only("font", self._scenes[scene].assets):
+                self.text_banks[scene] = self.bg[scene].add_anywhere(pattern)
 
     def _add_backgrounds(self, group: Group, joint_pattern: Callable[[Sequence[str]], Pattern]) -> None:
         waiting = [asset for asset in self._assets.only("background", group.assets) if asset not in self.of]

@@ -91,8 +91,14 @@ def padded_shapes(
     chosen: dict[tuple[str, str], tuple[tuple[int, int], Scene]] = {}
     for scene, display in zip(scenes, displays, strict=True):
         for shown in display.layers:
-            can_pad = not assets.background(shown.layer.asset).choices.keeps_tiles
-            shape = padded_shape(shown.picture, shown.repeats if can_pad else (True, True))
+            shape = padded_shape(shown.picture, shown.repeats)
+            is_padded = shape != (shown.picture.rows, shown.picture.columns)
+            if is_padded and assets.background(shown.layer.asset).choices.keeps_tiles:
+                message = (
+                    f"{shown.layer.name!r} is smaller than the screen, and its tiles are fixed, so it would repeat"
+                )
+                advice = "leave out its plain, tileset or blank_tile, draw it at 240 by 160, or set repeat = true"
+                faults.add(f"{scene.key}.backgrounds", message, advice)
             earlier, other = chosen.setdefault((shown.layer.asset, shown.layer.file), (shape, scene))
             if earlier != shape:
                 message = (

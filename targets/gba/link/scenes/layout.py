@@ -43,7 +43,7 @@ def colour_faults(scene: Scene, assets: Assets, colours: SceneColours) -> Iterat
     for what, palette, reserved, users in sides:
         room = GBA.bank_count - reserved
         if palette.bank_count > room:
-            takers = _takers({asset: _colour_count(asset, assets) for asset in users}, "colours")
+            takers = _takers({asset: _colour_count(asset, assets) for asset in users}, " colours")
             message = f"its {what} need {palette.bank_count} palette banks, and there are {room}: {takers}"
             yield Diagnostic(f"{scene.key}: {message}", _FEWER_COLOURS)
 
@@ -58,7 +58,7 @@ def memory_faults(memories: Memories) -> Iterator[Diagnostic]:
         message = f"its backgrounds need {total:,} bytes of VRAM, and there are {room:,}"
         if total <= room:
             message += ", but not where their maps can reach them"
-        yield Diagnostic(f"{scene.key}: {message}: {_takers(sizes, 'bytes')}", _FEWER_TILES)
+        yield Diagnostic(f"{scene.key}: {message}: {_takers(sizes)}", _FEWER_TILES)
 
     objects = sprites.for_all_instances(lambda needs: needs.objects)
     matrices = sprites.for_all_instances(lambda needs: needs.matrices)
@@ -72,7 +72,7 @@ def memory_faults(memories: Memories) -> Iterator[Diagnostic]:
     for subject, unit, amounts, room, more_advice in limits:
         if (total := sum(amounts.values())) > room:
             where = " in the vertical blank" if unit == "cycles" else ""
-            message = f"{subject} {total:,} {unit}{where}, and there are {room:,}: {_takers(amounts, unit.split()[0])}"
+            message = f"{subject} {total:,} {unit}{where}, and there are {room:,}: {_takers(amounts)}"
             yield Diagnostic(f"{scene.key}: {message}", _FEWER_SPRITES + more_advice)
             return  # the later ones mostly follow from it
 
@@ -131,7 +131,7 @@ def _colour_count(asset: str, assets: Assets) -> int:
     return len(colours_of(assets.font(asset) if assets.sort(asset) == "font" else assets.background(asset).pattern))
 
 
-def _takers(amounts: Mapping[str, int], unit: str) -> str:
+def _takers(amounts: Mapping[str, int], unit: str = "") -> str:
     """List what takes the most of something."""
     ranked = sorted(amounts.items(), key=lambda item: -item[1])
-    return abridged((f"{name} {amount:,}" for name, amount in ranked if amount), 6) + f" ({unit})"
+    return abridged((f"{name} ({amount:,}{unit})" for name, amount in ranked if amount), 6)

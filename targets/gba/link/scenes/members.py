@@ -142,7 +142,14 @@ class _Catalogue:
                 faults.add(f"{scene.key}.keep", f"the scene does not list {kept!r}", suggest(kept, listed, "names"))
             scene.kept += asset_of.get(kept, [])
         if any(layer.asset in scene.kept and layer.file.endswith(".bitmap") for layer in scene.layers):
-            faults.add(f"{scene.key}.keep", "a bitmap takes all the backgrounds' VRAM, so it cannot be kept", "")
+            faults.add(
+                f"{scene.key}.keep",
+                "a bitmap takes all the backgrounds' VRAM, so it cannot be kept",
+                "leave it out of keep",
+            )
+        if settings.reserve.bg_tiles and any(layer.file.endswith(".bitmap") for layer in scene.layers):
+            message = "a bitmap takes all the backgrounds' VRAM, so no bg_tiles can be reserved"
+            faults.add(f"{scene.key}.reserve", message, "leave bg_tiles out")
         return scene
 
     def _find(self, sort: Sort, name: str) -> LinkUnit:
