@@ -1,4 +1,4 @@
-"""Scenes: the cycles of 32 sprites, and the memory and build time of scenes of real art.
+"""Scenes: the cycles of 32 sprites and of each call, and the memory, load and build time of scenes of real art.
 
 With BUTANO set to a copy of Butano, its examples' art is laid out too.
 """
@@ -16,10 +16,25 @@ from timing import DATA
 
 from halfword.targets.gba.verify import rom
 from halfword.targets.gba.verify.emulator import EWRAM, running
+from halfword.targets.gba.verify.stage import Action, StageScript
 from halfword.tools import api
+from halfword.tools.project.stored import asset_of
 
 PROGRAM = Path(__file__).with_suffix(".c")
 COUNT = 32
+FRAME_CYCLES = 280_896
+CALLS = (
+    "hw_commit, idle",
+    "hw_camera_move",
+    "hw_camera_follow",
+    "hw_play, of what is playing",
+    "hw_play, of another tag",
+    "hw_show",
+    "hw_show, off the screen",
+    "hw_fade",
+    "hw_swap_palette",
+    "hw_commit of those: one sprite, a fade and 16 colours",
+)
 TOTALS = ("bg_banks", "obj_banks", "bg_bytes", "obj_bytes")
 
 
@@ -31,13 +46,14 @@ def build(folder, tables):
 
 
 def time_crowd(folder, kinds, frames, flags=()):
-    """Every instance changes frame at the same moment, which is the worst case."""
+    """Every instance changes frame at the same moment, which is the worst case. Return each call's cycles."""
     random = np.random.default_rng(0)
     names = [f"s{number}" for number in range(kinds)]
     for name in names:
         palette = np.array([[0, 0, 0, 0], *([*random.integers(256, size=3), 255] for _ in range(3))], np.uint8)
         Image.fromarray(palette[random.integers(4, size=(16, 16 * frames))]).save(folder / f"{name}.png")
-    sprites = {name: {"sources": f"{name}.png", "frame": [16, 16]} for name in names}
+    tags = {"forwards": [0, frames - 1], "backwards": [frames - 1, 0]}
+    sprites = {name: {"sources": f"{name}.png", "frame": [16, 16], "tags": tags} for name in names}
     build(folder, {"sprites": sprites, "scenes": {"crowd": {"sprites": dict.fromkeys(names, COUNT // kinds)}}})
 
     generated = folder / "build" / "src"
@@ -50,9 +66,19 @@ def time_crowd(folder, kinds, frames, flags=()):
         results[0] = 0
         while not results[0]:
             console.run()
-        cycles = results[3 : 2 + results[0]]  # the first frame also looks up each instance's sprite
+        first, cycles, calls = np.split(results[1 : 1 + results[0]], [1, -len(CALLS)])
         title = f"{COUNT} of {kinds:2} sprites of {frames} frames, {'sorted by y' if flags else 'at one depth'}"
-        print(f"{title}: mean {cycles.mean():,.0f}, worst {cycles.max():,}")
+        print(f"{title}: mean {cycles.mean():,.0f}, worst {cycles.max():,}, the scene's first frame {first[0]:,}")
+        return dict(zip(CALLS, calls.tolist(), strict=True))
+
+
+def entering_cycles(folder, name):
+    """Load a scene, place its camera and commit."""
+    script = StageScript([asset_of(folder / "build" / "scenes" / name / f"{name}.asset.json")])
+    script.load(name)
+    script.camera(0, 0)
+    script.commit(present=False)
+    return sum(script.cycles(action)[0] for action in (Action.LOAD, Action.CAMERA, Action.COMMIT))
 
 
 def shared_art():
@@ -101,12 +127,18 @@ def lay_out(title, folder, tables):
     for key in TOTALS:
         together = sum(layout[key] for layout in layouts)
         print(f"  {key}: {together:,}, against {sum(layout['alone'][key] for layout in layouts):,} alone")
+    frames = {layout["name"]: entering_cycles(folder, layout["name"]) / FRAME_CYCLES for layout in layouts}
+    slowest = max(frames, key=frames.get)
+    print(f"  frames to enter one: median {np.median([*frames.values()]):.2f}, {slowest} {frames[slowest]:.2f}")
 
 
 def main():
-    for kinds, frames, flags in ((1, 4, ()), (8, 6, ()), (32, 4, ()), (32, 4, ("-DSORTED",))):
+    calls = []
+    for kinds, frames, flags in ((1, 4, ()), (8, 6, ()), (32, 4, ()), (32, 4, ("-DSORTED",)), (32, 16, ())):
         with tempfile.TemporaryDirectory() as folder:
-            time_crowd(Path(folder), kinds, frames, flags)
+            calls.append(time_crowd(Path(folder), kinds, frames, flags))
+    for call, cycles in calls[0].items():
+        print(f"{call}: {cycles:,}")
     for title, tables in (("shared art", shared_art), ("Butano's examples", butano_art)):
         if tables is shared_art or "BUTANO" in os.environ:
             with tempfile.TemporaryDirectory() as folder:
