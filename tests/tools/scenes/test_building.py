@@ -1,6 +1,8 @@
 """Scenes in a build: what is relinked, what reaches the ROM, and what `verify` catches."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -95,7 +97,7 @@ def test_a_failed_build_leaves_the_sources_and_the_next_is_still_small(game):
 
 def test_the_whole_build_verifies_and_a_wrong_palette_does_not(game):
     assert api.verify("build").errors == []
-    palette = Path("build/scenes/day/day.obj.pal")
+    palette = Path("build/scenes/day/day.scene.obj.pal")
     palette.write_bytes(palette.read_bytes()[::-1])
     (fault,) = api.verify("build/scenes/day").errors
     assert "the console draws pixel" in fault.message
@@ -116,3 +118,22 @@ def test_names_in_any_script(here):
     project.scene("森", backgrounds=["森 1"], sprites={"勇者": 1})
     project.built()
     assert api.verify("build").errors == []
+
+
+def test_a_background_may_be_named_after_its_scene(here):
+    project = Project()
+    project.background("cave_bg")
+    project.sprite("cave_obj")
+    project.scene("cave", backgrounds=["cave_bg"], sprites={"cave_obj": 1})
+    assert project.proved("cave")["layers"][0]["name"] == "cave_bg"
+
+
+def test_a_project_without_scenes_does_not_import_their_linker(here):
+    project = Project()
+    project.sprite("hero")
+    project.built()
+    project.sprite("hero", seed=1)
+    script = "import sys; from halfword.tools import api; print(api.build(jobs=1)['built'], *sys.modules)"
+    words = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert words[0] == "['sprites/hero']"
+    assert "halfword.targets.gba.link.scenes" not in words

@@ -89,7 +89,7 @@ def test_a_named_palette_is_kept_whole_and_shared_only_by_those_that_name_it(pro
     project.scene("dark", sprites={"owl": 1, "bat": 1, "moth": 1})
     banks = {role["name"]: role["first_bank"] for role in project.proved("dark")["cast"]}
     assert banks["owl"] == banks["bat"] != banks["moth"]
-    stored = Path("build/scenes/dark/dark.obj.pal").read_bytes()[32 * banks["owl"] :][:32]
+    stored = Path("build/scenes/dark/dark.scene.obj.pal").read_bytes()[32 * banks["owl"] :][:32]
     assert stored == Path("build/palettes/night/night.pal").read_bytes()
 
 
@@ -115,4 +115,4 @@ def test_too_many_banks_names_what_takes_them(project):
 def test_the_backdrop_can_be_chosen(project):
     project.scene("plain", backdrop="#ff0080")
     assert project.proved("plain")["bg_banks"] == 0
-    assert Path("build/scenes/plain/plain.bg.pal").read_bytes()[:2] == (31 | 16 << 10).to_bytes(2, "little")
+    assert Path("build/scenes/plain/plain.scene.bg.pal").read_bytes()[:2] == (31 | 16 << 10).to_bytes(2, "little")

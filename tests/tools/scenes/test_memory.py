@@ -129,6 +129,7 @@ def test_a_sprite_takes_a_slot_for_each_instance_unless_uploads_would_be_dear(pr
         ({"backgrounds": ["placed"]}, "tiles/placed has a first_tile or a first_bank / leave them out"),
         ({"backgrounds": [{"name": "bar", "repeat": False}]}, "'bar' is smaller than the screen, and its tiles are"),
         ({"backgrounds": ["photo"], "reserve": {"bg_tiles": 1}}, "so no bg_tiles can be reserved"),
+        ({"sprites": {"text": 1}, "fonts": ["small"]}, "an asset called 'text' would have the same constants"),
         ({"backgrounds": ["skye"]}, "there is no background 'skye' for the console / did you mean 'sky'?"),
         ({"backgrounds": ["dot"]}, "sprites/dot goes in sprites"),
         ({"sprites": {"dot": 1}, "keep": ["sky"]}, "scenes.it.keep: the scene does not list 'sky'"),
@@ -138,6 +139,7 @@ def test_what_cannot_fit_is_explained(project, keys, expected):
     project.sprite("big", frames=20, side=64)
     project.sprite("packed", colours(1), frames=4, side=64, compression="lz77")
     project.sprite("dot", side=8)
+    project.sprite("text", side=8)
     project.background("sky")
     project.background("placed", first_tile=5)
     project.background("bar", cells=(30, 2), plain=True)

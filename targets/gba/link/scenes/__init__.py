@@ -163,8 +163,8 @@ def _scene_step(memories: Memories, layout: SceneLayout, colours: SceneColours) 
 
     def make() -> list[tuple[FileTarget, Built]]:
         product = CompiledScene(
-            bg_palette=f"{name}.bg.pal",
-            obj_palette=f"{name}.obj.pal" if obj_colours else None,
+            bg_palette=f"{name}.scene.bg.pal",
+            obj_palette=f"{name}.scene.obj.pal" if obj_colours else None,
             document=f"{name}.scene.json",
             layout=layout,
         )
