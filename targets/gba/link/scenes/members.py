@@ -142,16 +142,12 @@ class _Catalogue:
                 faults.add(f"{scene.key}.keep", f"the scene does not list {kept!r}", suggest(kept, listed, "names"))
             scene.kept += asset_of.get(kept, [])
         if any(layer.asset in scene.kept and layer.file.endswith(".bitmap") for layer in scene.layers):
-            faults.add(
-                f"{scene.key}.keep",
-                "a bitmap takes all the backgrounds' VRAM, so it cannot be kept",
-                "leave it out of keep",
-            )
+            message = "a bitmap takes all the backgrounds' VRAM, so it cannot be kept"
+            faults.add(f"{scene.key}.keep", message, "leave it out of keep")
         drawn = [*(layer.name for layer in scene.layers), *settings.sprites, *settings.characters]
         if settings.fonts and "text" in map(str.lower, drawn):
-            faults.add(
-                scene.key, "an asset called 'text' would have the same constants as the fonts' layer", "rename it"
-            )
+            message = "an asset called 'text' would have the same constants as the fonts' layer"
+            faults.add(scene.key, message, "rename it")
         if settings.reserve.bg_tiles and any(layer.file.endswith(".bitmap") for layer in scene.layers):
             message = "a bitmap takes all the backgrounds' VRAM, so no bg_tiles can be reserved"
             faults.add(f"{scene.key}.reserve", message, "leave bg_tiles out")
