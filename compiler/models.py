@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from halfword.compiler.arrays import Bytes
     from halfword.compiler.butano import ArrayName, ItemShape
     from halfword.compiler.fonts.model import Font
+    from halfword.compiler.graphics.changes import PictureChanges
     from halfword.compiler.graphics.conversion import Conversion, Storage
     from halfword.compiler.graphics.frames import Animation, SpriteFrame
     from halfword.compiler.graphics.picture import Picture
@@ -88,6 +89,8 @@ class BackgroundPicture(Struct, frozen=True):
     picture: Picture
     parallax: tuple[float, float] | None = None  # how fast it scrolls, if it is drawn from a map
     layers: Sequence[str] = ()  # the names of the map's layers that are in it
+    is_foreground: bool = False
+    changes: PictureChanges | None = None
 
 
 class BackgroundModel(Struct, frozen=True, kw_only=True):

@@ -66,6 +66,11 @@ class BackgroundOptions(TileOptions, frozen=True, kw_only=True):
     plain: bool = False  # every cell is a tile of its own, in reading order
     tileset: str | None = None  # a picture whose cells, in reading order, are the tiles
 
+    # For a map's art. The first two are on in a scene or a room, and otherwise off.
+    animate: bool | None = None  # play its tiles' animations
+    foreground: bool | tuple[str, ...] | None = None  # split off what is in front of the actors, or the layers named
+    groups: tuple[str | tuple[str, ...], ...] = ()  # the layers of each background, from the back
+
 
 class SpriteOptions(ColourOptions, frozen=True, kw_only=True):
     """How to store an animation."""

@@ -49,9 +49,14 @@ class Painter:
         self._load = cache(load)
         self._tile_image = cache(self._make_tile_image)
         self._skip_missing = skip_missing
+        self._moment = 0
 
-    def paint(self, layers: Sequence[Layer], to_picture: Matrix, size: tuple[int, int]) -> Image.Image:
-        """Return the layers drawn in order, as RGBA. `to_picture` takes the map's pixels to the picture's."""
+    def paint(self, layers: Sequence[Layer], to_picture: Matrix, size: tuple[int, int], moment: int = 0) -> Image.Image:
+        """Return the layers drawn in order, as RGBA, `moment` milliseconds into their animations.
+
+        `to_picture` takes the map's pixels to the picture's.
+        """
+        self._moment = moment
         width, height = size
         if width * height > MAX_PIXELS:
             message = f"its art would be {width:,} by {height:,} pixels; the limit is {MAX_PIXELS:,}"
@@ -117,7 +122,8 @@ class Painter:
         corners = apply(matrix, rectangle(*tile.size)).clip(-_MAX_COORDINATE, _MAX_COORDINATE)
         left, top = nearest(corners.min(axis=0)).tolist()
         right, bottom = nearest(corners.max(axis=0)).tolist()
-        if not tile.picture:
+        picture = tile.picture_at(self._moment)
+        if not picture:
             if self._skip_missing:
                 return
             raise error(f"the tile at ({left}, {top}) is not in its tileset", _STALE_HELP)
@@ -130,7 +136,7 @@ class Painter:
         if width * height > MAX_PIXELS:
             raise error(f"a tile is drawn {width:,} by {height:,} pixels large", "set a smaller scale")
         linear = tuple(matrix[:2, :2].ravel().tolist())  # without the translation, so that copies share an image
-        if image := self._tile_image(tile.picture, linear, (width, height), tint):
+        if image := self._tile_image(picture, linear, (width, height), tint):
             _composite(canvas, image, left, top)
 
     def _make_tile_image(

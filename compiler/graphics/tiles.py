@@ -21,6 +21,19 @@ class Tiling(NamedTuple):
     banks: Ints  # (cells,)
 
 
+class Track(NamedTuple):
+    """Neighbouring tiles that change together, and so in one copy."""
+
+    first_tile: int
+    frames: Bytes  # (steps, tiles, 64)
+    durations: tuple[int, ...]
+
+    @property
+    def tiles(self) -> range:
+        """Return its tiles' numbers."""
+        return range(self.first_tile, self.first_tile + self.frames.shape[1])
+
+
 def make_tiles(
     coloured: ColouredCells,
     max_tiles: int,

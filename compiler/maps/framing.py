@@ -9,6 +9,7 @@ import numpy as np
 from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.cells import CELL
 from halfword.compiler.maps.model import Layer, Map, Matrix, moved, scaled
+from halfword.compiler.maps.planes import LayerGroup
 
 _ROUNDING_ERROR = 1e-6  # pixels
 
@@ -18,6 +19,8 @@ class Plane(NamedTuple):
 
     parallax: tuple[float, float]
     layers: list[Layer]
+    numbers: list[int]  # of those layers in the map
+    is_foreground: bool
     to_picture: Matrix
     size: tuple[int, int]
 
@@ -41,27 +44,21 @@ def level_size(source: Map, scale: float, shift: Sequence[int]) -> tuple[int, in
     return max(width + shift[0], 1), max(height + shift[1], 1)
 
 
-def planes(source: Map, scale: float, shift: Sequence[int], screen: tuple[int, int]) -> list[Plane]:
-    """Group the visible art by parallax factor, from the back. Scrolled by its factor, each matches the editor."""
-    groups: dict[tuple[float, float], list[Layer]] = {}
-    for layer in filter(_has_visible_art, source.layers):
-        groups.setdefault(layer.parallax, []).append(layer)
-    if not groups:
-        raise error("has no visible art", "show a layer in the editor, or leave out art")
-
+def planes(
+    source: Map, groups: Sequence[LayerGroup], scale: float, shift: Sequence[int], screen: tuple[int, int]
+) -> list[Plane]:
+    """Frame each group of layers so that, scrolled by its parallax factor, it matches the editor."""
     size = level_size(source, scale, shift)
     travel = np.maximum(np.subtract(size, screen), 0)
     origin = np.multiply(source.parallax_origin, scale) + shift
     found = []
-    for factor, layers in groups.items():
+    for numbers, factor, is_foreground in groups:
+        layers = [source.layers[number] for number in numbers]
         if min(factor) < 0:
-            raise error(f"layer {layers[0].name!r} has a parallax factor below 0, which a background cannot follow")
+            raise error(f"layer {layers[-1].name!r} has a parallax factor below 0, which a background cannot follow")
         # The editor moves a layer by the rest of the way from the parallax origin to the view's centre.
         offset = np.rint(np.subtract(1, factor) * (np.divide(screen, 2) - origin))
         width, height = size if factor == (1, 1) else np.ceil(travel * factor + screen).astype(int).tolist()
-        found.append(Plane(factor, layers, moved(*offset) @ to_level(scale, shift), (width, height)))
+        to_picture = moved(*offset) @ to_level(scale, shift)
+        found.append(Plane(factor, layers, numbers, is_foreground, to_picture, (width, height)))
     return found
-
-
-def _has_visible_art(layer: Layer) -> bool:
-    return bool(layer.opacity and (layer.grid or any(item.tile and item.opacity for item in layer.objects)))

@@ -1,7 +1,9 @@
 """A map as Tiled and LDtk both have it. Units are the map's own pixels."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +70,19 @@ class Tile:
     tags: Sequence[str] = ()  # LDtk's enum tags, or the group of an IntGrid value
     frames: Sequence[TileFrame] = ()  # if it is animated; `picture` is then the first
 
+    @property
+    def timing(self) -> tuple[int, ...]:
+        """Return each frame's duration if it is animated. Tiled stops for good on a frame of no duration."""
+        durations = tuple(frame.duration for frame in self.frames)
+        return durations if len(durations) > 1 and min(durations) > 0 else ()
+
+    def picture_at(self, milliseconds: int) -> TileImage | None:
+        """Return what it shows so long after its animation began."""
+        if not (milliseconds and self.timing):
+            return self.picture
+        ends = list(accumulate(self.timing))
+        return self.frames[bisect_right(ends, milliseconds % ends[-1])].picture
+
 
 @dataclass(frozen=True)
 class MapObject:
@@ -114,6 +129,7 @@ class Layer:
     is_int_grid: bool = False  # an IntGrid: each of its tiles is a value, and says its own kind by its class
     is_decoration: bool = False  # it never collides, whatever it is called
     blend: str = "normal"
+    is_for_objects: bool = False  # an object layer or a layer of entities, even an empty one
     drawn_from: str = ""  # of an auto-layer: the name of the IntGrid that its rules read
 
     @property

@@ -53,6 +53,7 @@ class LayerInstance(_Record):
     grid_size_: Side
     layer_def_uid: int
     int_grid_csv: list[Annotated[int, Meta(ge=0, le=1 << 20)]]
+    type_: str = ""
     opacity_: Fraction = 1
     visible: bool = True
     px_total_offset_x_: Number = 0

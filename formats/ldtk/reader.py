@@ -80,6 +80,7 @@ def _layers(entry: LayerInstance, definitions: Definitions, level: Level, path: 
         offset=(entry.px_total_offset_x_, entry.px_total_offset_y_),
         opacity=entry.opacity_ if entry.visible else 0,
         parallax=(1 - definition.parallax_factor_x, 1 - definition.parallax_factor_y),
+        is_for_objects=entry.type_ == "Entities",
     )
     if entry.int_grid_csv:
         opacity = 0 if tileset else layer.opacity

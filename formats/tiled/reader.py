@@ -90,7 +90,7 @@ class _Reader:
                 yield replace(layer, grid=self._grid(entry))
             elif entry.type == "objectgroup":
                 objects = [self._object(node) for node in entry.objects]
-                yield replace(layer, objects=objects, top_down=entry.draworder == "topdown")
+                yield replace(layer, objects=objects, top_down=entry.draworder == "topdown", is_for_objects=True)
             elif entry.image:
                 picture = TileImage(resolve_relative(self.path, entry.image), None, colour_of(entry.transparentcolor))
                 image = MapObject(np.eye(3), Tile((0, 0), picture))

@@ -9,6 +9,7 @@ from halfword.formats.binary import BitFields
 from halfword.formats.records import dtype_of
 
 MODULES = (
+    "changes",
     "lnd",
     "tree",
     "grid",

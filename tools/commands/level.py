@@ -79,6 +79,8 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
 @flag("--art", "Also compile a map's visible layers to backgrounds, as NAME_art.")
 @flag("--lossy", "Let that art lose colours and tiles to fit.")
 @flag("--stream", "Load that art's tiles as the view moves, so that there can be any number.")
+@flag("--animate", "Play a map's tile animations.")
+@flag("--foreground", "Split off a map's layers that are in front of the actors.")
 @click.option(
     "--silence",
     multiple=True,
@@ -94,6 +96,6 @@ def command(sources: tuple[str, ...], out: Path, as_json: bool, **options: Any) 
     Each SOURCE is one world: a collision picture, a mask, a map from Tiled or LDtk, a .lns file, or - for
     lines on standard input.
     """
-    if art := {key: True for key in ("lossy", "stream") if options.pop(key)}:
+    if art := {key: True for key in ("lossy", "stream", "animate", "foreground") if options.pop(key)}:
         options["art"] = art
     compile_and_save("level", [sources], options, out, as_json)

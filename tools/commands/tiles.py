@@ -11,6 +11,8 @@ from halfword.tools.commands.compiling import batch_options, compile_batch, flag
 @click.option("--bpp", type=int, metavar="4|8", help="[default: 4 for a regular background]")
 @click.option("--layout", metavar="rows|screenblocks|metatiles", help="How a regular map is stored.  [default: rows]")
 @flag("--stream", "Load tiles as the view moves, so that there can be any number.")
+@flag("--animate", "Play a map's tile animations.")
+@flag("--foreground", "Split off a map's layers that are in front of the actors.")
 @click.option("--first-tile", type=int, help="The tile number at which the tiles will be loaded.")
 @click.option("--first-bank", type=int, help="The palette bank at which the colours will be loaded.")
 @click.option("--max-tiles", type=int, help="A budget below the hardware's; with --stream, of tiles in VRAM.")

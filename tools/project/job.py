@@ -46,9 +46,8 @@ class Job(Struct, frozen=True, kw_only=True):
     @property
     def request(self) -> Request:
         """Return what the front end is told."""
-        return Request(
-            self.name, self.sources, PLAYFIELD, has_palettes=self.target != "desktop", has_pattern=self.has_pattern
-        )
+        has_palettes = self.target != "desktop"
+        return Request(self.name, self.sources, PLAYFIELD, has_palettes, self.has_pattern, self.in_scenes)
 
     @property
     def folder(self) -> str:

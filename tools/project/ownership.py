@@ -23,6 +23,7 @@ from halfword.tools.project.stamps import STATE
 
 _SOURCES = (".c", ".h", ".s", ".d", ".mk", ".cmake")
 _TAGS = {
+    ".changes": b"HWCH",
     ".font": b"HWFN",
     ".grid": b"HWGR",
     ".land": b"HWLD",
@@ -253,6 +254,7 @@ def _pixels(data: bytes) -> tuple[tuple[int, int], bytes] | None:
 _RECOGNISERS: dict[str, Callable[[Path, bytes], bool]] = {
     ".apng": _is_our_picture,
     ".bitmap": _is_our_bitmap,
+    ".frames": _is_our_tiles,
     ".gba": _is_demo_rom,
     ".gif": _is_our_picture,
     ".json": _is_spine_skeleton,

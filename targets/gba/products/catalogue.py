@@ -41,4 +41,4 @@ STANDALONE: dict[str, Callable[[str], Product]] = {
     ".poly": lambda file: PolygonBank(file=file),
     ".land": lambda file: LandMap(file=file),
 }
-SUFFIXES = (*STANDALONE, ".tiles", ".map", ".pal", ".bitmap", ".font", ".sprite", ".rig")
+SUFFIXES = (*STANDALONE, ".tiles", ".map", ".pal", ".bitmap", ".changes", ".frames", ".font", ".sprite", ".rig")

@@ -305,6 +305,43 @@ HW_FAR void hw_view_scroll(hw_view *view, int x, int y);
 /* The map entry of any cell of the view's map, on the screen or not. It is quicker than hw_background_cell. */
 int hw_view_cell(const hw_view *view, int column, int row);
 
+/* ---- Backgrounds that change ----
+ * A scene does all of this by itself. `switched` is the game's bits for a level's pieces. */
+
+/* A linked asset's header has an initialiser for each map with animated tiles or pieces, such as CAVE_ART_CHANGES. */
+typedef struct {
+    const void *changes, *frames;
+} hw_changes;
+
+#define HW_MAX_TRACKS 32
+
+/* Where a map's animations have got to. Start with every field zero. */
+typedef struct {
+    uint32_t tracks[HW_MAX_TRACKS];
+} hw_tile_clock;
+
+/* Advance by one display frame, and upload the tiles whose frames have changed. Call it in the vertical blank.
+ * `tiles` is where the map's tile 0 is: its charblock, moved by any entry_offset. */
+void hw_tiles_animate(hw_tile_clock *clock, const hw_changes *changes, volatile void *tiles);
+
+/* Write the cells in view that switched pieces cover. Call it after starting the view. */
+void hw_view_show_pieces(const hw_view *view, const hw_changes *changes, const uint8_t *switched);
+
+/* As hw_view_scroll, but show the pieces as they are now in what it uncovers. */
+void hw_view_scroll_pieces(hw_view *view, const hw_changes *changes, const uint8_t *switched, int x, int y);
+
+/* Write one piece's cells, after its bit has changed. */
+void hw_view_show_piece(const hw_view *view, const hw_changes *changes, const uint8_t *switched, int piece);
+
+typedef struct {
+    int column, row;
+    int entry; /* -1 if it is as in the map */
+} hw_cell;
+
+/* For a map that something else shows, such as Butano: the nth cell that a piece covers, as it should be now.
+ * Returns 0 if the piece has no more. */
+int hw_piece_cell(const hw_changes *changes, const uint8_t *switched, int piece, int n, hw_cell *cell);
+
 /* ---- Sprites ----
  * They need one-dimensional tile mapping (bit 6 of DISPCNT). */
 
@@ -432,6 +469,7 @@ enum { HW_FORM_VIEWED, HW_FORM_STREAMED, HW_FORM_WHOLE, HW_FORM_AFFINE, HW_FORM_
 /* A scene's source, which the build generates, has the next four. A game need not read them. */
 typedef struct {
     hw_background background;
+    hw_changes changes; /* null if it has none */
     int form;
     int number;       /* of its BG */
     unsigned control; /* BGxCNT */
@@ -471,10 +509,12 @@ typedef struct hw_scene {
 
 #define HW_OAM_OBJECTS 128
 #define HW_MAX_COPIES 32
+#define HW_MAX_CHANGED_PIECES 32
 
 typedef struct {
     hw_background background;
     hw_view view;
+    hw_tile_clock clock;
 } hw_layer_state;
 
 typedef struct {
@@ -515,6 +555,9 @@ typedef struct {
     uint32_t objects[2 * HW_OAM_OBJECTS];
     int first_object, objects_in_use, has_slots, has_views, is_showing, fade, fade_shown, copy_count;
     hw_canvas text; /* for hw_print, if the scene has fonts */
+    const uint8_t *switched;
+    int changed_count;
+    uint16_t changed[HW_MAX_CHANGED_PIECES];
     hw_layer_state layers[4]; /* by the number of the BG */
     hw_copy copies[HW_MAX_COPIES];
     hw_slot slots[HW_OAM_OBJECTS];
@@ -561,6 +604,12 @@ void hw_play(hw_instance *instance, const hw_sprite *sprite, int tag);
  * it is shown. Returns the objects used: none if it is off the screen, or if the scene does not list its sprite.
  * It takes 220 cycles for a frame of one object, and about 900 the first time in a scene or with a new sprite. */
 HW_FAR int hw_show(hw_stage *stage, hw_instance *instance, int x, int y);
+
+/* Have the scene's layers show their pieces as the bits say, from now until another scene is loaded. */
+void hw_stage_pieces(hw_stage *stage, const uint8_t *switched);
+
+/* Redraw a piece at the next commit, since its bit has changed. */
+void hw_piece_changed(hw_stage *stage, int piece);
 
 #define HW_OBJ_COLOURS 256 /* where the sprites' palette starts */
 

@@ -93,6 +93,28 @@ typedef struct {
 #define HW_RING_CELL_STYLE 0x0000003fu
 #define HW_RING_CELL_TILE 0xffffffc0u
 
+/* ---- .changes ---- */
+
+typedef struct {
+    uint32_t tag, version, size;
+    uint16_t track_count, cell_count, piece_count, tile_bytes;
+    uint32_t cells, by_row, by_column, by_piece, mixes, durations; /* offsets */
+    /* then the tracks */
+} hw_changes_header;
+
+typedef struct {
+    uint32_t frames; /* an offset in the .frames file */
+    uint16_t first_tile, tile_count, first_duration, step_count;
+} hw_changes_track;
+
+typedef struct {
+    uint16_t column, row;
+    uint16_t piece; /* or HW_MIXED_CELL plus the count of its pieces */
+    uint16_t entry; /* or where its pieces and then its entries start among the mixes */
+} hw_changes_cell;
+
+#define HW_MIXED_CELL 0x8000u
+
 /* ---- .sprite ---- */
 
 typedef struct {

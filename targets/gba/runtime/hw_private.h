@@ -47,6 +47,9 @@
 #define HW_SCREEN_HEIGHT 160
 #define HW_OBJECT_HALVES 4 /* an entry of OAM: three attributes, and a quarter of a matrix */
 
+#define MILLISECOND 256 /* the unit of an animation's time */
+#define TICK 4286       /* a display frame */
+
 #define HW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define HW_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define HW_ABS(a) ((a) < 0 ? -(a) : (a))

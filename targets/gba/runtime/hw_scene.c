@@ -60,6 +60,18 @@ static void load_layers(const hw_scene *scene, const hw_scene *before)
     }
 }
 
+static void start_clocks(hw_stage *stage, const hw_scene *scene)
+{
+    for (const hw_layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {
+        if (layer->changes.frames) {
+            volatile uint32_t *tracks = stage->layers[layer->number].clock.tracks; /* or GCC would call memset */
+
+            for (int i = 0; i < HW_MAX_TRACKS; i++)
+                tracks[i] = 0;
+        }
+    }
+}
+
 /* Whether a scene has put the same sprite in the same place. */
 static int has_role(const hw_scene *scene, int count, const hw_role *wanted)
 {
@@ -109,6 +121,7 @@ void hw_scene_load(hw_stage *stage, const hw_scene *scene)
     hw_load(PALETTE, scene->bg_palette, (uint32_t)scene->bg_colour_count * 2, 0);
     hw_load(PALETTE + HW_OBJ_COLOURS, scene->obj_palette, (uint32_t)scene->obj_colour_count * 2, 0);
     load_layers(scene, before);
+    start_clocks(stage, scene);
     load_cast(stage, scene, before);
     load_text(stage, &scene->text, before);
 
@@ -118,6 +131,8 @@ void hw_scene_load(hw_stage *stage, const hw_scene *scene)
     stage->has_views = 0;
     stage->is_showing = 0;
     stage->copy_count = 0;
+    stage->switched = NULL;
+    stage->changed_count = 0;
     hw_start_figures(stage);
 }
 
@@ -127,6 +142,12 @@ static int at_speed(int distance, int parallax)
 {
     /* In two parts, since a long map at a high speed would overflow. */
     return (distance >> FIXED_SHIFT) * parallax + ((distance & ((1 << FIXED_SHIFT) - 1)) * parallax >> FIXED_SHIFT);
+}
+
+/* Whether a layer's view follows the game's pieces. */
+static int shows_pieces(const hw_stage *stage, const hw_layer *layer)
+{
+    return layer->changes.changes && stage->switched && layer->form != HW_FORM_WHOLE;
 }
 
 static void start_views(hw_stage *stage)
@@ -147,7 +168,10 @@ static void start_views(hw_stage *stage)
             layer->start_stream(&state->view, &state->background, screenblock, CHARBLOCK(layer->control), x, y);
         else
             hw_view_start(&state->view, &state->background, screenblock, NULL, x, y);
+        if (shows_pieces(stage, layer))
+            hw_view_show_pieces(&state->view, &layer->changes, stage->switched);
     }
+    stage->changed_count = 0;
     stage->has_views = 1;
 }
 
@@ -165,6 +189,22 @@ void hw_camera_follow(hw_stage *stage, int x, int y)
     const int top = HW_MIN(y - HW_SCREEN_HEIGHT / 2, stage->scene->height - HW_SCREEN_HEIGHT);
 
     hw_camera_move(stage, HW_MAX(left, 0), HW_MAX(top, 0));
+}
+
+/* ---- Pieces ---- */
+
+void hw_stage_pieces(hw_stage *stage, const uint8_t *switched)
+{
+    stage->switched = switched;
+    stage->has_views = 0;
+}
+
+void hw_piece_changed(hw_stage *stage, int piece)
+{
+    if (stage->changed_count < HW_MAX_CHANGED_PIECES)
+        stage->changed[stage->changed_count++] = (uint16_t)piece;
+    else
+        stage->has_views = 0; /* so draw everything again */
 }
 
 /* ---- Colours, and other copies ---- */
@@ -207,6 +247,22 @@ static void show_layers(hw_stage *stage)
     stage->is_showing = 1;
 }
 
+/* Scroll a layer that has animated tiles or pieces. */
+HW_ROM static void change_layer(hw_stage *stage, const hw_layer *layer, int x, int y)
+{
+    hw_layer_state *state = &stage->layers[layer->number];
+
+    if (shows_pieces(stage, layer)) {
+        hw_view_scroll_pieces(&state->view, &layer->changes, stage->switched, x, y);
+        for (int i = 0; i < stage->changed_count; i++)
+            hw_view_show_piece(&state->view, &layer->changes, stage->switched, stage->changed[i]);
+    } else if (layer->form != HW_FORM_WHOLE) {
+        hw_view_scroll(&state->view, x, y);
+    }
+    if (layer->changes.frames)
+        hw_tiles_animate(&state->clock, &layer->changes, CHARBLOCK(0) + layer->tile_address);
+}
+
 static void scroll_layer(hw_stage *stage, const hw_layer *layer)
 {
     const int x = at_speed(stage->x, layer->parallax_x);
@@ -218,7 +274,9 @@ static void scroll_layer(hw_stage *stage, const hw_layer *layer)
         return;
     }
     REG_BGOFS(layer->number) = (uint32_t)HW_LOW((uint32_t)x) | (uint32_t)y << 16;
-    if (layer->form != HW_FORM_WHOLE)
+    if (layer->changes.changes)
+        change_layer(stage, layer, x, y);
+    else if (layer->form != HW_FORM_WHOLE)
         hw_view_scroll(&stage->layers[layer->number].view, x, y);
 }
 
@@ -240,6 +298,7 @@ void hw_commit_layers(hw_stage *stage)
     for (const hw_layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++)
         if (layer->form != HW_FORM_HIDDEN)
             scroll_layer(stage, layer);
+    stage->changed_count = 0;
     for (int i = 0; i < stage->copy_count; i++)
         hw_load(stage->copies[i].to, stage->copies[i].from, stage->copies[i].bytes, 0);
     stage->copy_count = 0;

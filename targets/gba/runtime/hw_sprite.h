@@ -4,9 +4,6 @@
 
 #include "hw_private.h"
 
-#define MILLISECOND 256 /* the unit of hw_animation.due */
-#define TICK 4286       /* a display frame */
-
 #define HEADER(sprite) ((const hw_sprite_header *)(sprite)->frames)
 #define FRAME(sprite, n) ((const hw_sprite_frame *)(HEADER(sprite) + 1) + (n))
 #define TABLE(sprite, type, name) ((const type *)HW_AT((sprite)->frames, HEADER(sprite)->name))

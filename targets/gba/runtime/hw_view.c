@@ -5,8 +5,6 @@
  */
 #include "hw_view.h"
 
-/* A longer move draws the whole view from the top down, which stays ahead of the display even while loading tiles. */
-#define MAX_NEW_LINES 15
 #define CELL_OF(pixel) ((pixel) >> 3)
 
 /* ---- Drawing a line ---- */

@@ -14,6 +14,9 @@
 
 #define VIEW_COLUMNS 31 /* cells that a screen can show */
 #define VIEW_ROWS 21
+
+/* A longer move draws the whole view from the top down, which stays ahead of the display even while loading tiles. */
+#define MAX_NEW_LINES 15
 #define IN_SCREENBLOCK(cell) ((cell) & (SCREENBLOCK_SIDE - 1))
 
 /* The places of a view's cells span less than RING_SLOTS, so modulo that they all differ. */

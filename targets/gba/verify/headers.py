@@ -80,6 +80,14 @@ class AssetHeaders:
                 _check_value(f"{field} of {initialiser.text}", int(words[position]), expected)
         return [LinkedStruct(image, answers[f"&{struct}"] - payload_address) for struct in structs]
 
+    def link_together(self, initialisers: Mapping[str, str]) -> list[LinkedStruct]:
+        """Make a struct of each of some C types from its initialiser, all in one image."""
+        definitions = [f"const {c_type} the_{c_type} = {text};" for c_type, text in initialisers.items()]
+        variables = [f"the_{c_type}" for c_type in initialisers]
+        files = sources.asset_sources(self._unit, self.symbol)
+        image, offsets = link_addresses(files, [self._header], definitions, variables)
+        return [LinkedStruct(image, offset) for offset in offsets]
+
 
 def link_addresses(
     files: Mapping[str, str], headers: Sequence[str], definitions: Sequence[str], variables: Sequence[str]

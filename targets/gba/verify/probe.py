@@ -41,6 +41,7 @@ class ProbeJob(IntEnum):
     LAND = 9
     TEXT = 10
     STAGE = 11
+    CHANGES = 12
 
 
 def prepare(desktop_compiler: str | None) -> None:

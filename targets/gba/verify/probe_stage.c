@@ -5,7 +5,7 @@
 
 #define MAX_INSTANCES 128
 
-enum { END, LOAD, CAMERA, PLAY, SHOW, CLEAR, PRINT, FADE, SWAP, COMMIT, PRESENT, POSE };
+enum { END, LOAD, CAMERA, PLAY, SHOW, CLEAR, PRINT, FADE, SWAP, COMMIT, PRESENT, POSE, PIECES, PIECE_CHANGED };
 
 typedef struct {
     int32_t action, a, b, c, d, e;
@@ -34,6 +34,13 @@ static void perform(const command *next, hw_stage *stage, hw_instance *instances
         break;
     case POSE:
         instances[next->a].animation.frame = next->b;
+        break;
+    case PIECES:
+        hw_stage_pieces(stage, payload_at(next->a));
+        break;
+    case PIECE_CHANGED:
+        stage->switched = payload_at(next->a); /* a game would change the bit where it is */
+        hw_piece_changed(stage, next->b);
         break;
     case CLEAR:
         hw_canvas_clear(&stage->text);

@@ -21,8 +21,8 @@ from halfword.targets.gba.verify.screenshots import compare, take_screenshots, u
 
 _CHECKED_TICKS = 600  # ten seconds
 _TIMED_TICKS = 240
-_MILLISECOND = 256  # in the runtime's unit of time
-_TICK = 4286  # a display frame, in the same unit
+MILLISECOND = 256  # in the runtime's unit of time
+TICK = 4286  # a display frame, in the same unit
 _MARGIN = 3  # pixels around a frame in which nothing may be drawn
 _MAX_STRADDLING_SIDE = 300
 
@@ -93,9 +93,9 @@ def check_tags(sprite: LinkedSprite) -> int:
 
 def frames_after(sheet: Sprite, tag: Tag, ticks: Ints) -> Ints:
     """Return the frame that a tag must be on after each count of ticks."""
-    ends = np.cumsum([sheet.poses[frame].duration * _MILLISECOND for frame in tag.frames])
+    ends = np.cumsum([sheet.poses[frame].duration * MILLISECOND for frame in tag.frames])
     length = ends[-1]
-    elapsed = np.minimum(ticks * _TICK, length * tag.repeat - 1) if tag.repeat else ticks * _TICK
+    elapsed = np.minimum(ticks * TICK, length * tag.repeat - 1) if tag.repeat else ticks * TICK
     return np.asarray(np.take(tag.frames, ends.searchsorted(elapsed % length, side="right")))
 
 

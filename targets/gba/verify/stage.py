@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from halfword.compiler.arrays import Bools
 from halfword.compiler.graphics.art import Colours
 from halfword.formats import graphics
 from halfword.targets.gba.link import sources
@@ -42,6 +43,8 @@ class Action(IntEnum):
     COMMIT = 9
     PRESENT = 10
     POSE = 11
+    PIECES = 12
+    PIECE_CHANGED = 13
 
 
 class StageScript:
@@ -86,6 +89,14 @@ class StageScript:
 
     def show(self, instance: int, x: int, y: int, depth: int = 0, how: int = 0) -> None:
         self._add(Action.SHOW, instance, x, y, depth, how)
+
+    def pieces(self, switched: Bools, changed: Sequence[int] | None = None) -> None:
+        """Give the stage some bits: as new ones, or else as the old ones with some pieces changed."""
+        bits = self._payload.add(np.packbits(np.append(switched, False), bitorder="little").tobytes())
+        if changed is None:
+            self._add(Action.PIECES, bits)
+        for piece in changed or ():
+            self._add(Action.PIECE_CHANGED, bits, piece)
 
     def clear(self) -> None:
         self._add(Action.CLEAR)

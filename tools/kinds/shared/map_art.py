@@ -13,15 +13,16 @@ from halfword.compiler.graphics.cells import CELL
 from halfword.compiler.graphics.indices import with_indices
 from halfword.compiler.graphics.picture import Picture
 from halfword.compiler.graphics.transparency import Rule, Setting, Use, apply_rule, check_setting
-from halfword.compiler.limits import Size
-from halfword.compiler.maps.framing import level_size, planes, to_level
+from halfword.compiler.maps.framing import Plane, level_size, planes, to_level
 from halfword.compiler.maps.model import Map, Rgba
+from halfword.compiler.maps.planes import group_layers, unknown_layers
 from halfword.compiler.models import BackgroundModel, BackgroundPicture
 from halfword.compiler.options import BackgroundOptions
 from halfword.formats import art
 from halfword.formats.map_picture import Painter
 from halfword.formats.picture import Source
 from halfword.tools.kinds.contract import Request, SourceAsset
+from halfword.tools.kinds.shared.map_changes import draw_changes, in_state
 from halfword.tools.kinds.shared.palettes import read_palette
 from halfword.tools.project.reader import Reader
 
@@ -37,6 +38,8 @@ class _Tilesets:
         self._rule = Rule(transparent, Use.TILESET)
         self.loaded: dict[str, Picture] = {}
         self.warnings: list[Diagnostic] = []
+        self.colour_painter = Painter(self.load)
+        self.index_painter = Painter(self.load, load_indices=self.load_indices)
 
     def load(self, path: str) -> Image.Image:
         if path not in self.loaded:
@@ -73,12 +76,12 @@ def map_background(
     transparent: Setting,
     options: BackgroundOptions,
 ) -> SourceAsset:
-    """Draw a picture for each parallax factor of each map. They all share their tiles and colours."""
+    """Draw a picture for each group of each map's layers. They all share their tiles and colours."""
     tilesets = _Tilesets(read, transparent)
     pictures: list[BackgroundPicture] = []
     for framed in maps:
         with blame(framed.path):
-            pictures += _draw_planes(framed, scale, request.playfield.screen, tilesets)
+            pictures += _draw_planes(framed, scale, request, options, tilesets)
     tileset = None
     if options.tileset:
         tilesets.load(options.tileset)
@@ -95,20 +98,66 @@ def map_background(
     return SourceAsset(name=request.name, models=[model], warnings=tilesets.warnings)
 
 
-def _draw_planes(framed: FramedMap, scale: float, screen: Size, tilesets: _Tilesets) -> Iterator[BackgroundPicture]:
-    colour_painter = Painter(tilesets.load)
-    index_painter = Painter(tilesets.load, load_indices=tilesets.load_indices)
-    found = planes(framed.source, scale, framed.shift, screen)
+def _draw_planes(
+    framed: FramedMap, scale: float, request: Request, options: BackgroundOptions, tilesets: _Tilesets
+) -> Iterator[BackgroundPicture]:
+    source = framed.source
+    is_in_scene = any(name == framed.name or name.rpartition("_")[0] == framed.name for name in request.in_scenes)
+    animate = is_in_scene if options.animate is None else options.animate
+    foreground = is_in_scene if options.foreground is None else options.foreground
+    warnings = [*unknown_layers(source, foreground, options.groups), *(_stopping_tiles(source) if animate else ())]
+    tilesets.warnings += [warning._replace(file=framed.path) for warning in warnings]
+    found = planes(
+        source, group_layers(source, foreground, options.groups), scale, framed.shift, request.playfield.screen
+    )
+
     for number, plane in enumerate(found):
-        image = colour_painter.paint(plane.layers, plane.to_picture, plane.size)
-        if number == 0 and framed.source.background:
-            image = _over_colour(image, framed.source.background)
-        picture = Picture(_whole_cells(image))
-        if tilesets.are_indexed:
-            indices = _whole_cells(index_painter.paint(plane.layers, plane.to_picture, plane.size))[..., 0]
-            picture = with_indices(picture, np.ascontiguousarray(indices), list(tilesets.loaded.values()))
-        name = f"{framed.name}_{number}" if len(found) > 1 else framed.name
-        yield BackgroundPicture(name, framed.path, picture, plane.parallax, [layer.name for layer in plane.layers])
+        easel = _Easel(plane, None if number else source.background, tilesets)
+        picture = easel.picture(easel.draw(in_state(source, framed.pieces), 0))
+        yield BackgroundPicture(
+            name=f"{framed.name}_{number}" if len(found) > 1 else framed.name,
+            label=framed.path,
+            picture=picture,
+            parallax=plane.parallax,
+            layers=[layer.name for layer in plane.layers],
+            is_foreground=plane.is_foreground,
+            changes=draw_changes(source, plane, framed.pieces, animate, easel.draw, easel.picture),
+        )
+
+
+class _Easel:
+    """Draws one plane of a map, in colours and, while all its tilesets have them, in indices."""
+
+    def __init__(self, plane: Plane, background: Rgba | None, tilesets: _Tilesets) -> None:
+        self._plane = plane
+        self._background = background
+        self._tilesets = tilesets
+
+    def draw(self, source: Map, moment: int) -> Bytes:
+        """Return RGBA in whole cells, and perhaps the indices as a fifth channel."""
+        plane = self._plane
+        layers = [source.layers[number] for number in plane.numbers]
+        image = self._tilesets.colour_painter.paint(layers, plane.to_picture, plane.size, moment)
+        rgba = _whole_cells(_over_colour(image, self._background) if self._background else image)
+        if not self._tilesets.are_indexed:
+            return rgba
+        indices = _whole_cells(self._tilesets.index_painter.paint(layers, plane.to_picture, plane.size, moment))
+        return np.dstack([rgba, indices[..., :1]])
+
+    def picture(self, pixels: Bytes) -> Picture:
+        """Make a picture of what `draw` returned, or of some of its cells."""
+        picture = Picture(np.ascontiguousarray(pixels[..., :4]))
+        if pixels.shape[2] == 4:
+            return picture
+        return with_indices(picture, np.ascontiguousarray(pixels[..., 4]), list(self._tilesets.loaded.values()))
+
+
+def _stopping_tiles(source: Map) -> Iterator[Diagnostic]:
+    for layer in source.layers:
+        tiles = [*(layer.grid.tiles.values() if layer.grid else ()), *(item.tile for item in layer.objects)]
+        if any(tile and len(tile.frames) > 1 and not tile.timing for tile in tiles):
+            message = f"layer {layer.name!r} has a tile whose animation stops, so it shows only its first frame"
+            yield Diagnostic(message, "give each of its frames a duration above 0")
 
 
 def overview(source: Map, read: Reader, scale: float, shift: Sequence[int]) -> Image.Image:

@@ -6,15 +6,16 @@ the copies go.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
-from halfword.compiler.diagnostics import Faults, refuse
+from halfword.compiler.diagnostics import Faults, HalfwordError, refuse
+from halfword.compiler.graphics.patterns import palette_of
 from halfword.compiler.options import Link
 from halfword.compiler.scenes.settings import SceneSettings
-from halfword.compiler.scenes.tilesets import palette_of
 from halfword.formats import graphics, json_text
 from halfword.formats.asset import FileTarget
 from halfword.targets.gba.link.scenes.assets import Assets, Memo
@@ -22,6 +23,7 @@ from halfword.targets.gba.link.scenes.background_memory import BackgroundMemory
 from halfword.targets.gba.link.scenes.backgrounds import relink_bitmaps
 from halfword.targets.gba.link.scenes.colours import SceneColours
 from halfword.targets.gba.link.scenes.display import arrange, padded_shapes
+from halfword.targets.gba.link.scenes.families import Family, find_families
 from halfword.targets.gba.link.scenes.fonts import relink_font
 from halfword.targets.gba.link.scenes.kept import kept_sizes
 from halfword.targets.gba.link.scenes.layout import Memories, colour_faults, describe, memory_faults
@@ -59,14 +61,22 @@ def link_scenes(settings: Mapping[str, SceneSettings], units: Sequence[LinkUnit]
     """Plan the linked copies and the scenes. Raise if any scene does not fit."""
     assets = Assets(units, memo)
     scenes = resolve(settings, units)
-    groups = group_assets(scenes)
+    if families := find_families(scenes, assets):
+        with suppress(HalfwordError):  # a family's tiles or colours crowd some scene
+            return _link(scenes, assets, families)
+    return _link(scenes, assets, [])
+
+
+def _link(scenes: Sequence[Scene], assets: Assets, families: Sequence[Family]) -> list[AssetStep]:
+    groups = group_assets(scenes, [family.members for family in families])
+    family_of = {member: family for family in families for member in family.members}
     faults = Faults()
     displays = [arrange(scene, assets, faults) for scene in scenes]
     shapes = padded_shapes(scenes, displays, assets, faults)
     faults.refuse()
 
-    colours = SceneColours(scenes, assets, faults)
-    tilesets = Tilesets(assets, colours.of, shapes)
+    colours = SceneColours(scenes, assets, family_of, faults)
+    tilesets = Tilesets(assets, colours.of, shapes, family_of)
     colours.pack(groups, tilesets.joint_pattern)
     refuse([*faults.found, *(fault for scene in scenes for fault in colour_faults(scene, assets, colours))])
 
@@ -105,7 +115,8 @@ def _fit_backgrounds(
         more = []
         for memory in memories:
             if memory.starts is None:
-                whole = [(asset, pool.bpp) for pool in memory.pools if not pool.streaming for asset in pool.assets]
+                own = [pool for pool in memory.pools if not (pool.streaming or pool.family)]
+                whole = [(asset, pool.bpp) for pool in own for asset in pool.assets]
                 savings = {asset: tilesets.slots_saved_by_streaming(asset) * bpp for asset, bpp in whole}
                 if any(savings.values()):
                     more.append(max(savings, key=savings.__getitem__))
@@ -118,6 +129,13 @@ def _copy_steps(
     scenes: Sequence[Scene], assets: Assets, colours: SceneColours, tilesets: Tilesets, pools: Sequence[Pool]
 ) -> Iterator[AssetStep]:
     pool_of = {asset: pool for pool in pools for asset in pool.assets}
+    owners = {  # of each pool's files: the first of its assets that has one
+        (pool.assets[0], suffix): file
+        for pool in pools
+        for asset in reversed(pool.assets)
+        for file in assets.units[asset].binaries
+        if (suffix := file.rpartition(".")[2]) in ("tiles", "frames")
+    }
     forms: dict[str, Link] = {}
     for scene in scenes:
         for asset in scene.assets:
@@ -132,8 +150,10 @@ def _copy_steps(
         if pool := pool_of.get(asset):
             key = tilesets.copy_key(asset, pool)
             make = partial(tilesets.linked_copy, asset, pool)
-            if asset != pool.assets[0]:
-                aliases[f"{unit.name}.tiles"] = f"{assets.units[pool.assets[0]].name}.tiles"
+            for file in unit.binaries:
+                owner = owners.get((pool.assets[0], file.rpartition(".")[2]), file)
+                if owner != file:
+                    aliases[file] = owner
         else:
             key = f"{unit.checksum} {indices}"
             make = partial(_relink, asset, assets, indices)

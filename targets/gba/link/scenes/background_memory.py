@@ -15,7 +15,7 @@ from halfword.targets.gba.link.scenes.display import TEXT_BG, Display, ShownLaye
 from halfword.targets.gba.link.scenes.kept import Kept
 from halfword.targets.gba.link.scenes.members import Scene
 from halfword.targets.gba.link.scenes.tilesets import Pool, Shapes
-from halfword.targets.gba.link.scenes.vblank import layer_cycles
+from halfword.targets.gba.link.scenes.vblank import changes_cycles, layer_cycles
 from halfword.targets.gba.products.scene.layout import LayerForm, LayerLayout, Region, TextLayout, reserved_regions
 
 _TEXT_TILES = "the text's tiles"
@@ -95,6 +95,7 @@ class BackgroundMemory:
                 bank_count=len(colours.of[asset].pattern) // GBA.bank_size,
                 parallax=shown.parallax,
                 repeats=shown.repeats,
+                changes=bool(shown.picture.changes) and form != "hidden",
             )
 
     def text(self, colours: SceneColours) -> TextLayout | None:
@@ -134,6 +135,8 @@ class BackgroundMemory:
             step_bytes = streaming.step_bytes if streaming else 0
             scrolling = layer_cycles(shown.parallax, form in ("viewed", "streamed"), step_bytes)
             cycles[asset] = cycles.get(asset, 0) + scrolling
+            if changes := shown.picture.changes:
+                cycles[asset] += changes_cycles(changes, self._pool_of[asset].frame_bytes)
         return cycles
 
     def bytes_alone(self) -> int:
@@ -162,7 +165,7 @@ class BackgroundMemory:
             return "bitmap" if needs.is_bitmap else "affine"
         if self._pool_of[shown.layer.asset].streaming:
             return "streamed"
-        return "whole" if is_loaded_whole(self._shape(shown), needs.choices) else "viewed"
+        return "whole" if is_loaded_whole(self._shape(shown), shown.picture, needs.choices) else "viewed"
 
     def _map_bytes(self, shown: ShownLayer) -> int:
         rows, columns = self._shape(shown)
@@ -182,7 +185,8 @@ class BackgroundMemory:
 
 
 def _pool_name(pool: Pool, use: int) -> str:
-    return f"the tiles of {abridged(pool.assets, 3)}" + (f" ({use + 1})" if use else "")
+    owners = f"{pool.assets[0]} and its family" if pool.family else abridged(pool.assets, 3)
+    return f"the tiles of {owners}" + (f" ({use + 1})" if use else "")
 
 
 def _map_name(shown: ShownLayer) -> str:

@@ -6,13 +6,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from halfword.compiler.arrays import Ints
-from halfword.compiler.graphics.art import fingerprint
+from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.cells import CELL
 from halfword.compiler.graphics.palettes import IndexedCells
+from halfword.compiler.graphics.patterns import named_pattern, pattern_of
+from halfword.compiler.graphics.tracks import AnimatedCell
 from halfword.compiler.options import Compression
-from halfword.compiler.scenes.tilesets import Artwork, named_pattern, pattern_of
+from halfword.compiler.scenes.tilesets import Artwork, SharedTiles
 from halfword.formats import graphics
-from halfword.formats.tileset import HardwareTileset, join_entries, split_entries
+from halfword.formats.tileset import HardwareTileset, TilesetChanges, join_entries, split_entries
 from halfword.targets.gba.hardware import GBA, PLAYFIELD
 from halfword.targets.gba.link.scenes.needs import BackgroundNeeds
 from halfword.targets.gba.products.background import (
@@ -24,6 +26,7 @@ from halfword.targets.gba.products.background import (
     TiledBackground,
     stored,
 )
+from halfword.targets.gba.products.background.changes import map_fingerprint
 from halfword.targets.gba.products.background.store import store_picture
 from halfword.targets.product import Built, Output
 from halfword.targets.stored import StoredAsset
@@ -59,31 +62,45 @@ def measure_background(asset: StoredAsset) -> BackgroundNeeds:
 
 
 def read_artwork(asset: StoredAsset) -> Artwork:
-    """Make a cell of each tile in each bank that it is drawn in."""
+    """Make a cell of each tile in each bank that it is drawn in. Its maps are followed by their switches' entries."""
     tileset = stored.read_tileset(asset.required(TiledBackground), asset)
-    tiles, styles = split_entries(np.concatenate([entries.ravel() for entries in tileset.maps]))
+    maps = [*tileset.maps, *tileset.changes.entries]
+    tiles, styles = split_entries(np.concatenate([entries.ravel() for entries in maps]))
     banks, flips = np.divmod(styles, _FLIP_STYLES)
     keys = tiles * GBA.bank_count + banks
     used_keys = np.flatnonzero(np.bincount(keys))
     cell_of_key = np.zeros(used_keys[-1] + 1, int)
     cell_of_key[used_keys] = np.arange(len(used_keys))
     cell_tiles, cell_banks = np.divmod(used_keys, GBA.bank_count)
-    cells = IndexedCells(tileset.tiles[cell_tiles], cell_banks, tileset.palette, GBA.bank_size)
 
-    ends = np.cumsum([entries.size for entries in tileset.maps])[:-1]
-    grids, all_flips = (
-        [part.reshape(entries.shape) for part, entries in zip(np.split(values, ends), tileset.maps, strict=True)]
-        for values in (cell_of_key[keys], flips)
-    )
-    return Artwork(cells, grids, all_flips)
+    all_pixels = [tileset.tiles[cell_tiles]]
+    all_banks = [cell_banks]
+    animated = []
+    row_count = len(cell_tiles)
+    for track in tileset.changes.tracks:
+        for cell in np.flatnonzero(np.isin(cell_tiles, track.tiles)).tolist():
+            later_frames = track.frames[1:, cell_tiles[cell] - track.first_tile]
+            animated.append(AnimatedCell(np.append(cell, row_count + np.arange(len(later_frames))), track.durations))
+            all_pixels.append(later_frames)
+            all_banks.append(np.full(len(later_frames), cell_banks[cell]))
+            row_count += len(later_frames)
+    cells = IndexedCells(np.concatenate(all_pixels), np.concatenate(all_banks), tileset.palette, GBA.bank_size)
+
+    def as_maps(values: Ints) -> list[Ints]:
+        parts = np.split(values, np.cumsum([entries.size for entries in maps])[:-1])
+        return [part.reshape(entries.shape) for part, entries in zip(parts, maps, strict=True)]
+
+    return Artwork(cells, as_maps(cell_of_key[keys]), as_maps(flips), animated, tileset.changes.switches)
 
 
-def artwork_maps(artwork: Artwork, numbers: Ints, flips: Ints) -> list[Ints]:
-    """Make an artwork's maps, given the tile and the flip that draw each of its cells."""
-    entries = join_entries(numbers, artwork.cells.banks * _FLIP_STYLES + flips)
-    no_tiles = np.zeros(_FLIP_STYLES, int)
-    flip_bits = join_entries(no_tiles, np.arange(_FLIP_STYLES))
-    return [entries[grid] ^ flip_bits[more] for grid, more in zip(artwork.grids, artwork.flips, strict=True)]
+def as_tileset(artwork: Artwork, shared: SharedTiles, position: int, bpp: int, palette: Colours) -> HardwareTileset:
+    """Draw an artwork with some shared tiles, among whose backgrounds it has a position."""
+    entries = join_entries(shared.numbers[position], artwork.cells.banks * _FLIP_STYLES + shared.flips[position])
+    flip_bits = join_entries(np.zeros(_FLIP_STYLES, int), np.arange(_FLIP_STYLES))
+    maps = [entries[grid] ^ flip_bits[more] for grid, more in zip(artwork.grids, artwork.flips, strict=True)]
+    map_count = len(maps) - len(artwork.switches)
+    changes = TilesetChanges(shared.tracks, artwork.switches, maps[map_count:])
+    return HardwareTileset(bpp, shared.tiles, palette, maps[:map_count], changes)
 
 
 def padded_shape(picture: PictureFile, repeats: tuple[bool, bool]) -> tuple[int, int]:
@@ -95,9 +112,11 @@ def padded_shape(picture: PictureFile, repeats: tuple[bool, bool]) -> tuple[int,
     return (picture.rows, picture.columns) if picture.layout == "affine" else (rows, columns)
 
 
-def is_loaded_whole(shape: tuple[int, int], choices: LinkChoices) -> bool:
+def is_loaded_whole(shape: tuple[int, int], picture: PictureFile, choices: LinkChoices) -> bool:
     """Tell whether a regular map goes into VRAM whole. Unless the user says, it does if that takes no more room."""
     rows, columns = shape
+    if picture.changes and picture.changes.cell_count:
+        return False  # a view knows what a cell was before it was switched
     if choices.layout == "screenblocks":
         return max(shape) <= _MAX_WHOLE_SIDE
     return rows == columns == graphics.SCREENBLOCK and choices.layout != "metatiles"
@@ -110,7 +129,7 @@ def choose_layout(entries: Ints, picture: PictureFile, choices: LinkChoices, is_
         return picture.layout
     if is_streamed:
         return "metatiles"
-    if is_loaded_whole((rows, columns), choices):
+    if is_loaded_whole((rows, columns), picture, choices):
         return "rows"
     in_rows, in_metatiles = (len(graphics.write_map(entries, layout)) for layout in ("rows", "metatiles"))
     return "metatiles" if in_metatiles < in_rows else "rows"
@@ -123,7 +142,9 @@ def repadded_pictures(asset: StoredAsset, shapes: Sequence[tuple[int, int]]) -> 
     for picture, (rows, columns) in zip(product.pictures, shapes, strict=True):
         if (rows, columns) != (picture.rows, picture.columns):
             (tileset,) = stored.read_tilesets(product, asset, [picture])
-            picture = replace(picture, rows=rows, columns=columns, fingerprint=_fingerprint(tileset, rows, columns))
+            picture = replace(
+                picture, rows=rows, columns=columns, fingerprint=map_fingerprint(tileset, 0, (rows, columns))
+            )
         pictures.append(picture)
     return pictures
 
@@ -139,12 +160,3 @@ def relink_bitmaps(asset: StoredAsset, compression: Compression) -> Built:
     ]
     palette = [Output(product.palette, "palette", asset.read(product.palette))] if product.palette else []
     return Built([*palette, *(output for _, output in files)], replace(product, pictures=[file for file, _ in files]))
-
-
-def _fingerprint(tileset: HardwareTileset, rows: int, columns: int) -> str:
-    (entries,) = tileset.maps
-    distinct, grid = np.unique(entries, return_inverse=True)
-    cells = np.pad(tileset.cells(distinct), ((0, 1), (0, 0)))
-    margins = (0, rows - entries.shape[0]), (0, columns - entries.shape[1])
-    grid = np.pad(grid.reshape(entries.shape), margins, constant_values=len(distinct))
-    return fingerprint(cells, grid, int(tileset.palette[0]))

@@ -17,6 +17,7 @@ from halfword.compiler.scenes.palettes import (
     split_banks,
 )
 from halfword.targets.gba.link.scenes.assets import Assets
+from halfword.targets.gba.link.scenes.families import Family
 from halfword.targets.gba.link.scenes.members import Group, Scene
 
 # Fonts fill a bank from its end, where the backgrounds that share it are least likely to have colours.
@@ -35,7 +36,7 @@ class Colouring(NamedTuple):
 class SceneColours:
     """Every scene's palettes, and where each asset's colours are in them."""
 
-    def __init__(self, scenes: Sequence[Scene], assets: Assets, faults: Faults) -> None:
+    def __init__(self, scenes: Sequence[Scene], assets: Assets, families: Mapping[str, Family], faults: Faults) -> None:
         self.bg = {scene.name: Palette() for scene in scenes}
         self.obj = {scene.name: Palette() for scene in scenes}
         self.of: dict[str, Colouring] = {}  # by asset
@@ -43,6 +44,7 @@ class SceneColours:
         self.text_banks: dict[str, int] = {}
         self._scenes = {scene.name: scene for scene in scenes}
         self._assets = assets
+        self._families = families  # by each of their members
         self._faults = faults
 
     def pack(self, groups: Sequence[Group], joint_pattern: Callable[[Sequence[str]], Pattern]) -> None:
@@ -51,6 +53,8 @@ class SceneColours:
             self._add_immovable(group)
         self._add_fonts(groups)
         for group in groups:
+            if family := self._families.get(group.assets[0]):
+                self._add_family(family, group)
             self._add_backgrounds(group, joint_pattern)
             self._add_sprites(group)
 
@@ -60,6 +64,9 @@ class SceneColours:
             needs = self._assets.background(asset)
             if needs.is_bitmap or (needs.bpp == 8 and needs.choices.keeps_indices):
                 self.of[asset] = self._add_at_start(asset, needs.pattern, self.bg, group)
+                if asset in self._families:  # whose members all have that palette
+                    self.of |= dict.fromkeys(group.assets, self.of[asset])
+                    break
         for asset in self._assets.only("sprite", group.assets):
             sprite = self._assets.sprite(asset)
             if sprite.bpp == 8 and sprite.keeps_indices:
@@ -94,6 +101,18 @@ class SceneColours:
         for scene, pattern in patterns.items():
             if scene not in keeping and self._assets.only("font", self._scenes[scene].assets):
                 self.text_banks[scene] = self.bg[scene].add_anywhere(pattern)
+
+    def _add_family(self, family: Family, group: Group) -> None:
+        needs = self._assets.background(group.assets[0])
+        if group.assets[0] in self.of:
+            return
+        if needs.choices.keeps_indices:
+            colouring = _add_as_it_is(family.pattern, self.bg, group)
+        elif needs.bpp == 8:
+            colouring = _add_8_bpp(family.pattern, self.bg, group)
+        else:
+            colouring = self._add_joint(family.pattern, group)
+        self.of |= dict.fromkeys(group.assets, colouring)
 
     def _add_backgrounds(self, group: Group, joint_pattern: Callable[[Sequence[str]], Pattern]) -> None:
         waiting = [asset for asset in self._assets.only("background", group.assets) if asset not in self.of]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from halfword.compiler.diagnostics import Faults
+from halfword.compiler.merging import PlaneSummary, merging_advice
 from halfword.compiler.scenes.settings import LayerSettings
 from halfword.targets.gba.hardware import GBA, PLAYFIELD
 from halfword.targets.gba.link.scenes.assets import Assets
@@ -143,7 +144,17 @@ def _number_layers(scene: Scene, assets: Assets, faults: Faults) -> tuple[int, l
 
 def _merging(scene: Scene, assets: Assets) -> str:
     """Suggest the two neighbouring layers whose speeds differ least."""
-    speeds = [_parallax(layer, assets.background(layer.asset).pictures[layer.file]) for layer in scene.layers]
+    pictures = [assets.background(layer.asset).pictures[layer.file] for layer in scene.layers]
+    speeds = list(map(_parallax, scene.layers, pictures))
+    for asset in dict.fromkeys(layer.asset for layer in scene.layers):
+        planes = [
+            PlaneSummary(list(picture.layers), (x / FULL_SPEED, y / FULL_SPEED), picture.foreground)
+            for layer, picture, (x, y) in zip(scene.layers, pictures, speeds, strict=True)
+            if layer.asset == asset and picture.layers
+        ]
+        room = GBA.background_count - bool(scene.fonts) - (len(scene.layers) - len(planes))
+        if 0 < room < len(planes):
+            return f"{asset} has room for {room}, and {merging_advice(planes, room)}"
     if len(speeds) < 2:
         return "leave the fonts out, or use tiles"
     first = min(range(len(speeds) - 1), key=lambda n: sum(abs(a - b) for a, b in zip(*speeds[n : n + 2], strict=True)))

@@ -88,7 +88,7 @@ def resolve(settings: Mapping[str, SceneSettings], units: Sequence[LinkUnit]) ->
     return scenes
 
 
-def group_assets(scenes: Sequence[Scene]) -> list[Group]:
+def group_assets(scenes: Sequence[Scene], families: Sequence[Sequence[str]] = ()) -> list[Group]:
     """Group the assets, with the kept ones first, and then those in the most scenes.
 
     Each group is laid out around those before it. So an asset that is in one scene alone disturbs no other scene.
@@ -98,11 +98,14 @@ def group_assets(scenes: Sequence[Scene]) -> list[Group]:
         for asset in scene.assets:
             scenes_of.setdefault(asset, []).append(scene.name)
     kept = {asset for scene in scenes for asset in scene.kept}
-    groups: dict[tuple[bool, tuple[str, ...]], list[str]] = {}
+    groups: dict[tuple[bool, tuple[str, ...], str], list[str]] = {}
+    for family in families:  # each is a group of its own, in all of its members' scenes
+        names = list(dict.fromkeys(name for asset in family for name in scenes_of.pop(asset)))
+        groups[False, tuple(names), family[0]] = list(family)
     for asset, names in sorted(scenes_of.items()):
-        groups.setdefault((asset in kept, tuple(names)), []).append(asset)
+        groups.setdefault((asset in kept, tuple(names), ""), []).append(asset)
     ranked = sorted(groups, key=lambda key: (not key[0], -len(key[1]), groups[key]))
-    return [Group(groups[is_kept, names], list(names)) for is_kept, names in ranked]
+    return [Group(groups[key], list(key[1])) for key in ranked]
 
 
 class _Catalogue:

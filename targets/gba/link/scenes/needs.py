@@ -39,6 +39,11 @@ class BackgroundNeeds(Struct, frozen=True, kw_only=True):
     is_placed: bool  # it has a first_tile or a first_bank
 
     @property
+    def is_from_map(self) -> bool:
+        """Tell whether it is the art of a map from an editor."""
+        return any(picture.parallax_x is not None for picture in self.pictures.values())
+
+    @property
     def is_bitmap(self) -> bool:
         """Tell whether it has pixels in place of tiles."""
         return self.mode in ("mode3", "mode4")

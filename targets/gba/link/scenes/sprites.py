@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from halfword.compiler.graphics.cells import tile_bytes
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
+from halfword.compiler.graphics.patterns import named_pattern, palette_of, used_pattern
 from halfword.compiler.graphics.usage import frame_usage
 from halfword.compiler.scenes.palettes import rearranged
-from halfword.compiler.scenes.tilesets import named_pattern, palette_of, used_pattern
 from halfword.formats import graphics, rig, sprite
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.link.scenes.needs import SpriteNeeds

@@ -1,5 +1,6 @@
 """Decide which backgrounds share tiles, which are streamed and which are compressed, and make their linked copies."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -8,17 +9,19 @@ from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import HalfwordError
 from halfword.compiler.graphics.cells import tile_bytes
-from halfword.compiler.graphics.palettes import IndexedCells
+from halfword.compiler.graphics.patterns import palette_of, pattern_of
 from halfword.compiler.options import Compression
 from halfword.compiler.scenes import tilesets
 from halfword.compiler.scenes.palettes import Pattern
 from halfword.compiler.scenes.tilesets import Artwork, SharedTiles
+from halfword.formats.compression import compress
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.link.scenes import backgrounds
 from halfword.targets.gba.link.scenes.assets import Assets
 from halfword.targets.gba.link.scenes.colours import Colouring
+from halfword.targets.gba.link.scenes.families import Family
 from halfword.targets.gba.link.scenes.members import Group
-from halfword.targets.gba.products.background import Streaming, TiledBackground, layout_rules, stored
+from halfword.targets.gba.products.background import Packing, Streaming, TiledBackground, layout_rules, stored
 from halfword.targets.gba.products.background.store import Storage, store_tileset
 from halfword.targets.product import Built
 
@@ -34,7 +37,9 @@ class Pool(NamedTuple):
     scenes: Sequence[str]
     bpp: int
     tile_count: int  # in VRAM
+    frame_bytes: int  # of its animated tiles
     streaming: Streaming | None = None
+    family: Family | None = None
     compression: Compression = "none"
 
     @property
@@ -46,10 +51,14 @@ class Pool(NamedTuple):
 class Tilesets:
     """Works on the backgrounds' pixels. What it finds is remembered, so that most builds read none."""
 
-    def __init__(self, assets: Assets, colourings: Mapping[str, Colouring], shapes: Shapes) -> None:
+    def __init__(
+        self, assets: Assets, colourings: Mapping[str, Colouring], shapes: Shapes, families: Mapping[str, Family]
+    ) -> None:
         self._assets = assets
         self._colourings = colourings
         self._shapes = shapes
+        self._families = families  # by each of their members
+        self._stock = cache(self._colour_stock)
         self._artwork = cache(self._read_artwork)
         self._joint = cache(self._share_banks)
         self._coloured = cache(self._colour)
@@ -60,13 +69,16 @@ class Tilesets:
         """Return the banks of some 4 bpp backgrounds, packed together."""
 
         def compute() -> list[int]:
-            cells = list(self._joint(tuple(partners)).values())
-            return tilesets.pattern_of(tilesets.joined(cells))
+            return pattern_of(tilesets.joined(list(self._joint(tuple(partners)).values())).cells)
 
         return self._assets.memo(f"banks {self._assets.key(partners)}", list[int], compute)
 
     def pools(self, group: Group, streamed: Sequence[str]) -> Iterator[Pool]:
         """Put each of a group's backgrounds in the first pool that it has tiles in common with, and room in."""
+        if family := self._families.get(group.assets[0]):
+            bpp = self._assets.background(group.assets[0]).bpp
+            yield Pool(tuple(group.assets), group.scenes, bpp, *self._measure_stock(family), family=family)
+            return
         pools: list[Pool] = []
         for asset in self._assets.only("background", group.assets):
             needs = self._assets.background(asset)
@@ -74,17 +86,19 @@ class Tilesets:
                 continue
             if asset in streamed or needs.choices.stream or self._count([asset]) > self._limit(asset):
                 streaming = self.streaming(asset)
-                yield Pool((asset,), group.scenes, needs.bpp, streaming.slots, streaming)
+                yield Pool((asset,), group.scenes, needs.bpp, streaming.slots, self._measure([asset])[1], streaming)
                 continue
             alone = self._count([asset])
             for number, pool in enumerate(pools):
                 if self._can_share(pool.assets[0], asset):
-                    count = self._count([*pool.assets, asset])
+                    count, frame_bytes = self._measure([*pool.assets, asset])
                     if count < pool.tile_count + alone and count <= self._limit(asset):
-                        pools[number] = pool._replace(assets=(*pool.assets, asset), tile_count=count)
+                        pools[number] = pool._replace(
+                            assets=(*pool.assets, asset), tile_count=count, frame_bytes=frame_bytes
+                        )
                         break
             else:
-                pools.append(Pool((asset,), group.scenes, needs.bpp, alone))
+                pools.append(Pool((asset,), group.scenes, needs.bpp, *self._measure([asset])))
         yield from pools
 
     def slots_saved_by_streaming(self, asset: str) -> int:
@@ -124,6 +138,9 @@ class Tilesets:
 
     def copy_key(self, asset: str, pool: Pool) -> str:
         """Return text that changes whenever a background's linked copy might."""
+        if pool.family:
+            shares = f"{pool.family.key} {self._colourings[asset].indices}"
+            return f"{self._assets.key([asset])} {shares} {self._shapes[asset]} {pool.compression}"
         return f"{self._key(pool.assets)} {asset} {pool.streaming} {pool.compression}"
 
     def linked_copy(self, asset: str, pool: Pool) -> Built:
@@ -154,30 +171,58 @@ class Tilesets:
         )
 
     def _count(self, assets: Sequence[str]) -> int:
+        return self._measure(assets)[0]
+
+    def _measure(self, assets: Sequence[str]) -> tuple[int, int]:
+        """Return the tiles that some backgrounds take together, and the bytes of those that are animated."""
         needs = self._assets.background(assets[0])
         if needs.choices.keeps_tiles:
-            return needs.tile_count
-        return self._assets.memo(f"tiles {self._key(assets)}", int, lambda: len(self._shared(tuple(assets)).tiles))
+            changes = [picture.changes for picture in needs.pictures.values() if picture.changes]
+            return needs.tile_count, max((each.frame_bytes for each in changes), default=0)
+        key = f"tiles {self._key(assets)}"
+        return self._assets.memo(key, tuple[int, int], lambda: _sizes(self._shared(tuple(assets)), needs.bpp))
+
+    def _measure_stock(self, family: Family) -> tuple[int, int]:
+        first = family.members[0]
+        bpp = self._assets.background(first).bpp
+        key = f"tiles {family.key} {self._colourings[first].indices}"
+        return self._assets.memo(key, tuple[int, int], lambda: _sizes(self._stock(family)[1], bpp))
 
     def _read_artwork(self, asset: str) -> Artwork:
         return backgrounds.read_artwork(self._assets.open(asset))
 
-    def _share_banks(self, partners: tuple[str, ...]) -> dict[str, IndexedCells]:
-        shared = tilesets.share_banks([self._artwork(asset).cells for asset in partners])
-        return dict(zip(partners, shared, strict=True))
+    def _share_banks(self, partners: tuple[str, ...]) -> dict[str, Artwork]:
+        return dict(zip(partners, tilesets.share_banks(list(map(self._artwork, partners))), strict=True))
+
+    def _with_final_indices(self, artwork: Artwork, asset: str) -> Artwork:
+        indices = self._colourings[asset].indices
+        return artwork if indices is None else tilesets.reindexed(artwork, indices, self._assets.background(asset).bpp)
 
     def _colour(self, asset: str) -> Artwork:
         """Return a background with its final indices, and any padding."""
-        colouring = self._colourings[asset]
-        artwork = self._artwork(asset)
-        cells = self._joint(tuple(colouring.partners))[asset] if colouring.partners else artwork.cells
-        if colouring.indices is not None:
-            cells = tilesets.reindexed(cells, colouring.indices, self._assets.background(asset).bpp)
-        return artwork._replace(cells=cells).padded(self._shapes[asset])
+        partners = tuple(self._colourings[asset].partners)
+        artwork = self._joint(partners)[asset] if partners else self._artwork(asset)
+        return self._with_final_indices(artwork, asset).padded(self._shapes[asset])
+
+    def _colour_stock(self, family: Family) -> tuple[Artwork, SharedTiles]:
+        artwork = self._with_final_indices(family.artwork, family.members[0])
+        return artwork, tilesets.share_tiles([artwork], can_flip=True)
 
     def _share_tiles(self, assets: tuple[str, ...]) -> SharedTiles:
         can_flip = self._assets.background(assets[0]).mode == "regular"
-        return tilesets.share_tiles([self._coloured(asset).cells for asset in assets], can_flip)
+        return tilesets.share_tiles(list(map(self._coloured, assets)), can_flip)
+
+    def _tileset(self, asset: str, pool: tuple[str, ...]) -> HardwareTileset:
+        needs = self._assets.background(asset)
+        if needs.choices.keeps_tiles:
+            source = self._assets.open(asset)
+            return stored.read_tileset(source.required(TiledBackground), source)
+        palette = palette_of(self._colourings[asset].pattern, needs.backdrop)
+        if family := self._families.get(asset):
+            stock, shared = self._stock(family)
+            artwork = family.redrawn(asset, self._shapes[asset], stock)
+            return backgrounds.as_tileset(artwork, shared, 0, needs.bpp, palette)
+        return backgrounds.as_tileset(self._coloured(asset), self._shared(pool), pool.index(asset), needs.bpp, palette)
 
     def _store_stream(self, asset: str) -> Built:
         slots = self._assets.background(asset).choices.slots
@@ -186,25 +231,29 @@ class Tilesets:
     def _store(self, asset: str, pool: tuple[str, ...], storage: Storage) -> Built:
         source = self._assets.open(asset)
         needs = self._assets.background(asset)
-        choices = needs.choices
-        if choices.keeps_tiles:
-            tileset = stored.read_tileset(source.required(TiledBackground), source)
-        else:
-            shared = self._shared(pool)
-            position = pool.index(asset)
-            maps = backgrounds.artwork_maps(self._coloured(asset), shared.numbers[position], shared.flips[position])
-            palette = tilesets.palette_of(self._colourings[asset].pattern, needs.backdrop)
-            tileset = HardwareTileset(needs.bpp, shared.tiles, palette, maps)
-
+        tileset = self._tileset(asset, pool)
+        padded = backgrounds.repadded_pictures(source, self._shapes[asset])
         pictures = []
         in_place = []
-        for picture, entries in zip(
-            backgrounds.repadded_pictures(source, self._shapes[asset]), tileset.maps, strict=True
-        ):
-            pictures.append(
-                replace(picture, layout=backgrounds.choose_layout(entries, picture, choices, storage.stream))
-            )
-            if needs.mode == "regular" and not backgrounds.is_loaded_whole((picture.rows, picture.columns), choices):
+        for picture, entries in zip(padded, tileset.maps, strict=True):
+            layout = backgrounds.choose_layout(entries, picture, needs.choices, storage.stream)
+            pictures.append(replace(picture, layout=layout))
+            is_whole = backgrounds.is_loaded_whole((picture.rows, picture.columns), picture, needs.choices)
+            if needs.mode == "regular" and not is_whole:
                 in_place.append(picture.file)
-        product, outputs = store_tileset(tileset, source.record.name, pictures, storage._replace(in_place=in_place))
+        storage = storage._replace(in_place=in_place, compress=self._compress)
+        product, outputs = store_tileset(tileset, source.record.name, pictures, storage)
         return Built(outputs, product)
+
+    def _compress(self, data: bytes, method: Compression) -> tuple[bytes, Packing]:
+        """Compress tiles once, for all the backgrounds that share them and for later builds."""
+        key = f"packed {hashlib.blake2b(data).hexdigest()} {method}"
+        return (
+            compress(data, method)
+            if method == "none"
+            else self._assets.memo(key, tuple[bytes, Packing], lambda: compress(data, method))
+        )
+
+
+def _sizes(shared: SharedTiles, bpp: int) -> tuple[int, int]:
+    return len(shared.tiles), sum(len(track.tiles) for track in shared.tracks) * tile_bytes(bpp)

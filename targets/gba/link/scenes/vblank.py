@@ -7,6 +7,7 @@ from halfword.compiler.graphics.cells import CELL
 from halfword.formats.graphics import OAM_TILE_BYTES
 from halfword.formats.stream import VIEW
 from halfword.targets.gba.link.scenes.needs import SpriteNeeds
+from halfword.targets.gba.products.background import ChangesFile
 
 COMMIT_CYCLES = 2600  # with nothing to show. A scene's first commit hides every object
 
@@ -24,6 +25,13 @@ _LINE_CYCLES = 950  # for a view's new row or column
 _STREAMED_LINE_CYCLES = 1400
 _STREAMED_BYTE_CYCLES = 3
 _MAX_NEW_LINES = 15  # beyond these, hw_view_scroll draws every row
+
+_CHANGES_CYCLES = 400
+_TRACK_CYCLES = 500
+_FRAME_CYCLES_FOR_A_BYTE = 2
+_PIECES_CYCLES = 2500  # to look along two rows and two columns
+_CELL_CYCLES = 300
+_UNCOVERED_CELLS = 2 * (31 + 21)
 
 
 def oam_cycles(needs: SpriteNeeds) -> int:
@@ -48,3 +56,12 @@ def layer_cycles(parallax: tuple[int, int], is_viewed: bool, step_bytes: int = 0
         rows = VIEW[0]
     line = _STREAMED_LINE_CYCLES if step_bytes else _LINE_CYCLES
     return _LAYER_CYCLES + (columns + rows) * line + max(columns, rows) * step_bytes * _STREAMED_BYTE_CYCLES
+
+
+def changes_cycles(changes: ChangesFile, frame_bytes: int) -> int:
+    """Return what a map's changes take, if every animation steps, and pieces are switched in all that is uncovered."""
+    animating = (
+        changes.track_count * _TRACK_CYCLES + frame_bytes * _FRAME_CYCLES_FOR_A_BYTE if changes.track_count else 0
+    )
+    switching = _PIECES_CYCLES + min(changes.cell_count, _UNCOVERED_CELLS) * _CELL_CYCLES if changes.cell_count else 0
+    return _CHANGES_CYCLES + animating + switching

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -42,7 +42,19 @@ class PictureLayout(Struct, frozen=True, kw_only=True, omit_defaults=True):
         constants = {"WIDTH": self.width, "HEIGHT": self.height, "COLUMNS": self.columns, "ROWS": self.rows}
         if self.parallax_x is not None and self.parallax_y is not None:
             constants |= {"PARALLAX_X": self.parallax_x, "PARALLAX_Y": self.parallax_y}
+        if self.foreground:
+            constants["FOREGROUND"] = 1
         return constants
+
+
+class ChangesFile(Struct, frozen=True, kw_only=True):
+    """A map's `.changes`."""
+
+    file: FileName
+    fingerprint: str  # of every look that the source's cells have
+    track_count: int = 0
+    frame_bytes: int = 0  # that are uploaded if all its animations step at once
+    cell_count: int = 0  # that pieces cover
 
 
 class PictureFile(PictureLayout, frozen=True, kw_only=True):
@@ -50,6 +62,8 @@ class PictureFile(PictureLayout, frozen=True, kw_only=True):
 
     file: FileName
     fingerprint: str  # of the source's pixels, or of what `lossy` made of them
+    changes: ChangesFile | None = None
+    layers: Sequence[str] = ()  # of a map, that are drawn in it
 
 
 class Streaming(Struct, frozen=True, kw_only=True):
@@ -91,8 +105,9 @@ class BackgroundProduct(GbaProduct, frozen=True, kw_only=True):
     choices: LinkChoices = LinkChoices()
 
     def picture(self, file: str) -> PictureFile:
-        """Return the map or bitmap with that name, or else the first."""
-        return next((picture for picture in self.pictures if picture.file == file), self.pictures[0])
+        """Return the map or bitmap that a file is for, or else the first."""
+        stem = file.rpartition(".")[0]
+        return next((each for each in self.pictures if each.file.rpartition(".")[0] == stem), self.pictures[0])
 
     def views(self) -> list[View]:
         return [View(picture.file, picture.file) for picture in self.pictures]
@@ -113,6 +128,7 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, omit_default
     first_tile: Annotated[int, Meta(ge=0, le=1023)]
     palette: FileName
     streaming: Streaming | None = None
+    frames: FileName | None = None  # the tiles of its animations
 
     @property
     def slot_count(self) -> int:
@@ -125,7 +141,9 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, omit_default
         return self.streaming.resident if self.streaming else self.tile_count
 
     def files(self) -> list[str]:
-        return [self.tiles, *(picture.file for picture in self.pictures), self.palette]
+        changes = [picture.changes.file for picture in self.pictures if picture.changes]
+        maps = [picture.file for picture in self.pictures]
+        return [self.tiles, *maps, self.palette, *changes, *filter(None, [self.frames])]
 
     def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
         from halfword.targets.gba.products.background.declare import butano_items, initialisers

@@ -1,6 +1,7 @@
 """Fit a background's pictures to the console, as tiles and maps or as bitmaps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from halfword.compiler.graphics.art import OPAQUE, Art, Colours, fingerprint, fi
 from halfword.compiler.graphics.cells import Pixels, join_cells, tile_bytes
 from halfword.compiler.graphics.colouring import ColourBudget, ColouredCells, colour_pictures, whole_cells
 from halfword.compiler.graphics.tiles import FEWER_TILES, Tiling, given_tiles, make_tiles, plain_tiles
+from halfword.compiler.merging import PlaneSummary, merging_advice
 from halfword.compiler.models import BackgroundModel, BackgroundPicture
 from halfword.compiler.options import BackgroundMode, BackgroundOptions
 from halfword.formats import graphics
@@ -21,6 +23,7 @@ from halfword.targets.back_end import BuildContext
 from halfword.targets.gba.hardware import CARTRIDGE_BYTES, GBA
 from halfword.targets.gba.products.background import (
     BitmapBackground,
+    ChangesFile,
     Layout,
     LinkChoices,
     PictureFile,
@@ -48,15 +51,42 @@ def build_background(model: BackgroundModel, context: BuildContext) -> Built:
     """Make a tiled background or bitmaps, as the model's mode says."""
     _check_options(model.options, for_butano=context.link == "butano")
     _check_layer_count(model.pictures)
-    pictures = [*model.pictures, model.tileset] if model.tileset else model.pictures
+    _check_changes(model)
+    pictures = [*model.pictures, *([model.tileset] if model.tileset else _sheets(model))]
     labels = [picture.label for picture in pictures]
     arts = [to_art(picture.picture) for picture in pictures]
     build = _build_tiled if model.options.mode in ("regular", "affine") else _build_bitmaps
-    with blame(labels[0]), locating_misfits(arts, labels, context.name):
+    with blame(labels[0]), locating_misfits(arts, labels, context.name), _placing_sheets(model):
         built = build(model, arts, context)
     if model.is_stand_in:
         return built._replace(warnings=[])
     return built._replace(warnings=[warning._replace(file=warning.file or labels[0]) for warning in built.warnings])
+
+
+def _sheets(model: BackgroundModel) -> list[BackgroundPicture]:
+    """List the sheets of changing cells, which are coloured with the pictures."""
+    return [
+        BackgroundPicture(picture.name, picture.label, picture.changes.sheet)
+        for picture in model.pictures
+        if picture.changes
+    ]
+
+
+def _placing_sheets(model: BackgroundModel) -> AbstractContextManager[None]:
+    changes = [picture.changes for picture in model.pictures]
+    if not any(changes):
+        return nullcontext()
+    from halfword.targets.gba.products.background.changes import misfits_in_maps
+
+    return misfits_in_maps(changes)
+
+
+def _check_changes(model: BackgroundModel) -> None:
+    options = model.options
+    changing = [picture for picture in model.pictures if picture.changes]
+    if changing and (options.mode != "regular" or options.plain or options.tileset):
+        message = "only a regular background with neither plain nor tileset can have animated tiles or pieces"
+        raise error(message, "leave those keys out, or set animate = false and mark no pieces", changing[0].label)
 
 
 def _check_options(options: BackgroundOptions, for_butano: bool) -> None:
@@ -100,11 +130,13 @@ def _check_stream_options(options: BackgroundOptions, for_butano: bool) -> None:
 def _check_layer_count(pictures: Sequence[BackgroundPicture]) -> None:
     """Refuse more of a map's layers than can be on the screen together. Other pictures may take turns."""
     for label, of_one_map in groupby(pictures, lambda picture: picture.label):
-        layers = {picture.parallax: picture.layers for picture in of_one_map if picture.parallax}
-        if len(layers) > GBA.background_count:
-            message = f"its visible art has {len(layers)} parallax factors; a console shows {GBA.background_count}"
-            groups = (f"{x:g} by {y:g}: {', '.join(names)}" for (x, y), names in layers.items())
-            raise error(message, "; ".join(groups), label)
+        planes = [picture for picture in of_one_map if picture.parallax]
+        if len(planes) > GBA.background_count:
+            message = f"its visible art needs {len(planes)} backgrounds; a console shows {GBA.background_count}"
+            groups = [
+                PlaneSummary(list(plane.layers), plane.parallax or (1, 1), plane.is_foreground) for plane in planes
+            ]
+            raise error(message, merging_advice(groups, GBA.background_count), label)
 
 
 def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildContext) -> Built:
@@ -125,29 +157,30 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
         sizes.append(size)
         if is_affine or whole_cells(art.size) != art.size:
             warnings += _padding_warnings(art, size, picture.label)
-    if model.tileset:
-        sizes.append(whole_cells(arts[-1].size))
+    sizes += [whole_cells(art.size) for art in arts[len(model.pictures) :]]
 
     coloured = _colour(_leaving_a_bank(model, context), arts, sizes, bpp, for_butano)
     choices = _link_choices(model, coloured.needs_backdrop)
     may_stream = bool(options.stream) or _is_left_to_a_scene(model, choices, context)
-    coloured, tiling = _tiles(coloured, options, bpp, may_stream, for_butano)
-    entries = map_entries(tiling)
-    maps = [entries.take(grid) for grid in coloured.grids[: len(model.pictures)]]
-    tileset = HardwareTileset(bpp, tiling.tiles, coloured.indexed.palette, maps)
-    shown = tileset.cells(entries) if options.lossy else coloured.source
-    loss = measure_loss(coloured, shown) if options.lossy else LossFacts()
 
-    pictures = [
-        _picture_file(picture, art, "map", grid.shape, layout, fingerprint(shown, grid, int(tileset.palette[0])))
-        for art, picture, layout, grid in zip(arts, model.pictures, layouts, coloured.grids, strict=False)
-    ]
+    def tile(cells: ColouredCells, animated_count: int = 0) -> tuple[ColouredCells, Tiling]:
+        return _tiles(cells, options, bpp, animated_count, may_stream, for_butano)
+
+    fit = _fit_changing if any(picture.changes for picture in model.pictures) else _fit_still
+    tileset, fingerprints, loss = fit(coloured, model, bpp, tile)
+    pictures = []
+    for art, picture, layout, entries, (still, changing) in zip(
+        arts, model.pictures, layouts, tileset.maps, fingerprints, strict=False
+    ):
+        file = _picture_file(picture, art, "map", entries.shape, layout, still)
+        changes = ChangesFile(file=f"{picture.name}.changes", fingerprint=changing) if picture.changes else None
+        pictures.append(replace(file, changes=changes))
     storage = Storage(
         compression=options.compression or "none",
         first_tile=options.first_tile,
         first_bank=options.first_bank,
         in_place=[picture.file for picture in pictures if for_butano and picture.layout == "rows"],  # its big maps
-        stream=bool(options.stream) or len(tiling.tiles) > layout_rules.max_tiles(bpp, is_affine),
+        stream=bool(options.stream) or len(tileset.tiles) > layout_rules.max_tiles(bpp, is_affine),
         slots=choices.slots,
     )
     product, outputs = store_tileset(tileset, context.name, pictures, storage)
@@ -155,6 +188,51 @@ def _build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildCont
     if product.streaming:
         facts.append(product.streaming)
     return Built(outputs, replace(product, choices=choices), facts, [*warnings, *loss.warnings(), *coloured.notes])
+
+
+class _Fitted(NamedTuple):
+    """Coloured pictures as tiles and maps."""
+
+    tileset: HardwareTileset
+    fingerprints: list[tuple[str, str]]  # of each picture, and of its changes
+    loss: LossFacts
+
+
+_Tile = Callable[[ColouredCells, int], tuple[ColouredCells, Tiling]]  # takes the tiles that animations need too
+
+
+def _fit_still(coloured: ColouredCells, model: BackgroundModel, bpp: int, tile: _Tile) -> _Fitted:
+    coloured, tiling = tile(coloured, 0)
+    entries = map_entries(tiling)
+    grids = coloured.grids[: len(model.pictures)]
+    tileset = HardwareTileset(bpp, tiling.tiles, coloured.indexed.palette, [entries.take(grid) for grid in grids])
+    shown = tileset.cells(entries) if model.options.lossy else coloured.source
+    loss = measure_loss(coloured, shown) if model.options.lossy else LossFacts()
+    return _Fitted(tileset, [(fingerprint(shown, grid, int(tileset.palette[0])), "") for grid in grids], loss)
+
+
+def _fit_changing(coloured: ColouredCells, model: BackgroundModel, bpp: int, tile: _Tile) -> _Fitted:
+    from halfword.targets.gba.products.background.changes import ChangingCells, changes_fingerprint, map_fingerprint
+
+    options = model.options
+    cells = ChangingCells(coloured, [picture.changes for picture in model.pictures], bpp)
+    cells.fit_frames(_max_banks(options), may_add=not model.palette, lossy=options.lossy)
+    still, tiling = tile(cells.still(), cells.animated_tile_count)
+    tileset = cells.tileset(still, tiling)
+
+    fingerprints = []
+    for number, (picture, grid) in enumerate(zip(model.pictures, coloured.grids, strict=False)):
+        if options.lossy:
+            fingerprints.append((map_fingerprint(tileset, number), changes_fingerprint(tileset, number)))
+        else:
+            of_changes = cells.source_fingerprint(number) if picture.changes else ""
+            fingerprints.append((fingerprint(coloured.source, grid, int(tileset.palette[0])), of_changes))
+    loss = cells.loss(still, tileset.cells(map_entries(tiling))) if options.lossy else LossFacts()
+    return _Fitted(tileset, fingerprints, loss)
+
+
+def _max_banks(options: BackgroundOptions) -> int:
+    return min(options.max_banks, GBA.bank_count - options.first_bank)
 
 
 def _link_choices(model: BackgroundModel, needs_backdrop: bool) -> LinkChoices:
@@ -194,14 +272,21 @@ def _is_left_to_a_scene(model: BackgroundModel, choices: LinkChoices, context: B
 
 
 def _tiles(
-    coloured: ColouredCells, options: BackgroundOptions, bpp: int, may_stream: bool, for_butano: bool
+    coloured: ColouredCells,
+    options: BackgroundOptions,
+    bpp: int,
+    animated_count: int,
+    may_stream: bool,
+    for_butano: bool,
 ) -> tuple[ColouredCells, Tiling]:
     """Choose the tiles. Plain ones number the cells anew, so those come back too."""
     is_affine = options.mode == "affine"
     hardware_tiles = layout_rules.max_tiles(bpp, is_affine)
     if options.first_tile >= hardware_tiles:
         raise error(f"first_tile is {options.first_tile}, but this kind of background has only {hardware_tiles} tiles")
-    max_tiles = min(options.max_tiles, hardware_tiles - options.first_tile)
+    max_tiles = min(options.max_tiles, hardware_tiles - options.first_tile) - animated_count
+    if max_tiles < 1:
+        raise error(f"its {animated_count:,} animated tiles leave room for no other", "set animate = false")
     blank_first = options.blank_tile
     if options.plain:
         coloured = coloured.unshared()
@@ -273,10 +358,9 @@ def _colour(
     options = model.options
     # The backdrop is the first colour of bank 0, which Butano keeps for itself.
     use_backdrop = model.may_use_backdrop and not options.first_bank and not for_butano
-    max_banks = min(options.max_banks, GBA.bank_count - options.first_bank)
     budget = ColourBudget(
         bpp,
-        max_banks,
+        _max_banks(options),
         lossy=options.lossy,
         dither=options.dither,
         use_backdrop=use_backdrop,
@@ -313,6 +397,8 @@ def _picture_file(
         compression="none",
         parallax_x=parallax[0],
         parallax_y=parallax[1],
+        foreground=picture.is_foreground,
+        layers=picture.layers,
         fingerprint=fingerprint,
     )
 

@@ -15,6 +15,11 @@ def initialiser_name(picture: PictureFile, symbol: Naming) -> str:
     return f"{symbol(_stem(picture)).upper()}_BACKGROUND"
 
 
+def changes_name(picture: PictureFile, symbol: Naming) -> str:
+    """Return the name of the macro that initialises an hw_changes for one map."""
+    return f"{symbol(_stem(picture)).upper()}_CHANGES"
+
+
 def initialisers(background: TiledBackground, symbol: Naming) -> list[str]:
     """Define a macro for each map."""
     lines = []
@@ -27,6 +32,9 @@ def initialisers(background: TiledBackground, symbol: Naming) -> list[str]:
             "screenblocks": LAYOUT_NUMBERS["streamed" if background.streaming else picture.layout],
         }
         lines.append(_initialiser(background, picture, symbol, tiled))
+        if picture.changes:
+            frames = symbol(background.frames) if background.frames else 0
+            lines.append(f"#define {changes_name(picture, symbol)} {{{symbol(picture.changes.file)}, {frames}}}")
     return lines
 
 

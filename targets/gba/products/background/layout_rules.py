@@ -7,8 +7,9 @@ from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.graphics.cells import CELL, tile_bytes
 from halfword.compiler.graphics.colouring import whole_cells
+from halfword.compiler.graphics.tiles import Track
 from halfword.formats.graphics import MAP_ENTRY, SCREENBLOCK
-from halfword.formats.tileset import HardwareTileset, split_entries
+from halfword.formats.tileset import HardwareTileset, TilesetChanges, split_entries
 from halfword.targets.gba.hardware import GBA, SCREENBLOCK_BYTES
 from halfword.targets.gba.products.background import Layout
 
@@ -49,6 +50,19 @@ def relocate(tileset: HardwareTileset, first_tile: int, first_bank: int) -> Hard
         return replace(tileset, maps=[entries + offset for entries in tileset.maps])
     tiles = in_banks_from(tileset.tiles, first_bank)
     return replace(tileset, tiles=tiles, maps=[entries + first_tile for entries in tileset.maps])
+
+
+def relocate_changes(changes: TilesetChanges, bpp: int, first_tile: int, first_bank: int) -> TilesetChanges:
+    """Renumber a tileset's changes as `relocate` does the rest, or with negative numbers undo that."""
+    no_palette = np.zeros(0, np.uint16)
+    entries = relocate(
+        HardwareTileset(bpp, np.zeros(0, np.uint8), no_palette, list(changes.entries)), first_tile, first_bank
+    )
+    tracks = [
+        Track(first + first_tile, in_banks_from(frames, first_bank) if bpp == 8 else frames, durations)
+        for first, frames, durations in changes.tracks
+    ]
+    return TilesetChanges(tracks, changes.switches, entries.maps)
 
 
 def undo_relocation(

@@ -1,6 +1,6 @@
 """Store a tileset as a product and its files. `stored.read_tileset` reads it back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -11,7 +11,7 @@ from halfword.formats import graphics
 from halfword.formats.compression import compress
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.hardware import GBA
-from halfword.targets.gba.products.background import PictureFile, PictureLayout, TiledBackground, layout_rules
+from halfword.targets.gba.products.background import Packing, PictureFile, PictureLayout, TiledBackground, layout_rules
 from halfword.targets.product import Output
 
 
@@ -25,6 +25,7 @@ class Storage(NamedTuple):
     stream: bool = False
     slots: int | None = None  # that a stream may fill; by default it takes only what its common tiles need
     pinned: Collection[int] = ()  # tiles that a stream keeps in its first slots, in rising order
+    compress: Callable[[bytes, Compression], tuple[bytes, Packing]] = compress  # for the tiles
 
 
 def store_tileset(
@@ -39,7 +40,7 @@ def store_tileset(
 
         max_slots = layout_rules.max_tiles(tileset.bpp, affine=False) - storage.first_tile
         layouts = [picture.layout for picture in pictures]
-        tiles, maps, streaming = stream_tileset(tileset, layouts, max_slots, storage.slots, storage.pinned)
+        tiles, maps, streaming, changes = stream_tileset(tileset, layouts, max_slots, storage.slots, storage.pinned)
         relocated = layout_rules.relocate(replace(tileset, tiles=tiles, maps=[]), 0, storage.first_bank)
         compression: Compression = "none"
     else:
@@ -48,13 +49,20 @@ def store_tileset(
             graphics.write_map(cells, picture.layout) for cells, picture in zip(relocated.maps, pictures, strict=True)
         ]
         streaming = None
+        changes = tileset.changes
         compression = storage.compression
+
+    changing: list[Output] = []
+    if any(picture.changes for picture in pictures):
+        from halfword.targets.gba.products.background.store_changes import store_changes
+
+        pictures, changing = store_changes(tileset, changes, name, pictures, storage.first_tile, storage.first_bank)
 
     files = []
     for picture, data in zip(pictures, maps, strict=True):
         is_read_in_place = picture.layout == "metatiles" or picture.file in storage.in_place
         files.append(store_picture(picture, data, "map", "none" if is_read_in_place else compression))
-    tile_data, tile_compression = compress(graphics.write_tiles(relocated.tiles, tileset.bpp), compression)
+    tile_data, tile_compression = storage.compress(graphics.write_tiles(relocated.tiles, tileset.bpp), compression)
     product = TiledBackground(
         mode="affine" if pictures[0].layout == "affine" else "regular",
         bpp=4 if tileset.bpp == 4 else 8,
@@ -67,11 +75,13 @@ def store_tileset(
         first_bank=storage.first_bank,
         pictures=[file for file, _ in files],
         streaming=streaming,
+        frames=next((output.name for output in changing if output.role == "frames"), None),
     )
     return product, [
         Output(product.tiles, "tiles", tile_data, {"compression": tile_compression}),
         *(output for _, output in files),
         Output(product.palette, "palette", graphics.write_palette(tileset.palette)),
+        *changing,
     ]
 
 

@@ -13,7 +13,7 @@ from halfword.compiler.graphics.cells import Pixels
 from halfword.formats import graphics
 from halfword.formats.binary import require
 from halfword.formats.compression import decompress
-from halfword.formats.tileset import HardwareTileset
+from halfword.formats.tileset import HardwareTileset, TilesetChanges
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.products.background import (
     BitmapBackground,
@@ -65,7 +65,15 @@ def read_map(background: TiledBackground, asset: StoredAsset, picture: PictureFi
 def read_tileset(background: TiledBackground, asset: StoredAsset) -> HardwareTileset:
     """Read the tiles, the palette and every map, as `store_tileset` takes them."""
     tilesets = read_tilesets(background, asset, background.pictures)
-    return replace(tilesets[0], maps=[tileset.maps[0] for tileset in tilesets])
+    maps = [tileset.maps[0] for tileset in tilesets]
+    if not any(picture.changes for picture in background.pictures):
+        return replace(tilesets[0], maps=maps)
+    all_changes = [tileset.changes for tileset in tilesets]
+    tracks = {track.first_tile: track for changes in all_changes for track in changes.tracks}
+    switches = [changes.switches_of(0) for changes in all_changes]
+    entries = [changes.entries[0] if changes.entries else np.zeros(0, int) for changes in all_changes]
+    changes = TilesetChanges([tracks[first] for first in sorted(tracks)], switches, entries)
+    return replace(tilesets[0], maps=maps, changes=changes)
 
 
 def read_tilesets(
@@ -81,6 +89,10 @@ def read_tilesets(
         stored = HardwareTileset(background.bpp, tiles, palette, [entries])
         with blame(asset.path(picture.file)):
             tilesets.append(layout_rules.undo_relocation(stored, background.first_tile, background.first_bank, slots))
+        if picture.changes:
+            from halfword.targets.gba.products.background.store_changes import read_changes
+
+            tilesets[-1] = replace(tilesets[-1], changes=read_changes(background, asset, picture, tilesets[-1]))
     return tilesets
 
 

@@ -10,7 +10,7 @@ from halfword.compiler.diagnostics import HalfwordError, error
 from halfword.compiler.graphics.cells import tile_bytes
 from halfword.compiler.graphics.streaming import Pool, SlotPlan, TooFewSlots, assign_slots, max_step_uploads
 from halfword.formats import stream
-from halfword.formats.tileset import HardwareTileset, join_entries, split_entries
+from halfword.formats.tileset import HardwareTileset, TilesetChanges, join_entries, split_entries
 from halfword.targets.gba.hardware import CARTRIDGE_BYTES
 from halfword.targets.gba.products.background import Streaming
 
@@ -21,6 +21,7 @@ class StreamedTileset(NamedTuple):
     tiles: Bytes  # (n, 64), with the resident ones first
     maps: list[bytes]
     streaming: Streaming
+    changes: TilesetChanges  # all their tiles are resident
 
 
 def plan_stream(
@@ -42,7 +43,7 @@ def stream_tileset(
 ) -> StreamedTileset:
     """Plan the slots, and write each map in its layout."""
     try:
-        plan = plan_stream(tileset, max_slots, budget, pinned)
+        plan = plan_stream(tileset, max_slots, budget, {*pinned, *_changing_tiles(tileset.changes)})
     except TooFewSlots as failure:
         raise _explain(failure.enough, max_slots, budget, len(tileset.maps)) from None
     order = _tile_order(tileset, plan)
@@ -61,7 +62,19 @@ def stream_tileset(
         raise error(f"its tiles and maps take {size:,} bytes, and a cartridge holds {CARTRIDGE_BYTES:,}", "crop it")
     step_bytes = step_uploads * tile_bytes(tileset.bpp)
     streaming = Streaming(slots=plan.slot_count, resident=resident_count, step_bytes=step_bytes)
-    return StreamedTileset(tileset.tiles[order], maps, streaming)
+    return StreamedTileset(tileset.tiles[order], maps, streaming, _renumbered(tileset.changes, new_numbers))
+
+
+def _changing_tiles(changes: TilesetChanges) -> set[int]:
+    tiles = {tile for track in changes.tracks for tile in track.tiles}
+    return tiles.union(*(split_entries(entries)[0].tolist() for entries in changes.entries))
+
+
+def _renumbered(changes: TilesetChanges, new_numbers: Ints) -> TilesetChanges:
+    """Pinned tiles keep their order, so a track's are still neighbours."""
+    tracks = [track._replace(first_tile=int(new_numbers[track.first_tile])) for track in changes.tracks]
+    entries = [join_entries(new_numbers[tiles], styles) for tiles, styles in map(split_entries, changes.entries)]
+    return TilesetChanges(tracks, changes.switches, entries)
 
 
 def _tile_order(tileset: HardwareTileset, plan: SlotPlan) -> Ints:

@@ -6,11 +6,13 @@ import numpy as np
 
 from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.graphics.art import Colours, fingerprint_of
-from halfword.formats.tileset import split_entries
+from halfword.formats.tileset import HardwareTileset, split_entries
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.products.background import BitmapBackground, PictureFile, TiledBackground, stored
-from halfword.targets.gba.products.background.declare import initialiser_name
+from halfword.targets.gba.products.background.changes import changes_fingerprint
+from halfword.targets.gba.products.background.declare import changes_name, initialiser_name
 from halfword.targets.gba.verify.backgrounds import check_every_frame, screenshot_background
+from halfword.targets.gba.verify.changes import check_changes
 from halfword.targets.gba.verify.headers import AssetHeaders, Initialiser, LinkedStruct
 from halfword.targets.gba.verify.screenshots import compare
 from halfword.targets.product import Check
@@ -53,6 +55,27 @@ def verify_tiled(product: TiledBackground, asset: StoredAsset) -> Iterator[Check
             with blame(asset.path(picture.file)):
                 frame_count = check_every_frame(struct, companion, palette, expected, is_streamed)
             yield Check(asset.path(picture.file), "frames", frame_count)
+        if picture.changes:
+            yield from _check_changes(asset, picture, headers, tileset)
+
+
+def _check_changes(
+    asset: StoredAsset, picture: PictureFile, headers: AssetHeaders, tileset: HardwareTileset
+) -> Iterator[Check]:
+    assert picture.changes
+    path = asset.path(picture.changes.file)
+    with blame(path):
+        if changes_fingerprint(tileset, 0) != picture.changes.fingerprint:
+            raise error("has other animations or pieces than those that were compiled", REBUILD)
+        macros = {"hw_background": initialiser_name, "hw_changes": changes_name}
+        background, changes = headers.link_together(
+            {c_type: name(picture, headers.symbol) for c_type, name in macros.items()}
+        )
+        counts = check_changes(background, changes.offset, tileset)
+    if picture.changes.cell_count:
+        yield Check(path, "screens with pieces on and off", counts.with_pieces)
+    if picture.changes.track_count:
+        yield Check(path, "frames of animated tiles", counts.with_frames)
 
 
 def verify_bitmaps(product: BitmapBackground, asset: StoredAsset) -> Iterator[Check]:

@@ -26,6 +26,8 @@ def describe_tiled(background: TiledBackground, asset: StoredAsset, file: str, s
     if file == background.tiles:
         return describe_tiles(stored.read_tiles(background, asset), background.bpp, style)
     picture = background.picture(file)
+    if file.endswith((".changes", ".frames")):
+        return _describe_changes(background, asset, picture, file, style)
     if background.streaming:
         return _describe_stream(background.streaming, background.bpp, asset, picture, style)
     rows = stored.read_map(background, asset, picture).tolist()
@@ -69,6 +71,27 @@ def _describe_picture(
     if style == "json":
         return {**msgspec.to_builtins(picture), "bpp": bpp, "values": values}
     return "\n".join([heading, *text, ""]) if style == "text" else None
+
+
+def _describe_changes(
+    background: TiledBackground, asset: StoredAsset, picture: PictureFile, file: str, style: str
+) -> Description | None:
+    if file == background.frames:
+        tracks = stored.read_tileset(background, asset).changes.tracks
+        frames = np.concatenate([track.frames.reshape(-1, CELL_PIXELS) for track in tracks])
+        return describe_tiles(frames, background.bpp, style)
+    (tileset,) = stored.read_tilesets(background, asset, [picture])
+    changes = tileset.changes
+    if style == "json":
+        animations = [{"tiles": list(track.tiles), "durations": track.durations} for track in changes.tracks]
+        cells = [{**switch._asdict(), "entries": entries} for switch, entries in changes.with_entries(0)]
+        return {"animations": animations, "cells": cells}
+    rows = [
+        f"tiles {track.tiles[0]} to {track.tiles[-1]} step after {list(track.durations)} ms" for track in changes.tracks
+    ]
+    for (row, column, pieces), entries in changes.with_entries(0):
+        rows.append(f"cell ({column}, {row}) has pieces {list(pieces)}: {' '.join(map(_entry_text, entries))}")
+    return "\n".join([*rows, ""]) if style == "text" else None
 
 
 def _describe_stream(

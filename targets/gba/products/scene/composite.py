@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfword.compiler.arrays import Ints
+from halfword.compiler.arrays import Bools, Ints
 from halfword.compiler.graphics.art import OPAQUE, Colours
 from halfword.compiler.graphics.cells import CELL, join_cells
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
@@ -17,6 +17,7 @@ from halfword.targets.gba.products.scene import CompiledScene
 from halfword.targets.gba.products.scene.layout import LayerLayout, RoleLayout
 from halfword.targets.gba.products.sprite import CompiledSprite
 from halfword.targets.gba.products.sprite.stored import recoloured
+from halfword.targets.gba.verify.changes import milliseconds_at
 from halfword.targets.gba.verify.crowds import Figure, draw_behind
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH
 from halfword.targets.gba.verify.stage import LAYER
@@ -41,10 +42,26 @@ class Composite:
         self._layers = [(layer, _read_layer(layer, asset.neighbour(layer.asset))) for layer in shown]
         self.art = {role.name: _read_role(role, asset.neighbour(role.asset)) for role in scene.layout.cast}
 
-    def screen(self, camera: tuple[int, int], figures: Sequence[ShownFigure], text: Colours | None) -> Colours:
+    @property
+    def piece_count(self) -> int:
+        """Count the pieces that its layers show."""
+        return max((art.changes.piece_count for _, art in self._layers if isinstance(art, HardwareTileset)), default=0)
+
+    def screen(
+        self,
+        camera: tuple[int, int],
+        figures: Sequence[ShownFigure],
+        text: Colours | None,
+        tick: int = 0,
+        switched: Bools | None = None,
+    ) -> Colours:
         """Draw everything from the front. At each priority, sprites are in front of the background."""
         screen = np.zeros((HEIGHT, WIDTH), np.uint16)
-        backgrounds = {layer.priority: _view(layer, art, camera) for layer, art in self._layers}
+        switched = np.zeros(self.piece_count, bool) if switched is None else switched
+        backgrounds = {}
+        for layer, art in self._layers:
+            now = art.in_state(milliseconds_at(tick), switched) if isinstance(art, HardwareTileset) else art
+            backgrounds[layer.priority] = _view(layer, now, camera)
         if text is not None:
             backgrounds[0] = text
         from_the_front = sorted(figures, key=lambda shown: shown.depth)

@@ -108,6 +108,7 @@ def _layer_fields(layer: LayerLayout, symbol: Naming) -> dict[str, object]:
     parallax_x, parallax_y = layer.parallax
     return {
         "background": f"{symbol(layer.name).upper()}_BACKGROUND",
+        "changes": f"{symbol(layer.name).upper()}_CHANGES" if layer.changes else "{0, 0}",
         "form": f"HW_FORM_{layer.form.upper()}",
         "number": layer.bg,
         "control": hex(_control(layer)),

@@ -40,6 +40,7 @@ class LayerLayout(Struct, frozen=True, kw_only=True):
     bank_count: int
     parallax: tuple[int, int]  # in 256ths
     repeats: tuple[bool, bool]  # if not, it is padded to the screen
+    changes: bool = False  # it has animated tiles or pieces
 
 
 class RoleLayout(Struct, frozen=True, kw_only=True):

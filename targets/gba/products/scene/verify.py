@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from halfword.compiler.arrays import Bools
 from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.fonts.model import Font
 from halfword.compiler.graphics.art import Colours
@@ -31,6 +32,7 @@ _STEPS = ((16, 16), (13, 7), (-16, 9), (5, -16), (-16, -16))  # of the camera, a
 _PLACES_TRIED = 24  # for an instance, before it sits a frame out
 _DEPTHS = (0, 0, 0, 1, 2, -1, LAYER, -LAYER)
 _MAX_LETTERS = 12
+_CHANGED_PIECES = 20
 
 
 class _Instance(NamedTuple):
@@ -48,6 +50,7 @@ class _Shot(NamedTuple):
     is_jump: bool
     figures: list[ShownFigure]
     text: Colours | None
+    switched: Bools
 
 
 def verify_scene(scene: CompiledScene, asset: StoredAsset) -> Iterator[Check]:
@@ -61,8 +64,13 @@ def verify_scene(scene: CompiledScene, asset: StoredAsset) -> Iterator[Check]:
         script = StageScript([asset])
         shots = _Director(layout, composite, _read_fonts(layout, asset), script).shots()
         with closing(script.screenshots()) as screenshots:
-            for (camera, _, figures, text), screenshot in zip(shots, screenshots, strict=True):
-                compare(screenshot, composite.screen(camera, figures, text), f"with the camera at {camera}, ")
+            for tick, (shot, screenshot) in enumerate(zip(shots, screenshots, strict=True)):
+                camera, _, figures, text, switched = shot
+                compare(
+                    screenshot,
+                    composite.screen(camera, figures, text, tick, switched),
+                    f"with the camera at {camera}, ",
+                )
         most_shown = max(len(shot.figures) for shot in shots)
         yield Check(path, f"screens, with up to {most_shown} of its {_cast_size(layout)} sprites at once", len(shots))
 
@@ -83,6 +91,7 @@ class _Director:
         self._random = random.Random(0)
         self._instances: dict[int, _Instance] = {}
         self._counts = {role.name: role.count for role in layout.cast}
+        self._switched = np.zeros(composite.piece_count, bool)
         self._tick = 0
 
     def shots(self) -> list[_Shot]:
@@ -96,6 +105,7 @@ class _Director:
         shots = []
         for x, y in ((0, 0), (right, bottom), (right // 2 + 3, bottom // 2 + 5), (-21, bottom + 300)):
             self._recast()
+            self._switch_pieces()
             shots.append(self._shoot((x, y), is_jump=True))
             for step_x, step_y in _STEPS:
                 x += step_x
@@ -106,6 +116,15 @@ class _Director:
             y += step_y
             shots.append(self._shoot((x, y), is_jump=False, is_posed=True))
         return shots
+
+    def _switch_pieces(self) -> None:
+        """Switch half of the pieces at first, and later a few at a time."""
+        count = len(self._switched)
+        if not count:
+            return
+        changed = self._random.sample(range(count), min(count, _CHANGED_PIECES) if self._tick else (count + 1) // 2)
+        self._switched = self._switched ^ np.isin(np.arange(count), changed)
+        self._script.pieces(self._switched, changed if self._tick else None)
 
     def _recast(self) -> None:
         """Give each instance a tag and, if its sprite has them, a recolouring."""
@@ -144,7 +163,7 @@ class _Director:
         text = self._print()
         self._script.commit()
         self._tick += 1
-        return _Shot(camera, is_jump, figures, text)
+        return _Shot(camera, is_jump, figures, text, self._switched)
 
     def _place(self, art: Sprite | Cutout, frame: int, scanlines: Scanlines) -> Figure | None:
         """Find a place at which the hardware has the time to draw a figure."""

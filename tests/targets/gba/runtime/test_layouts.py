@@ -7,7 +7,7 @@ import pytest
 
 from halfword.compiler.lines.model import Flag
 from halfword.compiler.terrain.land import Land
-from halfword.formats import compression, font, graphics, land, lnd, objects, rig
+from halfword.formats import changes, compression, font, graphics, land, lnd, objects, rig
 from halfword.formats.rig import MAX_MATRICES
 from halfword.targets.gba import grid_cost, runtime, startup
 from halfword.targets.gba.products.background.declare import LAYOUT_NUMBERS
@@ -41,6 +41,9 @@ C_STRUCTS = {
     "poly.POINT": "hw_poly_point",
     "metatiles.HEADER": "hw_metatiles_header",
     "stream.HEADER": "hw_stream_header",
+    "changes.HEADER": "hw_changes_header",
+    "changes.TRACK": "hw_changes_track",
+    "changes.CELL": "hw_changes_cell",
     "land.HEADER": "hw_land_header",
 }
 HALFWORDS = ["lnd.HEADER", "sprite.STEP", "rig.MATRIX_NUMBER"]  # the C reads only the uint16_t that each starts with
@@ -64,6 +67,8 @@ CONSTANTS = {
     "HW_HIDDEN_OBJECT": graphics.ATTRIBUTE_0.pack(double_size=1),
     "HW_RIG_HEADER_SIZE": rig.HEADER.sizeof(),
     "HW_FONT_MAX_HEIGHT": font.MAX_HEIGHT,
+    "HW_MIXED_CELL": changes.MIXED,
+    "HW_MAX_TRACKS": changes.MAX_TRACKS,
     "HW_NO_GLYPH": font.NO_GLYPH,
     "HW_NO_ASCII_GLYPH": font.NO_ASCII_GLYPH,
     "HW_HIGHEST": land.CELL.fields["height"].max,

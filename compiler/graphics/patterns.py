@@ -1,0 +1,48 @@
+"""Between a palette with the pixels that use it, and the pattern of colours that packing works on."""
+
+import zlib
+
+import numpy as np
+
+from halfword.compiler.arrays import Ints
+from halfword.compiler.graphics.art import Colours
+from halfword.compiler.graphics.palettes import IndexedCells
+from halfword.compiler.scenes.palettes import BANK_SIZE, FREE, Pattern
+
+_COLOUR_BITS = 16
+
+
+def used_pattern(palette: Colours, indices: Ints) -> list[int]:
+    """Make the pattern of the entries that some pixels use. `indices` are from the palette's start; 0 is not drawn."""
+    is_used = np.zeros(len(palette), bool)
+    is_used[indices] = True
+    is_used[0] = False
+    length = (int(np.flatnonzero(is_used).max(initial=0)) // BANK_SIZE + 1) * BANK_SIZE
+    pattern: list[int] = np.where(is_used, palette.astype(int), FREE)[:length].tolist()
+    return pattern
+
+
+def pattern_of(cells: IndexedCells) -> list[int]:
+    """Make the pattern of the entries that some cells use."""
+    return used_pattern(cells.palette, np.flatnonzero(np.bincount(from_palette_start(cells).ravel())))
+
+
+def palette_of(pattern: Pattern, backdrop: int | None = None) -> Colours:
+    """Make a pattern's palette, with black in the entries that are not used. Any mark above a colour is dropped."""
+    colours = pattern or [FREE] * BANK_SIZE
+    palette = np.array([0 if colour == FREE else colour % (1 << _COLOUR_BITS) for colour in colours], np.uint16)
+    if backdrop is not None:
+        palette[0] = backdrop
+    return palette
+
+
+def named_pattern(palette: Colours) -> list[int]:
+    """Make the pattern of a named palette. The game may change any entry, so each is marked as this palette's."""
+    mark = zlib.crc32(palette.astype("<u2").tobytes()) + 1
+    return [mark << _COLOUR_BITS | colour for colour in palette.tolist()]
+
+
+def from_palette_start(cells: IndexedCells) -> Ints:
+    """Return each pixel's index from the start of the palette, which is 0 if it is transparent."""
+    offsets = (BANK_SIZE * cells.banks).astype(np.uint16)
+    return np.where(cells.pixels > 0, cells.pixels + offsets[:, None], 0)

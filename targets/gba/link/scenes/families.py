@@ -1,0 +1,131 @@
+"""Let backgrounds that are never on the screen together, such as a game's rooms, share tiles and colours in ROM."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from halfword.compiler.graphics.patterns import pattern_of
+from halfword.compiler.scenes import stock
+from halfword.compiler.scenes.palettes import Pattern
+from halfword.compiler.scenes.stock import Item
+from halfword.compiler.scenes.tilesets import Artwork
+from halfword.targets.gba.hardware import GBA
+from halfword.targets.gba.link.scenes.assets import Assets
+from halfword.targets.gba.link.scenes.backgrounds import read_artwork
+from halfword.targets.gba.link.scenes.members import Scene
+
+_MAX_BYTES = 24 << 10  # of tiles: what a scene can unpack in time, and still have room for other layers
+_USUAL_BANKS = 8  # that a family may take, if none of its members takes more alone
+_MIN_SHARED = 0.25  # of a background's cells. With fewer in common, the family would only grow
+
+
+class _Stock(Struct):
+    """A family's cells and colours, as they are remembered. With too many colours, there is no pattern."""
+
+    items: list[Item]
+    pattern: list[int]
+
+
+class Family:
+    """Backgrounds that all draw with one stock of cells."""
+
+    def __init__(self, members: Sequence[str], digests: set[int], assets: Assets) -> None:
+        self.members = members
+        self._assets = assets
+        first = assets.background(members[0])
+        self._bpp = first.bpp
+        self._named = first.pattern if first.choices.has_named_palette else None
+        self._max_banks = max(_USUAL_BANKS, *(assets.background(member).bank_count for member in members))
+        contents = np.array(sorted(digests), np.int64).tobytes()
+        self.key = f"family {zlib.crc32(contents):08x} {len(digests)} {self._max_banks} {_sort(members[0], assets)}"
+
+    @property
+    def pattern(self) -> Pattern:
+        """Return its colours, of which there are none if they cannot be packed."""
+        return self._stock.pattern
+
+    @cached_property
+    def artwork(self) -> Artwork:
+        """Return the stock's cells."""
+        artwork = self._make(self._stock.items)
+        assert artwork
+        return artwork
+
+    def redrawn(self, member: str, shapes: Sequence[tuple[int, int]], cells: Artwork) -> Artwork:
+        """Return a member's padded maps, drawn with the stock's `cells`, which may have been given other indices."""
+        artwork = read_artwork(self._assets.open(member)).padded(shapes)
+        return stock.from_stock(artwork, bool(self._named), cells, self._positions)
+
+    @cached_property
+    def _positions(self) -> dict[Item, int]:
+        return {item: position for position, item in enumerate(self._stock.items)}
+
+    @cached_property
+    def _stock(self) -> _Stock:
+        def compute() -> _Stock:
+            items = sorted({stock.BLANK, *(item for member in self.members for item in _items(member, self._assets))})
+            artwork = self._make(items)
+            return _Stock(items, self._named or pattern_of(artwork.cells) if artwork else [])
+
+        return self._assets.memo(self.key, _Stock, compute)
+
+    def _make(self, items: Sequence[Item]) -> Artwork | None:
+        max_banks = self._max_banks if self._bpp == 4 else GBA.bank_count
+        return stock.make_stock(items, self._bpp, bool(self._named), max_banks)
+
+
+def find_families(scenes: Sequence[Scene], assets: Assets) -> list[Family]:
+    """Gather the art of maps that are each in one scene. Each joins the first family that has enough of its cells."""
+    scene_counts = Counter(asset for scene in scenes for asset in assets.only("background", scene.assets))
+    kept = {asset for scene in scenes for asset in scene.kept}
+    candidates = [asset for asset, count in sorted(scene_counts.items()) if count == 1 and asset not in kept]
+    from_maps = [asset for asset in candidates if assets.background(asset).is_from_map]
+    if len(from_maps) < 2:
+        return []
+    families = (Family(members, digests, assets) for members, digests in _cluster(from_maps, assets) if members[1:])
+    return [family for family in families if family.pattern]
+
+
+def _cluster(backgrounds: Sequence[str], assets: Assets) -> Iterator[tuple[list[str], set[int]]]:
+    clusters: dict[str, list[tuple[list[str], set[int]]]] = {}
+    for asset in backgrounds:
+        needs = assets.background(asset)
+        choices = needs.choices
+        limit = _MAX_BYTES // (8 * needs.bpp)
+        is_free = not (choices.keeps_tiles or choices.stream or choices.needs_backdrop)
+        if needs.mode != "regular" or not is_free or needs.tile_count > limit:
+            continue
+        digests = _digests(asset, assets)
+        alike = clusters.setdefault(_sort(asset, assets), [])
+        for members, known in alike:
+            new_count = len(digests - known)
+            if new_count <= (1 - _MIN_SHARED) * len(digests) and len(known) + new_count < limit:
+                members.append(asset)
+                known |= digests
+                break
+        else:
+            alike.append(([asset], digests))
+    return (cluster for alike in clusters.values() for cluster in alike)
+
+
+def _sort(asset: str, assets: Assets) -> str:
+    """Return what backgrounds must have in common to be one family."""
+    needs = assets.background(asset)
+    return f"{needs.bpp} {needs.choices.compression} {needs.choices.has_named_palette and needs.pattern}"
+
+
+def _items(asset: str, assets: Assets) -> list[Item]:
+    keeps_indices = assets.background(asset).choices.has_named_palette
+    return stock.items_of(read_artwork(assets.open(asset)), keeps_indices)[0]
+
+
+def _digests(asset: str, assets: Assets) -> set[int]:
+    def compute() -> bytes:
+        digests = {item.digest for item in _items(asset, assets) if item != stock.BLANK}
+        return np.array(sorted(digests), np.int64).tobytes()
+
+    return set(np.frombuffer(assets.memo(f"cells {assets.key([asset])}", bytes, compute), np.int64).tolist())
