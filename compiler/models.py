@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from halfword.compiler.graphics.recolour import Recolouring
     from halfword.compiler.lines.model import Bank
     from halfword.compiler.lines.tree import Tree
+    from halfword.compiler.maps.classes import ObjectTypes
     from halfword.compiler.maps.links import Link
     from halfword.compiler.maps.model import Field
     from halfword.compiler.maps.objects import PlacedObject
@@ -53,6 +54,7 @@ class LevelModel(Struct, frozen=True, kw_only=True, dict=True):
     objects: Sequence[PlacedObject] = ()
     fields: Sequence[Field] = ()  # its own
     links: Sequence[Link] = ()  # of a room: the value of a field of type link is an index here
+    types: ObjectTypes | None = None  # the classes of its objects, if they are to be structs
     origin: tuple[int, int] | None = None  # where its top left is in the scaled map, if it came from one
     start: tuple[int, int] | None = None  # where the player's feet begin
     query_box: tuple[int, int] = QUERY_BOX  # the largest box that should be quick to look up

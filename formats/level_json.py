@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from halfword.compiler.lines.chains import link_chains
 from halfword.compiler.lines.model import COLUMN_LIMITS, WORLDS, Bank, flag_names
 from halfword.compiler.lines.tree import Tree
+from halfword.compiler.maps.classes import ObjectTypes
 from halfword.compiler.maps.links import Link
 
 if TYPE_CHECKING:
@@ -57,6 +58,15 @@ class ObjectField(Struct):
     value: int | float | bool | str | tuple[float, float]
 
 
+class LevelObjectTile(Struct):
+    """The tile that an object or an entity shows."""
+
+    tileset: str
+    picture: str  # its path from the map's folder
+    id: int  # within the tileset
+    part: tuple[int, int, int, int]  # x, y, width and height within the picture
+
+
 class LevelObject(Struct):
     """An object from the level's map, in the level's pixels."""
 
@@ -67,6 +77,14 @@ class LevelObject(Struct):
     pivot: tuple[int, int]
     fields: list[ObjectField]
     key: str = ""  # its iid or ID
+    tile: LevelObjectTile | None = None
+    flip_x: bool = False  # its tile is flipped, and then rotated
+    flip_y: bool = False
+    rotation: float = 0  # degrees clockwise, about its pivot
+    size: tuple[int, int] = (0, 0)  # before it is rotated
+    hidden: bool = False
+    painted: bool = False  # it is part of the level's art
+    point_count: int = 0  # how many of its last fields are the corners of its polyline or polygon
 
 
 class LevelWorld(Struct):
@@ -90,6 +108,7 @@ class Level(Struct, kw_only=True):
     objects: list[LevelObject]
     fields: list[ObjectField] = field(default_factory=list)  # its own
     links: list[Link] = field(default_factory=list)  # of a room: the value of a field of type link is an index here
+    types: ObjectTypes | None = None  # its classes and enums, if it has structs
 
 
 def describe_level(
@@ -116,7 +135,23 @@ def describe_level(
 def describe_objects(objects: "Sequence[PlacedObject]") -> list[LevelObject]:
     """Convert a level's objects to their JSON form."""
     return [
-        LevelObject(one.name, one.class_name, one.layer, one.box, one.pivot, describe_fields(one.fields), one.key)
+        LevelObject(
+            name=one.name,
+            class_name=one.class_name,
+            layer=one.layer,
+            box=one.box,
+            pivot=one.pivot,
+            fields=describe_fields(one.fields),
+            key=one.key,
+            tile=LevelObjectTile(*one.tile) if one.tile else None,
+            flip_x=one.flip_x,
+            flip_y=one.flip_y,
+            rotation=one.rotation,
+            size=one.size,
+            hidden=one.is_hidden,
+            painted=one.is_painted,
+            point_count=one.point_count,
+        )
         for one in objects
     ]
 

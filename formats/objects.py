@@ -1,22 +1,29 @@
-"""`.objects`: a table of a level's objects, their typed fields, and the text that those name."""
+"""`.objects`: a level's objects, their typed fields, an index of their boxes, and the text that they name."""
 
+import math
+from collections.abc import Sequence
+from enum import IntFlag
 from typing import Any
 
 import construct as c
 import numpy as np
 
+from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import REBUILD, HalfwordError, error
-from halfword.compiler.maps.model import Field
+from halfword.compiler.maps.model import Field, ObjectTile
+from halfword.compiler.maps.object_index import build_index, covered_pixels
 from halfword.compiler.maps.objects import LevelObjects, PlacedObject
 from halfword.formats.binary import pad_to_word
 from halfword.formats.records import parse_header, read_records, tagged_header, write_file, write_records
 
 TAG = b"HWOB"
-VERSION = 2  # version 1 has no row for the level
+VERSION = 2  # version 1 has only the objects, their fields and the text
 TYPES = ("int", "float", "bool", "text", "colour", "point", "object", "link")
 FLOAT_ONE = 1 << 16
+MAX_OBJECTS = 65535
 
-# The objects follow, with one more row for the level, then their fields, then text in UTF-8 with a zero after each.
+# The objects follow, with one more row for the level. Then come the index, the details, the index's entries and
+# starts, the tiles, the fields, and text in UTF-8 with a zero after each.
 HEADER = tagged_header(TAG, "object_count" / c.Int32ul)
 OBJECT = c.Struct(
     "name" / c.Int32ul,  # these three are offsets of text
@@ -31,6 +38,33 @@ OBJECT = c.Struct(
     "fields" / c.Int32ul,  # the offset of the first
     "field_count" / c.Int32ul,
 )
+INDEX = c.Struct(
+    "entries" / c.Int32ul,  # these two are offsets
+    "starts" / c.Int32ul,
+    "shift" / c.Int32ul,
+    "columns" / c.Int32sl,
+    "rows" / c.Int32sl,
+    "reach_x" / c.Int32sl,
+    "reach_y" / c.Int32sl,
+)
+DETAIL = c.Struct(
+    "tile" / c.Int32ul,  # an offset, or 0
+    "flags" / c.Int32ul,
+    "rotation" / c.Int32sl,  # 65,536ths of a degree
+    "width" / c.Int32sl,
+    "height" / c.Int32sl,
+    "point_count" / c.Int32ul,
+)
+ENTRY = c.Struct("x0" / c.Int32sl, "y0" / c.Int32sl, "x1" / c.Int32sl, "y1" / c.Int32sl, "object" / c.Int32ul)
+TILE = c.Struct(
+    "tileset" / c.Int32ul,  # these two are offsets of text
+    "picture" / c.Int32ul,
+    "id" / c.Int32sl,
+    "x" / c.Int32sl,
+    "y" / c.Int32sl,
+    "width" / c.Int32sl,
+    "height" / c.Int32sl,
+)
 FIELD = c.Struct(
     "name" / c.Int32ul,
     "type" / c.Int32ul,  # an index in TYPES
@@ -39,6 +73,16 @@ FIELD = c.Struct(
 )
 
 _HUGE = 1e18  # stands for a float that is not finite, so that it is refused as too large
+_WORD_RANGE = range(-(1 << 31), 1 << 31)
+
+
+class ObjectFlag(IntFlag):
+    """The `flags` of an object's details."""
+
+    FLIP_X = 1
+    FLIP_Y = 2
+    HIDDEN = 4
+    PAINTED = 8
 
 
 class _TextPool:
@@ -59,37 +103,29 @@ class _TextPool:
 
 
 def write(level: LevelObjects, version: int = VERSION) -> bytes:
-    """Encode a table of objects, storing each distinct string once."""
+    """Encode a table of objects, storing each distinct string and tile once."""
     table = list(level.objects)
+    tiles = list(dict.fromkeys(placed.tile for placed in table if placed.tile))
+    additions = b""
     if version > 1:
         table.append(PlacedObject("", "", "", (0, 0, 0, 0), (0, 0), list(level.fields)))
-    fields_offset = HEADER.sizeof() + len(table) * OBJECT.sizeof()
-    field_count = sum(len(placed.fields) for placed in table)
-    text = _TextPool(fields_offset + field_count * FIELD.sizeof())
+        additions = _write_index_and_details(level.objects, tiles)
+
+    fields_offset = HEADER.sizeof() + len(table) * OBJECT.sizeof() + len(additions) + len(tiles) * TILE.sizeof()
+    text = _TextPool(fields_offset + sum(len(placed.fields) for placed in table) * FIELD.sizeof())
     rows = []
-    fields = bytearray()
+    field_rows: list[dict[str, int]] = []
     for placed in table:
-        x, y, width, height = placed.box
-        pivot_x, pivot_y = placed.pivot
-        rows.append(
-            {
-                "name": text.offset_of(placed.name),
-                "class_name": text.offset_of(placed.class_name),
-                "layer": text.offset_of(placed.layer),
-                "x": x,
-                "y": y,
-                "width": width,
-                "height": height,
-                "pivot_x": pivot_x,
-                "pivot_y": pivot_y,
-                "fields": fields_offset + len(fields),
-                "field_count": len(placed.fields),
-            }
-        )
-        for field in placed.fields:
-            fields += _write_field(field, placed, text)
-    body = write_records(OBJECT, rows, "an object") + fields + text.data
-    return write_file(HEADER, version, pad_to_word(body), object_count=len(level.objects))
+        rows.append(_object_row(placed, fields_offset + len(field_rows) * FIELD.sizeof(), text))
+        field_rows += [_field_row(field, placed, text) for field in placed.fields]
+    parts = [
+        write_records(OBJECT, rows, "an object"),
+        additions,
+        write_records(TILE, [_tile_row(tile, text) for tile in tiles], "an object's tile"),
+        write_records(FIELD, field_rows, "a field"),
+        bytes(text.data),
+    ]
+    return write_file(HEADER, version, pad_to_word(b"".join(parts)), object_count=len(level.objects))
 
 
 def version_of(data: bytes) -> int:
@@ -104,7 +140,11 @@ def parse(data: bytes) -> LevelObjects:
     try:
         rows = read_records(OBJECT, data, HEADER.sizeof(), count + 1 if version > 1 else count)
         objects = [_parse_object(data, row) for row in rows]
-        table = LevelObjects(objects[:count], objects[count].fields if version > 1 else [])
+        table = LevelObjects(objects, [])
+        if version > 1:
+            details = read_records(DETAIL, data, _details_offset(count), count)
+            detailed = [_with_detail(data, *pair) for pair in zip(objects, details, strict=False)]
+            table = LevelObjects(detailed, objects[count].fields)
         if write(table, version) == data:
             return table
     except (HalfwordError, ValueError, IndexError):
@@ -112,26 +152,114 @@ def parse(data: bytes) -> LevelObjects:
     raise error("has an object whose text or fields are out of place", REBUILD)
 
 
-def field_words(kind: str, value: Any) -> tuple[int, int]:
-    """Return a field's `value` and `y` words. For text, pass its offset."""
+def field_words(kind: str, value: Any, what: str = "a field") -> tuple[int, int]:
+    """Return a field's `value` and `y` words. For text, pass its offset. `what` names it in an error."""
+    y = 0
     if kind == "point":
-        x, y = value
-        return x, y
-    if kind == "colour":
-        return int.from_bytes(bytes.fromhex(value.removeprefix("#")), "big", signed=True), 0
-    if kind == "float":
-        finite = np.clip(np.nan_to_num(value, nan=_HUGE), -_HUGE, _HUGE)
-        return round(float(finite) * FLOAT_ONE), 0
-    return int(value), 0
-
-
-def _write_field(field: Field, owner: PlacedObject, text: _TextPool) -> bytes:
-    name = text.offset_of(field.name)
-    value, y = field_words(field.type, text.offset_of(str(field.value)) if field.type == "text" else field.value)
-    what = f"the field {field.name!r} of {owner.name or owner.class_name or 'an object'}"
-    if field.type == "float":
+        value, y = value
+    elif kind == "colour":
+        value = int.from_bytes(bytes.fromhex(value.removeprefix("#")), "big", signed=True)
+    elif kind == "float":
+        value = round((_HUGE if math.isnan(value) else min(max(value, -_HUGE), _HUGE)) * FLOAT_ONE)
         what += " (in 65,536ths)"
-    return write_records(FIELD, [{"name": name, "type": TYPES.index(field.type), "value": value, "y": y}], what)
+    words = int(value), int(y)
+    for word in words:
+        if word not in _WORD_RANGE:
+            raise error(f"{what} has value {word:,}; the format holds {_WORD_RANGE[0]:,} to {_WORD_RANGE[-1]:,}")
+    return words
+
+
+def flags_of(placed: PlacedObject) -> ObjectFlag:
+    """Return the `flags` of an object's details."""
+    states = {
+        ObjectFlag.FLIP_X: placed.flip_x,
+        ObjectFlag.FLIP_Y: placed.flip_y,
+        ObjectFlag.HIDDEN: placed.is_hidden,
+        ObjectFlag.PAINTED: placed.is_painted,
+    }
+    return ObjectFlag(sum(flag for flag, is_set in states.items() if is_set))
+
+
+def boxes_of(table: Sequence[PlacedObject]) -> Ints:
+    """Return the first and last pixels of each object, as (n, 4)."""
+    return covered_pixels(np.array([placed.box for placed in table], np.int64).reshape(-1, 4))
+
+
+def _details_offset(count: int) -> int:
+    return int(HEADER.sizeof() + (count + 1) * OBJECT.sizeof() + INDEX.sizeof())
+
+
+def _write_index_and_details(table: Sequence[PlacedObject], tiles: Sequence[ObjectTile]) -> bytes:
+    """Encode all that lies between the level's row and the tiles."""
+    if len(table) > MAX_OBJECTS:
+        raise error(f"has {len(table):,} objects; the limit is {MAX_OBJECTS:,}", "split the map")
+    boxes = boxes_of(table)
+    index = build_index(boxes)
+    entries_offset = _details_offset(len(table)) + len(table) * DETAIL.sizeof()
+    starts_offset = entries_offset + len(table) * ENTRY.sizeof()
+    starts: bytes = (entries_offset + index.starts * ENTRY.sizeof()).astype("<u4").tobytes()
+    tile_offsets = {tile: starts_offset + len(starts) + n * TILE.sizeof() for n, tile in enumerate(tiles)}
+
+    header = {
+        "entries": entries_offset,
+        "starts": starts_offset,
+        "shift": index.shift,
+        "columns": index.columns,
+        "rows": index.rows,
+        "reach_x": index.reach[0],
+        "reach_y": index.reach[1],
+    }
+    details = [_detail_row(placed, tile_offsets[placed.tile] if placed.tile else 0) for placed in table]
+    entries = [
+        {"x0": x0, "y0": y0, "x1": x1, "y1": y1, "object": number}
+        for number, (x0, y0, x1, y1) in zip(index.order.tolist(), boxes[index.order].tolist(), strict=True)
+    ]
+    parts = (INDEX, [header]), (DETAIL, details), (ENTRY, entries)
+    return b"".join(write_records(schema, rows, "an object") for schema, rows in parts) + starts
+
+
+def _object_row(placed: PlacedObject, fields_offset: int, text: _TextPool) -> dict[str, int]:
+    x, y, width, height = placed.box
+    pivot_x, pivot_y = placed.pivot
+    return {
+        "name": text.offset_of(placed.name),
+        "class_name": text.offset_of(placed.class_name),
+        "layer": text.offset_of(placed.layer),
+        "x": x,
+        "y": y,
+        "width": width,
+        "height": height,
+        "pivot_x": pivot_x,
+        "pivot_y": pivot_y,
+        "fields": fields_offset,
+        "field_count": len(placed.fields),
+    }
+
+
+def _detail_row(placed: PlacedObject, tile_offset: int) -> dict[str, int]:
+    width, height = placed.size
+    return {
+        "tile": tile_offset,
+        "flags": flags_of(placed),
+        "rotation": field_words("float", placed.rotation)[0],
+        "width": width,
+        "height": height,
+        "point_count": placed.point_count,
+    }
+
+
+def _tile_row(tile: ObjectTile, text: _TextPool) -> dict[str, int]:
+    x, y, width, height = tile.part
+    names = {"tileset": text.offset_of(tile.tileset), "picture": text.offset_of(tile.picture)}
+    return {**names, "id": tile.id, "x": x, "y": y, "width": width, "height": height}
+
+
+def _field_row(field: Field, owner: PlacedObject, text: _TextPool) -> dict[str, int]:
+    name = text.offset_of(field.name)
+    title = owner.name or owner.class_name or ("an object" if owner.layer else "the level")
+    stored = text.offset_of(str(field.value)) if field.type == "text" else field.value
+    value, y = field_words(field.type, stored, f"the field {field.name!r} of {title}")
+    return {"name": name, "type": TYPES.index(field.type), "value": value, "y": y}
 
 
 def _parse_object(data: bytes, row: Any) -> PlacedObject:
@@ -143,6 +271,28 @@ def _parse_object(data: bytes, row: Any) -> PlacedObject:
         pivot=(row.pivot_x, row.pivot_y),
         fields=[_parse_field(data, field) for field in read_records(FIELD, data, row.fields, row.field_count)],
     )
+
+
+def _with_detail(data: bytes, placed: PlacedObject, row: Any) -> PlacedObject:
+    corners = placed.fields[len(placed.fields) - row.point_count :]
+    if len(corners) != row.point_count or any(field.type != "point" for field in corners):
+        raise ValueError("an object's corners are not its last fields")
+    return placed._replace(
+        tile=_parse_tile(data, row.tile) if row.tile else None,
+        flip_x=bool(row.flags & ObjectFlag.FLIP_X),
+        flip_y=bool(row.flags & ObjectFlag.FLIP_Y),
+        rotation=row.rotation / FLOAT_ONE,
+        size=(row.width, row.height),
+        is_hidden=bool(row.flags & ObjectFlag.HIDDEN),
+        is_painted=bool(row.flags & ObjectFlag.PAINTED),
+        point_count=row.point_count,
+    )
+
+
+def _parse_tile(data: bytes, offset: int) -> ObjectTile:
+    (row,) = read_records(TILE, data, offset, 1)
+    part = (row.x, row.y, row.width, row.height)
+    return ObjectTile(_parse_text(data, row.tileset), _parse_text(data, row.picture), row.id, part)
 
 
 def _parse_field(data: bytes, row: Any) -> Field:

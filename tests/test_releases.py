@@ -31,7 +31,8 @@ def test_the_manifest_gives_the_same_binaries_and_they_read_the_same(release):
     assert len(binaries("out")) == 24
     for name in binaries("out"):
         old, new = Path("out", name), Path("new", name)
-        assert api.inspect(old, "json") == api.inspect(new, "json"), name
+        style = "text" if name in changed else "json"  # which has none of what that version adds
+        assert api.inspect(old, style) == api.inspect(new, style), name
         assert api.preview(old) == api.preview(new), name
     assert api.rom("out") == api.rom("new")
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Floats, Ints
+from halfword.compiler.maps.classes import ObjectTypes
 from halfword.compiler.maps.links import Link
 
 Matrix = Floats  # (3, 3), applied to the column (x, y, 1)
@@ -23,6 +24,15 @@ TILE_NUMBER_MASK = (1 << 28) - 1  # the rest
 _MAX_COUNTED = 1 << 20  # up to which a table of counts is quicker than sorting
 
 
+class DeclaredType(NamedTuple):
+    """What an editor says of a field's type, beyond how its value is stored."""
+
+    type: str = ""  # that of a ClassMember, if it is not the field's own
+    enum: str = ""
+    is_list: bool = False
+    within: tuple[str, ...] = ()  # the nested classes that it is in, from the outermost
+
+
 class Field(NamedTuple):
     """A custom property. A list is several of one name, and a class's members have dotted names."""
 
@@ -30,6 +40,16 @@ class Field(NamedTuple):
     type: str  # int, float, bool, text, colour, point or object; in a room's table, also link
     value: int | float | bool | str | tuple[float, float]
     link: Link | None = None  # where it leads, if that is out of its level
+    declared: DeclaredType = DeclaredType()
+
+
+class ObjectTile(NamedTuple):
+    """The tile that an object or an entity shows, as a game would name it."""
+
+    tileset: str
+    picture: str  # its path from the map's folder
+    id: int  # within the tileset
+    part: tuple[int, int, int, int]  # x, y, width and height within the picture
 
 
 class MapShape(NamedTuple):
@@ -99,6 +119,10 @@ class MapObject:
     opacity: float = 1  # 0 when hidden
     is_marker: bool = False  # a point, text or entity: it has a position, but no collision unless it asks
     is_path: bool = False  # a polyline or polygon, whose points a game may follow
+    shown_tile: ObjectTile | None = None
+    flips: int = 0  # FLIP_X and FLIP_Y. They and the rotation are already part of `to_map`
+    rotation: float = 0  # degrees clockwise, about its pivot
+    is_actor: bool = False  # a tile object that the game draws, so that it is no part of the art
 
 
 class TileGrid(NamedTuple):
@@ -148,6 +172,7 @@ class Map:
     parallax_origin: tuple[float, float] = (0, 0)
     declared_names: Sequence[str] = ()  # the classes and tags of its project, which it need not use
     fields: Sequence[Field] = ()  # an LDtk level's fields, or a Tiled map's properties
+    types: ObjectTypes = field(default_factory=ObjectTypes)  # those that its project declares
 
 
 def moved(x: float, y: float) -> Matrix:

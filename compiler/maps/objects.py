@@ -9,7 +9,22 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats, Ints
 from halfword.compiler.maps.links import Link
-from halfword.compiler.maps.model import Field, Layer, Map, MapObject, Matrix, apply, moved, nearest, rectangle
+from halfword.compiler.maps.model import (
+    FLIP_X,
+    FLIP_Y,
+    Field,
+    Layer,
+    Map,
+    MapObject,
+    Matrix,
+    ObjectTile,
+    apply,
+    moved,
+    nearest,
+    rectangle,
+    rotated,
+)
+from halfword.compiler.maps.surfaces import PROPERTIES
 from halfword.compiler.maps.words import meaning_of
 
 _START_NAME = re.compile(r"(?P<player>player|hero)?[\W_]*(?P<start>spawn|start)?[\W_]*(point)?")
@@ -26,6 +41,24 @@ class PlacedObject(NamedTuple):
     pivot: tuple[int, int]
     fields: list[Field]  # a point is whole pixels, and an object its index in the table, or -1
     key: str = ""  # its iid or ID, by which other levels refer to it
+    tile: ObjectTile | None = None
+    flip_x: bool = False  # its tile is flipped, and then rotated
+    flip_y: bool = False
+    rotation: float = 0  # degrees clockwise about its pivot, from 0 to 360
+    size: tuple[int, int] = (0, 0)  # before it is rotated
+    is_hidden: bool = False
+    is_painted: bool = False  # it is part of the level's art
+    point_count: int = 0  # how many of its last fields are the corners of its polyline or polygon
+
+    @property
+    def own_fields(self) -> list[Field]:
+        """Its fields without its corners."""
+        return self.fields[: len(self.fields) - self.point_count]
+
+    @property
+    def corners(self) -> list[Field]:
+        """The corners of its polyline or polygon."""
+        return self.fields[len(self.fields) - self.point_count :]
 
 
 class LevelObjects(NamedTuple):
@@ -82,6 +115,16 @@ def number_links(table: LevelObjects) -> LevelObjects:
     return LevelObjects(objects, numbered(table.fields), links)
 
 
+def class_of(item: MapObject) -> str:
+    """Return an object's class, or else its tile's."""
+    return item.class_name or (item.tile.class_name if item.tile else "")
+
+
+def is_halfword_property(name: str) -> bool:
+    """Tell whether a field speaks to Halfword, as hw_kind does, and not to the game."""
+    return name.lower() in PROPERTIES
+
+
 def start_rank(name: str, class_name: str) -> StartRank:
     """Return the better rank of an object's name and its class."""
     matches = [match for text in (name, class_name) if (match := _START_NAME.fullmatch(text.lower()))]
@@ -119,7 +162,8 @@ def spawn_point(table: Sequence[PlacedObject]) -> tuple[int, int] | None:
 def _place(item: MapObject, layer: Layer, to_level: Matrix, index_of: Mapping[str, int]) -> PlacedObject:
     from_layer = to_level @ moved(*layer.offset)
     size = item.tile.size if item.tile else (0, 0)
-    points = _pixels(apply(from_layer @ item.to_map, item.shape.points if item.shape else rectangle(*size)))
+    exact = apply(from_layer @ item.to_map, item.shape.points if item.shape else rectangle(*size))
+    points = _pixels(exact)
     left, top = points.min(axis=0).tolist()
     width, height = np.ptp(points, axis=0).tolist()
     pivot_x, pivot_y = _pixels(apply(from_layer, np.array(item.pivot))).tolist()
@@ -130,9 +174,27 @@ def _place(item: MapObject, layer: Layer, to_level: Matrix, index_of: Mapping[st
     if item.is_path:
         fields += [Field("points", "point", (x, y)) for x, y in points.tolist()]
 
-    class_name = item.class_name or (item.tile.class_name if item.tile else "")
-    box = (left, top, width, height)
-    return PlacedObject(item.name, class_name, layer.name, box, (pivot_x, pivot_y), fields, item.key)
+    upright_size = width, height
+    if item.rotation:
+        upright_size = tuple(_pixels(np.ptp(apply(rotated(-item.rotation), exact), axis=0)).tolist())
+    is_hidden = not (item.opacity and layer.opacity)
+    return PlacedObject(
+        name=item.name,
+        class_name=class_of(item),
+        layer=layer.name,
+        box=(left, top, width, height),
+        pivot=(pivot_x, pivot_y),
+        fields=fields,
+        key=item.key,
+        tile=item.shown_tile,
+        flip_x=bool(item.flips & FLIP_X),
+        flip_y=bool(item.flips & FLIP_Y),
+        rotation=item.rotation % 360,
+        size=upright_size,
+        is_hidden=is_hidden,
+        is_painted=bool(item.tile) and not (is_hidden or item.is_actor),
+        point_count=len(points) if item.is_path else 0,
+    )
 
 
 def _place_fields(fields: Iterable[Field], to_level: Matrix, index_of: Mapping[str, int]) -> list[Field]:

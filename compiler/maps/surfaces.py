@@ -12,7 +12,7 @@ from halfword.compiler.maps.model import Field
 FRICTION = {"solid": 64, "ice": 3, "one-way": 64, "ladder": 64, "fatal": 64, "painful": 10}  # of kinds with lines
 KINDS = (*FRICTION, "water", "none")
 SOLID_KINDS = ("solid", "ice")
-PROPERTIES = ("hw_kind", "hw_friction", "hw_world", "hw_switchable", "hw_piece")
+PROPERTIES = ("hw_kind", "hw_friction", "hw_world", "hw_switchable", "hw_piece", "hw_painted")
 BOTH_WORLDS = 0b11
 
 _SPELLINGS = {kind.replace("-", ""): kind for kind in KINDS} | {"hazard": "fatal"}

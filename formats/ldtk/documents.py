@@ -28,12 +28,22 @@ class FieldInstance(_Record):
     value_: Any = None
 
 
+class TileRectangle(_Record):
+    tileset_uid: int | None = None
+    x: int = 0
+    y: int = 0
+    w: int = 0
+    h: int = 0
+    src_rect: tuple[int, int, int, int] | None = None  # in place of those four, before LDtk 1.0
+
+
 class Entity(_Record):
     identifier_: str
     px: Pair
     width: Number = 0
     height: Number = 0
     pivot_: Pair = (0, 0)
+    tile_: TileRectangle | None = None
     iid: str = ""
     field_instances: list[FieldInstance] = field(default_factory=list)
 
@@ -116,18 +126,47 @@ class EnumTag(_Record):
 class Tileset(_Record):
     uid: int
     tile_grid_size: Side
+    identifier: str = ""
+    px_wid: int = 0
+    spacing: Annotated[int, Meta(ge=0)] = 0
+    padding: int = 0
     rel_path: str | None = None
     enum_tags: list[EnumTag] = field(default_factory=list)
 
 
+class DefaultValue(_Record):
+    params: list[Any] = field(default_factory=list)
+
+
+class FieldDefinition(_Record):
+    identifier: str
+    type_: str = ""
+    default_override: DefaultValue | None = None
+
+
 class EntityDefinition(_Record):
     identifier: str
+    uid: int = 0
+    field_defs: list[FieldDefinition] = field(default_factory=list)
+
+
+class EnumValue(_Record):
+    id: str
+
+
+class EnumDefinition(_Record):
+    identifier: str
+    uid: int = 0
+    values: list[EnumValue] = field(default_factory=list)
 
 
 class Definitions(_Record):
     layers: list[LayerDefinition]
     tilesets: list[Tileset]
     entities: list[EntityDefinition] = field(default_factory=list)
+    enums: list[EnumDefinition] = field(default_factory=list)
+    external_enums: list[EnumDefinition] = field(default_factory=list)
+    level_fields: list[FieldDefinition] = field(default_factory=list)
 
 
 class World(_Record):

@@ -8,49 +8,74 @@ from msgspec import convert
 from halfword.compiler.diagnostics import error
 from halfword.compiler.maps import model
 from halfword.compiler.maps.links import Link
-from halfword.compiler.maps.model import (
-    Field,
-    MapObject,
-    MapShape,
-    moved,
+from halfword.compiler.maps.model import Field, MapObject, MapShape, ObjectTile, moved
+from halfword.formats.ldtk.definitions import declared_type
+from halfword.formats.ldtk.documents import (
+    Definitions,
+    FieldInstance,
+    LayerInstance,
+    Level,
+    Pair,
+    TileRectangle,
 )
-from halfword.formats.ldtk.documents import Entity, FieldInstance, Level, Pair
 from halfword.formats.tiled.properties import colour_of
 
 _PLAIN_TYPES: dict[str, type] = {"Int": int, "Float": float, "Bool": bool}
 
 
-def read_entity(entity: Entity, cell: int, index: int, level: Level) -> MapObject:
-    """Convert an entity of a layer whose cells are `cell` pixels wide."""
-    corner = np.subtract(entity.px, np.multiply(entity.pivot_, (entity.width, entity.height)))
-    fields = _read_fields(entity.field_instances, f"entity {entity.identifier_}", cell, level)
-    names = (one.value for one in fields if one.name.lower() == "name" and isinstance(one.value, str))
-    return MapObject(
-        to_map=moved(*corner),
-        shape=MapShape(model.rectangle(entity.width, entity.height), closed=True),
-        pivot=entity.px,
-        key=entity.iid or str(index),
-        name=next(names, ""),
-        class_name=entity.identifier_,
-        fields=fields,
-        is_marker=True,
-    )
+def read_entities(layer: LayerInstance, level: Level, definitions: Definitions) -> list[MapObject]:
+    """Convert the entities of a layer."""
+    entities = []
+    for index, entity in enumerate(layer.entity_instances):
+        corner = np.subtract(entity.px, np.multiply(entity.pivot_, (entity.width, entity.height)))
+        owner = f"entity {entity.identifier_}"
+        fields = _read_fields(entity.field_instances, owner, layer.grid_size_, level, definitions)
+        names = (one.value for one in fields if one.name.lower() == "name" and isinstance(one.value, str))
+        entities.append(
+            MapObject(
+                to_map=moved(*corner),
+                shape=MapShape(model.rectangle(entity.width, entity.height), closed=True),
+                pivot=entity.px,
+                key=entity.iid or str(index),
+                name=next(names, ""),
+                class_name=entity.identifier_,
+                fields=fields,
+                is_marker=True,
+                shown_tile=_shown_tile(entity.tile_, definitions) if entity.tile_ else None,
+            )
+        )
+    return entities
 
 
-def read_level_fields(level: Level) -> list[Field]:
+def read_level_fields(level: Level, definitions: Definitions) -> list[Field]:
     """Convert a level's own fields."""
     cell = level.layer_instances[0].grid_size_ if level.layer_instances else 1
-    return _read_fields(level.field_instances, f"level {level.identifier}", cell, level)
+    return _read_fields(level.field_instances, f"level {level.identifier}", cell, level, definitions)
 
 
-def _read_fields(instances: list[FieldInstance], owner: str, cell: int, level: Level) -> list[Field]:
+def _shown_tile(tile: TileRectangle, definitions: Definitions) -> ObjectTile | None:
+    """Return an entity's tile. One of several cells has the ID of its top left."""
+    tileset = next((one for one in definitions.tilesets if one.uid == tile.tileset_uid), None)
+    if not tileset:
+        return None
+    x, y, width, height = tile.src_rect or (tile.x, tile.y, tile.w, tile.h)
+    step = tileset.tile_grid_size + tileset.spacing
+    columns = -(-(tileset.px_wid - 2 * tileset.padding) // step)
+    tile_id = (y - tileset.padding) // step * columns + (x - tileset.padding) // step
+    return ObjectTile(tileset.identifier, tileset.rel_path or "", tile_id, (x, y, width, height))
+
+
+def _read_fields(
+    instances: list[FieldInstance], owner: str, cell: int, level: Level, definitions: Definitions
+) -> list[Field]:
     fields = []
     for item in instances:
         kind = item.type_.removeprefix("Array<").removesuffix(">")
+        declared = declared_type(item.type_, definitions)
         values = item.value_ if isinstance(item.value_, list) else [item.value_]
         try:
             fields += [
-                Field(item.identifier_, *_typed(kind, value, cell), _link(kind, value, level))
+                Field(item.identifier_, *_typed(kind, value, cell), _link(kind, value, level), declared)
                 for value in values
                 if value is not None
             ]
@@ -73,7 +98,7 @@ def _typed(kind: str, value: Any, cell: int) -> tuple[str, Any]:
     if kind == "EntityRef":
         return "object", str(value["entityIid"])
     if kind == "Tile":
-        return "text", "{x},{y},{w},{h}".format(**value)
+        return "text", ",".join(str(int(value[key])) for key in "xywh")
     if kind == "Color":
         return "colour", "#" + bytes(colour_of(str(value)) or (0, 0, 0, 0)).hex()
     if kind in _PLAIN_TYPES:

@@ -19,6 +19,7 @@ from halfword.compiler.maps.model import (
     scaled,
 )
 from halfword.formats.files import Files
+from halfword.formats.ldtk.definitions import read_types
 from halfword.formats.ldtk.documents import (
     Definitions,
     LayerDefinition,
@@ -27,7 +28,7 @@ from halfword.formats.ldtk.documents import (
     Tileset,
     Value,
 )
-from halfword.formats.ldtk.entities import read_entity, read_level_fields
+from halfword.formats.ldtk.entities import read_entities, read_level_fields
 from halfword.formats.ldtk.project import find_level
 from halfword.formats.paths import resolve_relative
 from halfword.formats.tiled.properties import colour_of
@@ -50,7 +51,8 @@ def read_level(path: str, read: Files, name: str | None) -> model.Map:
         background=colour_of(level.bg_color_),
         parallax_origin=(level.px_wid / 2, level.px_hei / 2),
         declared_names=declared,
-        fields=read_level_fields(level),
+        fields=read_level_fields(level, definitions),
+        types=read_types(definitions),
     )
 
 
@@ -92,10 +94,7 @@ def _layers(entry: LayerInstance, definitions: Definitions, level: Level, path: 
         drawn_from = next((one.identifier_ for one in level.layer_instances or [] if one.layer_def_uid == values), "")
         yield replace(layer, objects=tiles, is_decoration=not entry.grid_tiles, drawn_from=drawn_from)
     elif entry.entity_instances:
-        entities = [
-            read_entity(entity, entry.grid_size_, index, level) for index, entity in enumerate(entry.entity_instances)
-        ]
-        yield replace(layer, objects=entities)
+        yield replace(layer, objects=read_entities(entry, level, definitions))
     elif not entry.int_grid_csv:
         yield replace(layer, is_decoration=True)  # empty here, but settings for the whole project may name it
 

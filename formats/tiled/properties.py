@@ -1,11 +1,12 @@
 """Tiled's custom properties as fields."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from halfword.compiler.diagnostics import error
+from halfword.compiler.maps.classes import ObjectEnum
 from halfword.compiler.maps.links import Link
-from halfword.compiler.maps.model import Field, Rgba
+from halfword.compiler.maps.model import DeclaredType, Field, Rgba
 from halfword.formats.tiled.documents import Named, Property, convert
 
 _FIELD_TYPES = {"color": "colour", "int": "int", "float": "float", "bool": "bool", "object": "object"}
@@ -20,14 +21,21 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def fields_of(item: Named) -> list[Field]:
+class CustomTypes(NamedTuple):
+    """What a project declares, by name."""
+
+    members: Mapping[str, Mapping[str, Property]]  # of each class
+    defaults: Mapping[str, Sequence[Field]]  # likewise
+    enums: Mapping[str, ObjectEnum]
+
+
+def properties_of(item: Named) -> list[Property]:
     """Return an item's own properties, in order of name."""
     if isinstance(item.properties, list):
         properties = item.properties
     else:  # JSON from before Tiled 1.2
         properties = [Property(name, "", value) for name, value in item.properties.items()]
-    properties = sorted(properties, key=lambda entry: entry.name)
-    return [field for entry in properties for field in flatten(entry.name, entry.type, entry.value)]
+    return sorted(properties, key=lambda entry: entry.name)
 
 
 def overlaid(*sources: Sequence[Field]) -> list[Field]:
@@ -50,35 +58,70 @@ def colour_of(text: str) -> Rgba | None:
     return red, green, blue, alpha[0] if alpha else 255
 
 
-def flatten(name: str, tiled_type: str, value: Any) -> Iterator[Field]:
+def flatten(entry: Property, types: CustomTypes) -> Iterator[Field]:
     """Yield one property as fields: a list as several of its name, and a class's members with dotted names."""
-    if isinstance(value, dict):
-        for member in sorted(value):
-            yield from flatten(f"{name}.{member}", "", value[member])
-    elif isinstance(value, list):
-        for item in sorted(map(_as_property, value), key=lambda item: item.name):
-            yield from _member(name, item) if item.name else flatten(name, item.type, item.value)
-    elif field := _plain(name, tiled_type, value):
-        yield field
+    items = []
+    if isinstance(entry.value, dict):
+        items = [Property(name, "", value) for name, value in entry.value.items()]
+    elif isinstance(entry.value, list):
+        items = list(map(_as_property, entry.value))
+    elif field := _plain(entry.name, entry.type, entry.value):
+        yield field._replace(declared=declared_type(entry, types))
+    for item in sorted(items, key=lambda item: item.name):
+        if item.name:
+            yield from (nested(entry, field) for field in _member(item, entry.propertytype, types))
+        else:
+            yield from _list_item(Property(entry.name, item.type, item.value, item.propertytype), types)
+
+
+def declared_type(entry: Property, types: CustomTypes) -> DeclaredType:
+    """Return what a plain property's type says beyond how it is stored."""
+    if entry.propertytype in types.enums:
+        return DeclaredType("enum", entry.propertytype)
+    return DeclaredType("file" if entry.type == "file" else "")
+
+
+def stored_type(tiled_type: str) -> str:
+    """Return the type of the field that holds a plain property."""
+    return _FIELD_TYPES.get(tiled_type, "text")
+
+
+def nested(owner: Property, member: Field) -> Field:
+    """Return a member of a class as a field of the property that has that class."""
+    declared = member.declared._replace(within=(owner.propertytype, *member.declared.within))
+    return member._replace(name=f"{owner.name}.{member.name}", declared=declared)
+
+
+def nested_defaults(entry: Property, types: CustomTypes) -> list[Field]:
+    """Return the defaults of a property whose type is a class, each named `name.member`."""
+    return [nested(entry, member) for member in types.defaults.get(entry.propertytype, ())]
 
 
 def _as_property(item: Any) -> Property:
     return convert({"name": ""} | item, Property) if isinstance(item, dict) else Property("", "", item)
 
 
-def _member(name: str, member: Property) -> Iterator[Field]:
-    """Yield a class's member as fields. JSON gives members no types, so those from XML go by their values too."""
-    for field in flatten(f"{name}.{member.name}", _MEMBER_TYPES.get(member.type, ""), member.value):
+def _list_item(item: Property, types: CustomTypes) -> Iterator[Field]:
+    """Yield an item of a list. One that is a class has all its members, so that their lists stay in step."""
+    for field in overlaid(nested_defaults(item, types), list(flatten(item, types))):
+        yield field._replace(declared=field.declared._replace(is_list=True))
+
+
+def _member(member: Property, class_name: str, types: CustomTypes) -> Iterator[Field]:
+    """Yield a class's member as fields. JSON gives members no types, so without a project they go by their values."""
+    if known := types.members.get(class_name, {}).get(member.name):
+        yield from flatten(Property(member.name, known.type, member.value, known.propertytype), types)
+        return
+    untyped = Property(member.name, _MEMBER_TYPES.get(member.type, ""), member.value, member.propertytype)
+    for field in flatten(untyped, types):
         if isinstance(field.value, float) and field.value.is_integer():
-            field = Field(field.name, "int", int(field.value))
+            declared = field.declared._replace(type="float") if member.type == "float" else field.declared
+            field = Field(field.name, "int", int(field.value), declared=declared)
         yield field
 
 
 def _plain(name: str, tiled_type: str, value: Any) -> Field | None:
-    if tiled_type in _FIELD_TYPES:
-        field_type = _FIELD_TYPES[tiled_type]
-    else:
-        field_type = "text" if tiled_type or isinstance(value, str) else type(value).__name__
+    field_type = stored_type(tiled_type) if tiled_type or isinstance(value, str) else type(value).__name__
     if tiled_type == "file" and str(value).lower().endswith(_MAP_SUFFIXES):
         return Field(name, "text", str(value), Link(str(value)))
     if field_type == "colour":

@@ -9,6 +9,8 @@ import numpy as np
 
 from halfword.compiler.diagnostics import blame, error
 from halfword.compiler.maps.model import (
+    FLIP_X,
+    FLIP_Y,
     TILE_NUMBER_MASK,
     Layer,
     Map,
@@ -57,6 +59,7 @@ def read_map(path: str, read: Files, project_path: str | None = None) -> Map:
         background=colour_of(document.backgroundcolor),
         parallax_origin=(document.parallaxoriginx, document.parallaxoriginy),
         fields=classes.fields(document, document.class_name, "map", path),
+        types=classes.declared_types(document.class_name),
     )
 
 
@@ -150,9 +153,11 @@ class _Reader:
 
         to_map = moved(item.x, item.y) @ rotated(item.rotation)
         tile = None
+        shown_tile = None
         if item.gid & TILE_NUMBER_MASK:
             tileset = template.tileset if template.tileset and "gid" not in node else self._tileset(item.gid)
             tile = tileset.tile(item.gid)
+            shown_tile = tileset.shown_tile(item.gid)
             to_map = to_map @ _from_tile(item, tile, tileset)
 
         # Properties come from the object, or else its template, or else its tile, or else its class.
@@ -164,8 +169,9 @@ class _Reader:
         )
         set_by_tile = {field.name for field in tile.fields} if tile else set()
         defaults = [field for field in defaults if field.name not in set_by_tile]
-        from_template = self.classes.own_fields(template_item, template.path)
-        from_object = self.classes.own_fields(item, self.path) if "properties" in node else []
+        fields = self.classes.over(defaults, template_item, template.path)
+        if "properties" in node:
+            fields = self.classes.over(fields, item, self.path)
 
         self.object_count += 1
         return MapObject(
@@ -176,10 +182,13 @@ class _Reader:
             key=str(item.id or -self.object_count),
             name=item.name,
             class_name=class_name,
-            fields=overlaid(defaults, from_template, from_object),
+            fields=fields,
             opacity=item.opacity if item.visible else 0,
             is_marker=bool(item.point or item.text),
             is_path=bool(item.polygon or item.polyline),
+            shown_tile=shown_tile,
+            flips=item.gid & (FLIP_X | FLIP_Y),
+            rotation=item.rotation,
         )
 
     def _template(self, name: str) -> _Template:

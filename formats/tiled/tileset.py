@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from halfword.compiler.diagnostics import blame
-from halfword.compiler.maps.model import TILE_NUMBER_MASK, MapShape, Tile, TileFrame, TileImage, apply, moved, rotated
+from halfword.compiler.maps.model import (
+    TILE_NUMBER_MASK,
+    MapShape,
+    ObjectTile,
+    Tile,
+    TileFrame,
+    TileImage,
+    apply,
+    moved,
+    rotated,
+)
 from halfword.formats.art import read_as_saved
 from halfword.formats.files import Files
 from halfword.formats.paths import resolve_relative
@@ -38,6 +48,13 @@ class TilesetReader:
             with blame(self.path):
                 self._tiles[tile_id] = self._make_tile(tile_id)
         return self._tiles[tile_id]
+
+    def shown_tile(self, gid: int) -> ObjectTile:
+        """Return what a game needs to know of the tile with a global ID."""
+        picture = self.tile(gid).picture
+        path = self._classes.from_map(picture.path) if picture else ""
+        part = picture.part if picture and picture.part else (0, 0, 0, 0)
+        return ObjectTile(self.document.name, path, (gid & TILE_NUMBER_MASK) - self.first_gid, part)
 
     def anchor(self) -> tuple[float, float]:
         """Return where a tile object's position is within it, as shares of its size."""

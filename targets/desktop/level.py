@@ -12,5 +12,6 @@ def build_level(level: LevelModel, name: str) -> Built:
     document = describe_level(name, level.size, level.bank, level.trees, level.origin or (0, 0), level.objects)
     document.fields = describe_fields(level.fields)
     document.links = list(level.links)
+    document.types = level.types
     product = LevelDocument(file=f"{name}.json")
     return Built([Output(product.file, "desktop", json_text.write(document))], product)

@@ -61,7 +61,7 @@ def _level(model: models.LevelModel, context: BuildContext) -> Iterator[Built]:
     from halfword.targets.gba.products.line_bank.build import build_line_bank
 
     yield build_line_bank(model, context.name)
-    if "objects" in model.emit and (model.objects or model.fields):
+    if "objects" in model.emit and (model.objects or model.fields or model.types):
         from halfword.targets.gba.products.object_table.build import build_object_table
 
         yield build_object_table(model, context.name)

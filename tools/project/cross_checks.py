@@ -5,7 +5,7 @@ import numpy as np
 from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.lines.model import WORLDS
 from halfword.compiler.lines.tree import build_tree
-from halfword.compiler.maps.model import Field
+from halfword.compiler.maps.model import Field, ObjectTile
 from halfword.compiler.maps.objects import LevelObjects, PlacedObject
 from halfword.formats import json_text, level_json, objects
 from halfword.targets.desktop.outline import Outlines
@@ -45,13 +45,29 @@ def _compare_objects(level: level_json.Level, asset: StoredAsset) -> None:
     table = asset.product(ObjectTable)
     if not table:
         return
-    described = [
-        PlacedObject(item.name, item.class_name, item.layer, item.box, item.pivot, list(map(_field, item.fields)))
-        for item in level.objects
-    ]
+    described = list(map(_placed, level.objects))
     data = asset.read(table.file)
     if objects.write(LevelObjects(described, list(map(_field, level.fields))), objects.version_of(data)) != data:
         raise error("does not describe the same objects as the table", REBUILD)
+
+
+def _placed(item: level_json.LevelObject) -> PlacedObject:
+    return PlacedObject(
+        name=item.name,
+        class_name=item.class_name,
+        layer=item.layer,
+        box=item.box,
+        pivot=item.pivot,
+        fields=list(map(_field, item.fields)),
+        tile=ObjectTile(item.tile.tileset, item.tile.picture, item.tile.id, item.tile.part) if item.tile else None,
+        flip_x=item.flip_x,
+        flip_y=item.flip_y,
+        rotation=item.rotation,
+        size=item.size,
+        is_hidden=item.hidden,
+        is_painted=item.painted,
+        point_count=item.point_count,
+    )
 
 
 def _field(field: level_json.ObjectField) -> Field:

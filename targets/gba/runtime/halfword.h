@@ -188,6 +188,27 @@ typedef struct {
     int32_t value, y;
 } hw_field;
 
+enum {
+    HW_OBJECT_FLIP_X = 1, /* its tile is flipped, and then rotated */
+    HW_OBJECT_FLIP_Y = 2,
+    HW_OBJECT_HIDDEN = 4, /* in the editor */
+    HW_OBJECT_PAINTED = 8 /* it is part of the level's art, so the game need not draw it */
+};
+
+typedef struct {
+    uint32_t tile; /* for hw_tile_of */
+    uint32_t flags;
+    int32_t rotation;      /* clockwise about its pivot, in 65,536ths of a degree */
+    int32_t width, height; /* before it is rotated */
+    uint32_t point_count;  /* how many of its last fields are the corners of its polyline or polygon */
+} hw_object_detail;
+
+typedef struct {
+    uint32_t tileset, picture;   /* for hw_text: its tileset's name, and its picture's path from the map */
+    int32_t id;                  /* within the tileset */
+    int32_t x, y, width, height; /* within the picture */
+} hw_object_tile;
+
 /* `objects` is a .objects table. */
 static inline int hw_object_count(const void *objects)
 {
@@ -215,6 +236,16 @@ const hw_object *hw_object_find(const void *objects, const char *name, const hw_
 
 /* An object's field, or null. A list is several fields of one name, and `n` counts along it from 0. */
 const hw_field *hw_object_field(const void *objects, const hw_object *object, const char *name, int n);
+
+/* An object's flips and rotation. Null for a table of version 1. */
+const hw_object_detail *hw_detail_of(const void *objects, const hw_object *object);
+
+/* The tile that an object or an entity shows, or null. */
+const hw_object_tile *hw_tile_of(const void *objects, const hw_object *object);
+
+/* Indices of the objects that meet the box, each once and in no set order. Writes at most max; returns how many there
+ * are. An object with no width or height is one pixel across. It runs from ROM. */
+int hw_objects_query(const void *objects, const hw_box *box, uint16_t *out, int max);
 
 /* ---- Backgrounds ----
  * Destinations are arguments, so the game decides what goes where in VRAM. */

@@ -35,6 +35,22 @@ typedef struct {
     /* then bank indices and a zero, padded to a word */
 } hw_tree_node;
 
+/* ---- .objects ---- */
+
+typedef struct {
+    uint32_t entries;
+    uint32_t starts; /* a word for each cell and one more: the offset of its first entry */
+    uint32_t shift;
+    int32_t columns, rows;
+    int32_t reach_x, reach_y;
+    /* then an hw_object_detail for each object */
+} hw_objects_index;
+
+typedef struct {
+    int32_t x0, y0, x1, y1;
+    uint32_t object;
+} hw_objects_entry;
+
 /* ---- .grid ---- */
 
 typedef struct {

@@ -38,3 +38,20 @@ const hw_field *hw_object_field(const void *objects, const hw_object *object, co
     }
     return 0;
 }
+
+const hw_object_detail *hw_detail_of(const void *objects, const hw_object *object)
+{
+    const hw_object *const level = hw_level_object(objects);
+
+    if (!level)
+        return 0;
+    const hw_objects_index *index = (const void *)(level + 1);
+    return (const hw_object_detail *)(index + 1) + (object - hw_object_at(objects, 0));
+}
+
+const hw_object_tile *hw_tile_of(const void *objects, const hw_object *object)
+{
+    const hw_object_detail *detail = hw_detail_of(objects, object);
+
+    return detail && detail->tile ? HW_AT(objects, detail->tile) : 0;
+}

@@ -1,6 +1,5 @@
 """Prove a level's files: the console's answers against brute force, and its movement against the desktop's."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +8,9 @@ from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.grid import boxes_near_lines
 from halfword.compiler.lines.model import Bank
-from halfword.compiler.maps.objects import PlacedObject
 from halfword.formats.lnd import MAX_LINES
-from halfword.formats.objects import TYPES, field_words
 from halfword.targets.gba.verify import probe
+from halfword.targets.gba.verify.queries import EXTREME_BOXES, compare_answers, room_for
 from halfword.targets.gba.verify.rom import Payload
 
 ACTOR_BOX = (25, 41)  # pixels; the size at which queries are timed
@@ -30,20 +28,6 @@ _WALK_WORDS = (
 _START = _WALK_WORDS.index("start")
 _CYCLES = _WALK_WORDS.index("cycles")
 _WILD_EVERY = 4  # walks; a wild one is unlike a game's, so it is not timed
-_CRAMPED_EVERY = 7  # queries; a cramped one has room for 0 to 3 lines
-_ANSWER_HEADER = 3  # words: the cycles, the count of lines, and whether it wrote past its room
-_FAR = 2**31 - 1
-_EXTREME_BOXES = (
-    (-_FAR - 1, -_FAR - 1, _FAR, _FAR),
-    (-9, -9, -1, -1),
-    (65536, 0, _FAR, _FAR),
-    (0, 65536, _FAR, _FAR),
-    (0, 0, 0, _FAR),
-    (0, 0, _FAR, 0),
-    (_FAR, _FAR, -_FAR, -_FAR),  # these three are inside out
-    (99, 0, 98, _FAR),
-    (0, 99, _FAR, 98),
-)
 
 
 class Cycles(NamedTuple):
@@ -64,9 +48,7 @@ def check_queries(
 ) -> Cycles:
     """Run the `timed` boxes and thousands more through a tree or grid. Raise at the first wrong answer."""
     boxes = np.concatenate([timed, _hard_boxes(bank, world)])
-    room = np.full(len(boxes), MAX_LINES)
-    cramped = np.arange(len(timed), len(boxes), _CRAMPED_EVERY)
-    room[cramped] = np.arange(len(cramped)) % 4
+    room = room_for(boxes, len(timed), MAX_LINES)
     payload = Payload()
     offsets = (
         payload.add(bank_data),
@@ -75,25 +57,8 @@ def check_queries(
     )
     payload.add_words([job, *offsets, len(boxes)])
     words = probe.on_console(payload, flags)
-
-    cycles = []
-    position = 0
-    for box, max_count, found in zip(boxes.tolist(), room.tolist(), bank.search(world, boxes.tolist()), strict=True):
-        spent, count, overran = words[position : position + _ANSWER_HEADER].tolist()
-        position += _ANSWER_HEADER
-        written = sorted(words[position : position + min(count, max_count)].tolist())
-        position += len(written)
-        expected = found.tolist()
-        if overran:
-            raise error(f"for box {tuple(box)} the console wrote more than the {max_count} indices allowed")
-        filled_its_room = len(set(written) & set(expected)) == max_count
-        if count != len(expected) or not (written == expected or filled_its_room):
-            raise error(
-                f"for box {tuple(box)} the console finds {count} lines, {written[:12]}, "
-                f"but the bank has {len(expected)} there, {expected[:12]}",
-                "the file does not belong with this bank: compile the level again",
-            )
-        cycles.append(spent)
+    advice = "the file does not belong with this bank: compile the level again"
+    cycles = compare_answers(words, boxes, room, bank.search(world, boxes.tolist()), "lines", advice)
     return Cycles(len(boxes), np.array(cycles[: len(timed)]))
 
 
@@ -123,27 +88,6 @@ def check_walks(bank_data: bytes, grid_data: bytes, starts: Ints, frames: int, c
     return Cycles(len(console), console[~wild[console[:, _START]], _CYCLES])
 
 
-def check_objects(data: bytes, table: Sequence[PlacedObject]) -> int:
-    """Have the runtime look up every object and field by name. Return how many objects there are."""
-    first: dict[str, int] = {}
-    expected = []
-    for number, placed in enumerate(table):
-        first.setdefault(placed.name, number)
-        expected += [*placed.box, *placed.pivot, first.setdefault(placed.class_name, number)]
-        by_name = {field.name: field for field in reversed(placed.fields)}
-        for _, kind, value, *_ in (by_name[field.name] for field in placed.fields):
-            if kind == "text":
-                first_byte = (str(value).encode() + b"\0")[0]
-                expected += [TYPES.index(kind), first_byte]
-            else:
-                expected += [TYPES.index(kind), field_words(kind, value)[0]]
-    payload = Payload()
-    payload.add_words([probe.ProbeJob.OBJECTS, payload.add(data)])
-    if probe.on_console(payload).tolist() != expected:
-        raise error("the console reads other objects from it than it holds")
-    return len(table)
-
-
 def _hard_boxes(bank: Bank, world: int) -> Ints:
     """Make boxes of each line's ends and their neighbours, then boxes of every size, inside the level and out."""
     ends = bank.lines[bank.indices(world) - 1, :4].reshape(-1, 1, 2)
@@ -154,4 +98,4 @@ def _hard_boxes(bank: Bank, world: int) -> Ints:
     anywhere = random.integers(-64, bank.lines[:, :4].max(initial=0) + 64, (500, 2))
     centres = np.concatenate([near, anywhere])
     reach = (2 ** random.uniform(0, 8, (len(centres), 4))).astype(int) - 1
-    return np.concatenate([np.tile(points, 2), np.tile(centres, 2) + reach * [-1, -1, 1, 1], _EXTREME_BOXES])
+    return np.concatenate([np.tile(points, 2), np.tile(centres, 2) + reach * [-1, -1, 1, 1], EXTREME_BOXES])

@@ -234,54 +234,12 @@ void run_walks(const int32_t *arguments)
 /* ---- Tables ---- */
 
 typedef struct {
-    int32_t table;
-} objects_job;
-
-typedef struct {
     int32_t table, pixels, pixel_count;
 } land_job;
 
 typedef struct {
     int32_t x, y;
 } land_pixel;
-
-/* Look up each field by its name, and emit the type and value found. Of text, emit the first byte. */
-static void emit_fields(const void *table, const hw_object *object)
-{
-    const hw_field *field = (const void *)hw_text(table, object->fields);
-    const hw_field *end = field + object->field_count;
-
-    for (; field != end; field++) {
-        const hw_field *first = hw_object_field(table, object, hw_text(table, field->name), 0);
-
-        emit((int32_t)first->type);
-        if (first->type == HW_TEXT)
-            emit((unsigned char)*hw_text(table, (uint32_t)first->value));
-        else
-            emit(first->value);
-    }
-}
-
-/* Emit for each object: its box, its pivot, the index of the first object of its class, and its fields. */
-void run_objects(const int32_t *arguments)
-{
-    const objects_job *job = (const objects_job *)arguments;
-    const void *table = payload_at(job->table);
-
-    for (int n = 0; n < hw_object_count(table); n++) {
-        const hw_object *object = hw_object_at(table, n);
-        const hw_object *first_of_class = hw_object_find(table, hw_text(table, object->class_name), 0);
-
-        emit(object->x);
-        emit(object->y);
-        emit(object->width);
-        emit(object->height);
-        emit(object->pivot_x);
-        emit(object->pivot_y);
-        emit((int32_t)(first_of_class - hw_object_at(table, 0)));
-        emit_fields(table, object);
-    }
-}
 
 /* Emit the type and the height of the land at each pixel. */
 void run_land(const int32_t *arguments)

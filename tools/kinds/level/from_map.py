@@ -6,6 +6,7 @@ import numpy as np
 
 from halfword.compiler.diagnostics import blame, error, try_each
 from halfword.compiler.lines.model import Lines, max_corner
+from halfword.compiler.maps.actors import with_actors
 from halfword.compiler.maps.decision import Decision
 from halfword.compiler.maps.framing import level_size, shift_for, to_level
 from halfword.compiler.maps.objects import place_objects
@@ -77,9 +78,9 @@ def _rules(settings: LevelSettings) -> Rules:
 
 
 def _shifted(world: _Unshifted, scale: float, shift: tuple[int, int], first_index: int) -> World:
-    source = world.decision.source
     x, y = shift
     with blame(world.path):
+        source = with_actors(world.decision, world.pieces)
         lines = within_range(world.lines + np.array([x, y, x, y, 0, 0]))
         width, height = np.maximum(level_size(source, scale, shift), max_corner(lines)).tolist()
         objects = place_objects(source, to_level(scale, shift), first_index)

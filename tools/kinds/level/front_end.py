@@ -47,7 +47,7 @@ def read_level(kind: LevelKind, request: Request, read: Reader, is_room: bool = 
     if worlds[0].map:
         from halfword.tools.kinds.level.objects import with_objects
 
-        level, unlinked = with_objects(level, one_for_each_source, is_room)
+        level, unlinked = with_objects(level, one_for_each_source, is_room, settings.structs)
     findings = [finding for world in range(len(worlds)) for finding in _findings(level, world)]
     if settings.strict:
         refuse(findings)

@@ -13,6 +13,7 @@ from halfword.compiler.graphics.cells import CELL
 from halfword.compiler.graphics.indices import with_indices
 from halfword.compiler.graphics.picture import Picture
 from halfword.compiler.graphics.transparency import Rule, Setting, Use, apply_rule, check_setting
+from halfword.compiler.maps.actors import describe_actors, without_actors
 from halfword.compiler.maps.framing import Plane, level_size, planes, to_level
 from halfword.compiler.maps.model import Map, Rgba
 from halfword.compiler.maps.planes import group_layers, unknown_layers
@@ -79,8 +80,11 @@ def map_background(
     """Draw a picture for each group of each map's layers. They all share their tiles and colours."""
     tilesets = _Tilesets(read, transparent)
     pictures: list[BackgroundPicture] = []
+    left_out: list[str] = []
     for framed in maps:
         with blame(framed.path):
+            left_out += describe_actors(framed.source)
+            framed = framed._replace(source=without_actors(framed.source))
             pictures += _draw_planes(framed, scale, request, options, tilesets)
     tileset = None
     if options.tileset:
@@ -95,7 +99,7 @@ def map_background(
         tileset=tileset,
         may_use_backdrop=transparent is None,
     )
-    return SourceAsset(name=request.name, models=[model], warnings=tilesets.warnings)
+    return SourceAsset(name=request.name, models=[model], warnings=tilesets.warnings, decisions=left_out)
 
 
 def _draw_planes(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from halfword.compiler.maps.classes import ObjectTypes
 from halfword.compiler.maps.links import Link
 from halfword.formats.asset import FileName
 from halfword.targets.gba.product import GbaProduct
@@ -21,6 +22,7 @@ class ObjectTable(GbaProduct, frozen=True, kw_only=True, tag="object_table"):
     file: FileName
     keys: tuple[str, ...] = ()  # each object's iid or ID
     links: tuple[Link, ...] = ()  # of a room: the value of a field of type link is an index here
+    types: ObjectTypes | None = None  # if the link stage is to make structs of its objects
 
     def files(self) -> list[str]:
         return [self.file]
@@ -42,12 +44,16 @@ class ObjectTable(GbaProduct, frozen=True, kw_only=True, tag="object_table"):
         for number, item in enumerate(table.objects):
             names = f"{item.name!r}, class {item.class_name!r}, layer {item.layer!r}"
             rows.append(f"{number}: {names}, box {item.box}, pivot {item.pivot}\n")
+            if item.tile:
+                flips = ", flipped in x" * item.flip_x + ", flipped in y" * item.flip_y
+                rows.append(f"  (tile {item.tile.id} of {item.tile.tileset!r}{flips}, rotated {item.rotation:g})\n")
             rows += [f"  {field.name}: {field.type} {field.value!r}\n" for field in item.fields]
         return "".join(rows) if options.style == "text" else None
 
     def verify(self, asset: StoredAsset) -> Iterator[Check]:
-        from halfword.targets.gba.verify.level import check_objects
+        from halfword.targets.gba.verify.objects import check_object_queries, check_objects
 
         table = self.read(asset)
         with asset.reading(self.file) as data:
-            yield Check(asset.path(self.file), "objects", check_objects(data, table.objects))
+            yield Check(asset.path(self.file), "objects", check_objects(data, table))
+            yield Check(asset.path(self.file), "queries of objects", check_object_queries(data, table).checked)

@@ -11,6 +11,6 @@ from halfword.targets.product import Built, Output
 def build_object_table(level: LevelModel, name: str) -> Built:
     """Make the `.objects`."""
     keys = tuple(placed.key for placed in level.objects)
-    table = ObjectTable(file=f"{name}.objects", keys=keys, links=tuple(level.links))
+    table = ObjectTable(file=f"{name}.objects", keys=keys, links=tuple(level.links), types=level.types)
     with blame(level.labels[0]):
         return Built([Output(table.file, "objects", objects.write(LevelObjects(level.objects, level.fields)))], table)

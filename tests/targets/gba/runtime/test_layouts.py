@@ -22,6 +22,10 @@ C_STRUCTS = {
     "objects.HEADER": "hw_objects_header",
     "objects.OBJECT": "hw_object",
     "objects.FIELD": "hw_field",
+    "objects.INDEX": "hw_objects_index",
+    "objects.DETAIL": "hw_object_detail",
+    "objects.ENTRY": "hw_objects_entry",
+    "objects.TILE": "hw_object_tile",
     "sprite.HEADER": "hw_sprite_header",
     "sprite.FRAME": "hw_sprite_frame",
     "sprite.OBJECT": "hw_sprite_object",
@@ -79,6 +83,7 @@ CONSTANTS = {
     "sizeof(hw_line)": lnd.HEADER.sizeof(),
     **{f"HW_LINE_{flag.name}": lnd.FLAGS.pack(line=flag.value) for flag in Flag},
     **{f"HW_{name.upper()}": number for number, name in enumerate(objects.TYPES)},
+    **{f"HW_OBJECT_{flag.name}": flag.value for flag in objects.ObjectFlag},
     **{f"HW_{kind.name}": kind.value for kind in Land},
     "HW_AFFINE_ATTR1_MATRIX / HW_LOWEST_BIT(HW_AFFINE_ATTR1_MATRIX)": MAX_MATRICES - 1,
     # A new game's gba.h.
