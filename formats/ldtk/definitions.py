@@ -61,4 +61,5 @@ def _default(field: FieldDefinition, said: DeclaredType) -> tuple[int | float | 
     value = field.default_override.params[0]
     if said.type == "colour" and isinstance(value, int):
         return (f"#{value & 0xFFFFFF:06x}ff",)
-    return (value,) if isinstance(value, _DEFAULT_TYPES.get(said.type, ())) else ()
+    is_valid = isinstance(value, _DEFAULT_TYPES.get(said.type, ()))
+    return (value,) if is_valid else ()
