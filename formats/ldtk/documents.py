@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Raw, Struct, field
 
-from halfword.formats.tiled.documents import Number
+from halfword.formats.tiled.documents import Coordinate, Number
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Pair = tuple[Number, Number]
@@ -169,12 +169,27 @@ class Definitions(_Record):
     level_fields: list[FieldDefinition] = field(default_factory=list)
 
 
+StoredLevel = dict[str, Raw]  # a level's keys, not yet parsed
+
+
+class LevelPlace(_Record):
+    identifier: str
+    px_wid: Side
+    px_hei: Side
+    iid: str = ""
+    world_x: Coordinate = 0
+    world_y: Coordinate = 0
+    world_depth: Coordinate = 0
+
+
 class World(_Record):
     identifier: str
-    levels: list[Level]
+    levels: list[StoredLevel]
+    world_layout: str | None = None
 
 
 class Project(_Record):
     defs: Definitions
-    levels: list[Level]
+    levels: list[StoredLevel]
     worlds: list[World] = field(default_factory=list)
+    world_layout: str | None = None

@@ -1,40 +1,99 @@
-"""Find the levels of an LDtk project."""
+"""Find the levels of an LDtk project, and where each lies. A level's layers are parsed only when it is loaded."""
+
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
+
+import msgspec
 
 from halfword.compiler.diagnostics import blame, error
 from halfword.formats import json_text
 from halfword.formats.files import Files
-from halfword.formats.ldtk.documents import Definitions, Level, Project
+from halfword.formats.ldtk.documents import Definitions, Level, LevelPlace, Project, StoredLevel, World
 from halfword.formats.paths import resolve_relative
+
+T = TypeVar("T")
+
+_PROJECT = "an LDtk project, of version 0.8 or later"
+_PLACE_KEYS = LevelPlace.__struct_encode_fields__
+_MAP_KEYS = Level.__struct_encode_fields__
+
+
+class ProjectLevel(NamedTuple):
+    """A level, and its place in its world."""
+
+    name: str  # starts with its world's, if there are several
+    iid: str
+    world: str
+    x: int
+    y: int
+    depth: int
+    is_linear: bool  # its world is a row or a column of levels, in order
+    stored: StoredLevel
+
+
+class _Contents(NamedTuple):
+    definitions: Definitions
+    levels: dict[str, ProjectLevel]
 
 
 def level_names(path: str, read: Files) -> list[str]:
     """List a project's levels."""
-    return list(_levels(read.parsed(path, _parse)))
+    return list(read.parsed(path, _parse).levels)
+
+
+def digested_levels(path: str, read: Files) -> Iterator[tuple[ProjectLevel, str]]:
+    """Yield each level, with text that changes whenever anything that it takes from the project's file does."""
+    definitions, levels = read.parsed(path, _parse)
+    shared = zlib.crc32(msgspec.json.encode(definitions))
+    for level in levels.values():
+        parts = [memoryview(level.stored.get(key, b"")) for key in _MAP_KEYS]
+        checksum = shared
+        for part in parts:
+            checksum = zlib.crc32(part, checksum)
+        yield level, f"{checksum:08x} {[len(part) for part in parts]}"
 
 
 def find_level(path: str, read: Files, name: str | None) -> tuple[Level, Definitions]:
     """Load one level. `name` may be left out of a project that has no other."""
-    project = read.parsed(path, _parse)
-    levels = _levels(project)
+    definitions, levels = read.parsed(path, _parse)
     if not name and len(levels) == 1:
         (name,) = levels
     if not name or name not in levels:
         problem = f"has no level {name!r}" if name else f"has {len(levels)} levels"
         raise error(problem, f"choose with level: {', '.join(levels)}")
-    level = levels[name]
+    level = _decode(levels[name].stored, _MAP_KEYS, Level)
     if level.layer_instances is None and level.external_rel_path:
         with blame(level_path := resolve_relative(path, level.external_rel_path)):
             level = read.parsed(level_path, json_text.parse, Level, "an LDtk level")
-    return level, project.defs
+    return level, definitions
 
 
-def _parse(data: bytes) -> Project:
-    return json_text.parse(data, Project, "an LDtk project, of version 0.8 or later")
-
-
-def _levels(project: Project) -> dict[str, Level]:
-    levels = {level.identifier: level for level in project.levels}
+def _parse(data: bytes) -> _Contents:
+    project = json_text.parse(data, Project, _PROJECT)
+    levels = list(_placed(World("", project.levels, project.world_layout), ""))
     for world in project.worlds:
-        prefix = f"{world.identifier}_" if len(project.worlds) > 1 else ""
-        levels |= {prefix + level.identifier: level for level in world.levels}
-    return levels
+        levels += _placed(world, f"{world.identifier}_" if len(project.worlds) > 1 else "")
+    return _Contents(project.defs, {level.name: level for level in levels})
+
+
+def _placed(world: World, prefix: str) -> Iterator[ProjectLevel]:
+    """Yield a world's levels. LDtk gives those of a linear layout no positions, so they are put end to end."""
+    is_row = world.world_layout == "LinearHorizontal"
+    is_column = world.world_layout == "LinearVertical"
+    length = 0
+    for stored in world.levels:
+        place = _decode(stored, _PLACE_KEYS, LevelPlace)
+        position = place.world_x, place.world_y, place.world_depth
+        if is_row:
+            position = length, 0, 0
+            length += place.px_wid
+        elif is_column:
+            position = 0, length, 0
+            length += place.px_hei
+        name = prefix + place.identifier
+        yield ProjectLevel(name, place.iid, world.identifier, *position, is_row or is_column, stored)
+
+
+def _decode(stored: StoredLevel, keys: tuple[str, ...], shape: type[T]) -> T:
+    return json_text.parse(msgspec.json.encode({key: stored[key] for key in keys if key in stored}), shape, _PROJECT)

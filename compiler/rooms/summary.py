@@ -1,0 +1,88 @@
+"""Sum up a compiled level, as the table of rooms needs it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from halfword.compiler.diagnostics import Diagnostic, refuse
+from halfword.compiler.lines.model import FLAGS, NOT_SOLID, X1, X2, Y1, Y2, Lines
+from halfword.compiler.maps.model import Map, nearest
+from halfword.compiler.maps.objects import PlacedObject
+from halfword.compiler.models import LevelModel
+from halfword.compiler.rooms.model import SIDES, Exit, Point, RoomField, RoomSummary, Side
+
+_NO_OBJECT = "0"  # what Tiled has in a reference that is not set
+
+
+def summarise(level: LevelModel, source: Map, scale: float) -> RoomSummary:
+    """Sum up a level and the map that it was made from. Raise if a reference within it leads nowhere."""
+    refuse(list(_dangling(source)))
+    corners = [np.multiply(layer.grid.first, layer.grid.cell_size) for layer in source.layers if layer.grid]
+    left, top = np.min([(0, 0), *corners], axis=0).tolist()
+    bounds = (left, top, *source.size)
+    origin = level.origin or (0, 0)
+    in_every_world = level.bank.worlds == (1 << len(level.labels)) - 1
+    sides = nearest(np.multiply(bounds, scale)) - (*origin, *origin)
+    return RoomSummary(
+        bounds=bounds,
+        origin=origin,
+        start=level.start,
+        walls=_walls(level.bank.lines[in_every_world], *sides.tolist()),
+        fields=[RoomField(field.name, field.type, _plain(field.value)) for field in level.fields],
+        exits=_exits(level),
+        keys=[placed.key for placed in level.objects],
+        feet=[_feet(placed) for placed in level.objects],
+        classes=dict(Counter(placed.class_name for placed in level.objects if placed.class_name)),
+    )
+
+
+def _dangling(source: Map) -> Iterator[Diagnostic]:
+    objects = [item for layer in source.layers for item in layer.objects if item.key]
+    known = {_NO_OBJECT, *(item.key for item in objects)}
+    owners = [("the room", source.fields)]
+    owners += [(f"{item.name or item.class_name or 'object'} ({item.key})", item.fields) for item in objects]
+    for owner, fields in owners:
+        for field in fields:
+            if field.type == "object" and not field.link and str(field.value) not in known:
+                message = f"the field {field.name!r} of {owner} leads to an object that is not there, {field.value}"
+                yield Diagnostic(message, "point it at another object, or clear it")
+
+
+def _plain(value: int | float | bool | str | tuple[float, float]) -> int | float | bool | str | Point:
+    return (int(value[0]), int(value[1])) if isinstance(value, tuple) else value
+
+
+def _feet(placed: PlacedObject) -> Point:
+    left, top, width, height = placed.box
+    return left + width // 2, top + height
+
+
+def _exits(level: LevelModel) -> list[Exit]:
+    exits: dict[object, Exit] = {}
+    for placed in level.objects:
+        left, top, width, height = placed.box
+        for field in placed.fields:
+            if field.link:
+                name = placed.name or placed.class_name or "the object"
+                owner = f"the field {field.name!r} of {name} at ({left}, {top})"
+                middle = left + width // 2, top + height // 2
+                exits.setdefault(field.link, Exit(field.link, owner, middle, _feet(placed)))
+    for field in level.fields:
+        if field.link:
+            exits.setdefault(field.link, Exit(field.link, f"the field {field.name!r}", None, None))
+    return [exits[link] for link in level.links]
+
+
+def _walls(lines: Lines, left: int, top: int, right: int, bottom: int) -> dict[Side, list[tuple[int, int]]]:
+    """Find the solid lines that lie along each side."""
+    solid = lines[lines[:, FLAGS] & NOT_SOLID == 0]
+    xs = np.sort(solid[:, [X1, X2]])
+    ys = np.sort(solid[:, [Y1, Y2]])
+    spans = {
+        "left": ys[(xs == left).all(axis=1)],
+        "top": xs[(ys == top).all(axis=1)],
+        "right": ys[(xs == right).all(axis=1)],
+        "bottom": xs[(ys == bottom).all(axis=1)],
+    }
+    return {side: [(first, last) for first, last in spans[side].tolist()] for side in SIDES}
