@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from halfword.compiler.parts.assemble import Assembly
     from halfword.compiler.rig.model import Rig
     from halfword.compiler.rig.schema import Character
+    from halfword.compiler.rooms.model import RoomSummary
     from halfword.compiler.terrain.model import Terrain
     from halfword.compiler.terrain.table import LandTable
 
@@ -60,6 +61,7 @@ class LevelModel(Struct, frozen=True, kw_only=True, dict=True):
     query_box: tuple[int, int] = QUERY_BOX  # the largest box that should be quick to look up
     silenced: Sequence[str] = ()  # the checks whose findings are meant
     top_down: bool = False
+    room: RoomSummary | None = None  # if it is one
 
     @cached_property
     def trees(self) -> list[Tree]:

@@ -40,7 +40,7 @@ class SourceFile(Struct, frozen=True):
     """A source, by what is the same wherever it lies."""
 
     name: str
-    size: int
+    size: int | None  # None for a project that has other levels too
 
 
 class ArtReference(Struct, frozen=True, omit_defaults=True):

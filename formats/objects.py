@@ -85,7 +85,7 @@ class ObjectFlag(IntFlag):
     PAINTED = 8
 
 
-class _TextPool:
+class TextPool:
     """The file's text, with each string once."""
 
     def __init__(self, start: int) -> None:
@@ -112,12 +112,13 @@ def write(level: LevelObjects, version: int = VERSION) -> bytes:
         additions = _write_index_and_details(level.objects, tiles)
 
     fields_offset = HEADER.sizeof() + len(table) * OBJECT.sizeof() + len(additions) + len(tiles) * TILE.sizeof()
-    text = _TextPool(fields_offset + sum(len(placed.fields) for placed in table) * FIELD.sizeof())
+    text = TextPool(fields_offset + sum(len(placed.fields) for placed in table) * FIELD.sizeof())
     rows = []
     field_rows: list[dict[str, int]] = []
     for placed in table:
         rows.append(_object_row(placed, fields_offset + len(field_rows) * FIELD.sizeof(), text))
-        field_rows += [_field_row(field, placed, text) for field in placed.fields]
+        title = placed.name or placed.class_name or ("an object" if placed.layer else "the level")
+        field_rows += [field_row(field, title, text) for field in placed.fields]
     parts = [
         write_records(OBJECT, rows, "an object"),
         additions,
@@ -218,7 +219,7 @@ def _write_index_and_details(table: Sequence[PlacedObject], tiles: Sequence[Obje
     return b"".join(write_records(schema, rows, "an object") for schema, rows in parts) + starts
 
 
-def _object_row(placed: PlacedObject, fields_offset: int, text: _TextPool) -> dict[str, int]:
+def _object_row(placed: PlacedObject, fields_offset: int, text: TextPool) -> dict[str, int]:
     x, y, width, height = placed.box
     pivot_x, pivot_y = placed.pivot
     return {
@@ -248,15 +249,15 @@ def _detail_row(placed: PlacedObject, tile_offset: int) -> dict[str, int]:
     }
 
 
-def _tile_row(tile: ObjectTile, text: _TextPool) -> dict[str, int]:
+def _tile_row(tile: ObjectTile, text: TextPool) -> dict[str, int]:
     x, y, width, height = tile.part
     names = {"tileset": text.offset_of(tile.tileset), "picture": text.offset_of(tile.picture)}
     return {**names, "id": tile.id, "x": x, "y": y, "width": width, "height": height}
 
 
-def _field_row(field: Field, owner: PlacedObject, text: _TextPool) -> dict[str, int]:
+def field_row(field: Field, title: str, text: TextPool) -> dict[str, int]:
+    """Return the words of a field's record, and add its text to the pool. `title` names its owner in an error."""
     name = text.offset_of(field.name)
-    title = owner.name or owner.class_name or ("an object" if owner.layer else "the level")
     stored = text.offset_of(str(field.value)) if field.type == "text" else field.value
     value, y = field_words(field.type, stored, f"the field {field.name!r} of {title}")
     return {"name": name, "type": TYPES.index(field.type), "value": value, "y": y}
@@ -264,12 +265,12 @@ def _field_row(field: Field, owner: PlacedObject, text: _TextPool) -> dict[str, 
 
 def _parse_object(data: bytes, row: Any) -> PlacedObject:
     return PlacedObject(
-        name=_parse_text(data, row.name),
-        class_name=_parse_text(data, row.class_name),
-        layer=_parse_text(data, row.layer),
+        name=parse_text(data, row.name),
+        class_name=parse_text(data, row.class_name),
+        layer=parse_text(data, row.layer),
         box=(row.x, row.y, row.width, row.height),
         pivot=(row.pivot_x, row.pivot_y),
-        fields=[_parse_field(data, field) for field in read_records(FIELD, data, row.fields, row.field_count)],
+        fields=[parse_field(data, field) for field in read_records(FIELD, data, row.fields, row.field_count)],
     )
 
 
@@ -292,10 +293,11 @@ def _with_detail(data: bytes, placed: PlacedObject, row: Any) -> PlacedObject:
 def _parse_tile(data: bytes, offset: int) -> ObjectTile:
     (row,) = read_records(TILE, data, offset, 1)
     part = (row.x, row.y, row.width, row.height)
-    return ObjectTile(_parse_text(data, row.tileset), _parse_text(data, row.picture), row.id, part)
+    return ObjectTile(parse_text(data, row.tileset), parse_text(data, row.picture), row.id, part)
 
 
-def _parse_field(data: bytes, row: Any) -> Field:
+def parse_field(data: bytes, row: Any) -> Field:
+    """Read a field from its record."""
     kind = TYPES[row.type]
     value = row.value
     if kind == "float":
@@ -303,13 +305,14 @@ def _parse_field(data: bytes, row: Any) -> Field:
     elif kind == "bool":
         value = bool(row.value)
     elif kind == "text":
-        value = _parse_text(data, row.value)
+        value = parse_text(data, row.value)
     elif kind == "colour":
         value = "#" + row.value.to_bytes(4, "big", signed=True).hex()
     elif kind == "point":
         value = row.value, row.y
-    return Field(_parse_text(data, row.name), kind, value)
+    return Field(parse_text(data, row.name), kind, value)
 
 
-def _parse_text(data: bytes, offset: int) -> str:
+def parse_text(data: bytes, offset: int) -> str:
+    """Read the string at an offset."""
     return data[offset : data.index(0, offset)].decode()

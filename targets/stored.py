@@ -58,7 +58,9 @@ class StoredAsset(NamedTuple):
         table, _, name = folder.partition("/")
         if not self.load or not table.isalpha() or not name or name.startswith(".") or "/" in name or "\\" in name:
             raise error(f"refers to {folder!r}, which is no asset of its build", REBUILD, str(self))
-        return self.load(Path(os.path.normpath(self.folder / os.pardir / os.pardir), table, name, name + SUFFIX))
+        is_at_top = (self.folder / table).is_dir()  # as `halfword rooms` leaves its table
+        build = self.folder if is_at_top else os.path.normpath(self.folder / os.pardir / os.pardir)
+        return self.load(Path(build, table, name, name + SUFFIX))
 
     def owner(self, file: str) -> Product | None:
         """Find the product that one of its files belongs to, if any does."""

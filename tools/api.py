@@ -41,6 +41,7 @@ __all__ = [
     "preview",
     "propose",
     "rom",
+    "rooms",
     "runtime",
     "sprite",
     "terrain",
@@ -189,6 +190,19 @@ def butano(
     from halfword.tools.project.butano_folders import build_folders
 
     return build_folders([os.fspath(folder) for folder in folders], os.fspath(out), jobs, progress)
+
+
+def rooms(
+    *sources: StrPath,
+    out: StrPath,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **settings: Any,
+) -> Summary:
+    """Build a game's rooms into `out`, and return a summary as `build` does. `settings` are the manifest's keys."""
+    from halfword.tools.project.rooms.folder import build_rooms
+
+    return build_rooms([os.fspath(source) for source in sources], settings, os.fspath(out), jobs, progress)
 
 
 def build(

@@ -27,7 +27,7 @@ class LayerGroup(NamedTuple):
 
 def group_layers(source: Map, foreground: bool | Sequence[str], groups: Sequence[Group]) -> list[LayerGroup]:
     """Group the visible art, from the back. With no foreground, all the layers of one parallax factor go together."""
-    visible = [number for number, layer in enumerate(source.layers) if _has_visible_art(layer)]
+    visible = [number for number, layer in enumerate(source.layers) if has_visible_art(layer)]
     in_front = _foreground(source, visible, foreground)
     if groups:
         numbered = [_named(source, _names_in(group)) for group in groups]
@@ -58,7 +58,8 @@ def _names_in(group: Group) -> Sequence[str]:
     return [group] if isinstance(group, str) else group
 
 
-def _has_visible_art(layer: Layer) -> bool:
+def has_visible_art(layer: Layer) -> bool:
+    """Tell whether a layer draws anything."""
     return bool(layer.opacity and (layer.grid or any(item.tile and item.opacity for item in layer.objects)))
 
 

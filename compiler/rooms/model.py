@@ -15,7 +15,7 @@ MAX_ROOMS = 10_000
 Point = tuple[int, int]
 Side = Literal["left", "top", "right", "bottom"]
 SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")
-FieldValue = int | float | bool | str | tuple[int, int]
+FieldValue = int | float | bool | str | tuple[float, float]
 
 
 class RoomPlace(Struct, frozen=True, kw_only=True):
@@ -62,6 +62,7 @@ class RoomSummary(Struct, frozen=True, kw_only=True):
     keys: list[str]  # of its objects
     feet: list[Point]  # the middle of the bottom of each
     classes: dict[str, int]  # how many objects have each
+    has_art: bool
     piece_count: int = 0
 
 
@@ -109,3 +110,18 @@ class Rooms(Struct, frozen=True, kw_only=True):
     rooms: Sequence[Room]
     start: int
     piece_bytes: int  # of the state of all their pieces
+
+
+class RoomFiles(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A room's assets, by their folders in a build."""
+
+    level: str
+    art: str | None = None
+    scene: str | None = None
+    binaries: tuple[str, ...] = ()  # the names of its level's files for the console
+    doors: tuple[Point | None, ...] = ()  # the middle of the object that has each link, in its level's pixels
+
+    @property
+    def name(self) -> str:
+        """Return the name of its level and its scene."""
+        return self.level.partition("/")[2]

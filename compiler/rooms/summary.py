@@ -15,11 +15,11 @@ from halfword.compiler.rooms.model import SIDES, Exit, Point, RoomField, RoomSum
 _NO_OBJECT = "0"  # what Tiled has in a reference that is not set
 
 
-def summarise(level: LevelModel, source: Map, scale: float) -> RoomSummary:
+def summarise(level: LevelModel, source: Map, scale: float, has_art: bool) -> RoomSummary:
     """Sum up a level and the map that it was made from. Raise if a reference within it leads nowhere."""
     refuse(list(_dangling(source)))
     corners = [np.multiply(layer.grid.first, layer.grid.cell_size) for layer in source.layers if layer.grid]
-    left, top = np.min([(0, 0), *corners], axis=0).tolist()
+    left, top = np.array([(0, 0), *corners]).min(axis=0).tolist()
     bounds = (left, top, *source.size)
     origin = level.origin or (0, 0)
     in_every_world = level.bank.worlds == (1 << len(level.labels)) - 1
@@ -29,11 +29,12 @@ def summarise(level: LevelModel, source: Map, scale: float) -> RoomSummary:
         origin=origin,
         start=level.start,
         walls=_walls(level.bank.lines[in_every_world], *sides.tolist()),
-        fields=[RoomField(field.name, field.type, _plain(field.value)) for field in level.fields],
+        fields=[RoomField(field.name, field.type, field.value) for field in level.fields],
         exits=_exits(level),
         keys=[placed.key for placed in level.objects],
         feet=[_feet(placed) for placed in level.objects],
         classes=dict(Counter(placed.class_name for placed in level.objects if placed.class_name)),
+        has_art=has_art,
     )
 
 
@@ -47,10 +48,6 @@ def _dangling(source: Map) -> Iterator[Diagnostic]:
             if field.type == "object" and not field.link and str(field.value) not in known:
                 message = f"the field {field.name!r} of {owner} leads to an object that is not there, {field.value}"
                 yield Diagnostic(message, "point it at another object, or clear it")
-
-
-def _plain(value: int | float | bool | str | tuple[float, float]) -> int | float | bool | str | Point:
-    return (int(value[0]), int(value[1])) if isinstance(value, tuple) else value
 
 
 def _feet(placed: PlacedObject) -> Point:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
+from halfword.compiler.rooms.model import RoomSummary
 from halfword.formats.asset import FileName, PathName
 from halfword.targets.product import Product, View, ViewOptions
 from halfword.targets.stored import StoredAsset
@@ -58,4 +59,22 @@ class OutlineDocument(Product, frozen=True, kw_only=True, tag="outline_document"
         return [self.file]
 
 
-AnyDesktopProduct = LevelDocument | OutlineDocument | Pictures
+class RoomRecord(Product, frozen=True, kw_only=True, tag="room"):
+    """Marks a level as a room, for any target, with what the table of rooms needs of it."""
+
+    summary: RoomSummary
+
+    def files(self) -> list[str]:
+        return []
+
+
+class RoomsDocumentFile(Product, frozen=True, kw_only=True, tag="rooms_document"):
+    """The JSON of a game's rooms."""
+
+    file: FileName
+
+    def files(self) -> list[str]:
+        return [self.file]
+
+
+AnyDesktopProduct = LevelDocument | OutlineDocument | Pictures | RoomRecord | RoomsDocumentFile

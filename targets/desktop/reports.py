@@ -1,12 +1,12 @@
-"""Reports for people, which are made whatever the target: a character's checks, and the graph of a recipe."""
+"""Reports, which are made whatever the target: a character's checks, a room's summary, and the graph of a recipe."""
 
 from collections.abc import Iterator
 
 from halfword.compiler.diagnostics import ERROR_PICTURE, blame, refuse
-from halfword.compiler.models import CharacterModel, Model, TerrainModel
+from halfword.compiler.models import CharacterModel, LevelModel, Model, TerrainModel
 from halfword.formats import json_text
 from halfword.targets.back_end import BuildContext
-from halfword.targets.desktop.products import Pictures
+from halfword.targets.desktop.products import Pictures, RoomRecord
 from halfword.targets.product import Built, Output
 
 
@@ -15,6 +15,8 @@ def build(model: Model, context: BuildContext) -> Iterator[Built]:
     if isinstance(model, CharacterModel) and set(model.emit) - {"parts", "views"}:
         with blame(model.label):
             yield _check_character(model, context.name)
+    elif isinstance(model, LevelModel) and model.room:
+        yield Built([], RoomRecord(summary=model.room))
     elif isinstance(model, TerrainModel) and model.explain:
         from halfword.formats import png
         from halfword.formats.recipe_graph import draw_recipe_graph

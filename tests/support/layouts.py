@@ -14,6 +14,7 @@ MODULES = (
     "tree",
     "grid",
     "objects",
+    "rooms",
     "sprite",
     "rig",
     "poly",

@@ -15,6 +15,7 @@ COMMANDS = (
     "init",
     "build",
     "level",
+    "rooms",
     "tiles",
     "sprite",
     "palette",

@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,14 +33,7 @@ def command(
         with shared.progress_bar("building") as progress:
             return api.build(project, check=check, report=report, progress=progress, **options)
 
-    def show(summary: Summary) -> None:
-        if as_json:
-            shared.echo_json(summary)
-        else:
-            _show_table(summary, check, quiet)
-        if summary["errors"]:
-            raise HalfwordError(*(Diagnostic.from_dict(fault) for fault in summary["errors"]))
-
+    show = partial(show_summary, check=check, quiet=quiet, as_json=as_json)
     if not watch:
         return show(build())
 
@@ -53,6 +47,16 @@ def command(
         except HalfwordError as caught:
             click.echo(caught, err=True)
         click.echo("watching for changes; Ctrl-C stops", err=True)
+
+
+def show_summary(summary: Summary, check: bool, quiet: bool, as_json: bool) -> None:
+    """Print what a build did, and then raise its errors."""
+    if as_json:
+        shared.echo_json(summary)
+    else:
+        _show_table(summary, check, quiet)
+    if summary["errors"]:
+        raise HalfwordError(*(Diagnostic.from_dict(fault) for fault in summary["errors"]))
 
 
 def _show_table(summary: Summary, check: bool, quiet: bool) -> None:

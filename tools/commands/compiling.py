@@ -62,9 +62,60 @@ hardware_options = options(
     flag("--lossy", "Quantise colours and merge tiles, if that is what it takes to fit."),
     flag("--dither", "Dither when quantising."),
 )
+scale_option = click.option("--scale", type=float, help="Of a map, such as 0.125 for 128-pixel tiles.  [default: 1]")
 map_options = options(
-    click.option("--scale", type=float, help="Of a map, such as 0.125 for 128-pixel tiles.  [default: 1]"),
+    scale_option,
     click.option("--level", help="One level of an LDtk project.  [default: each, as an asset of its own]"),
+)
+meaning_options = options(
+    click.option(
+        "--kind",
+        "kinds",
+        multiple=True,
+        callback=shared.table,
+        metavar="NAME=KIND",
+        help="The kind of a layer, class, tag, true property or IntGrid value, like Vines=ladder.",
+    ),
+    click.option(
+        "--layer",
+        "layers",
+        multiple=True,
+        callback=shared.layer_table,
+        metavar="NAME[=KIND]",
+        help="A layer that collides. No other then does.",
+    ),
+    click.option(
+        "--select",
+        multiple=True,
+        callback=shared.table_of_lists,
+        metavar="KEY=VALUE",
+        help="Objects and tiles with this class, name or property are solid.",
+    ),
+    click.option(
+        "--property",
+        "properties",
+        multiple=True,
+        callback=shared.table,
+        metavar="THEIRS=OURS",
+        help="Read a property as one of Halfword's, such as hw_kind.",
+    ),
+    click.option(
+        "--value",
+        "values",
+        multiple=True,
+        callback=shared.table,
+        metavar="VALUE=MEANING",
+        help="An IntGrid value's kind and shape, like 'ramp=solid up'.",
+    ),
+    click.option(
+        "--piece",
+        "pieces",
+        multiple=True,
+        callback=shared.piece_table,
+        metavar="NAME[=HOW]",
+        help="A layer, class, tag or IntGrid value that the game switches, like Coin or 'Bridge=off joined'.",
+    ),
+    click.option("--project", metavar="FILE", help="The .tiled-project with its classes.  [default: the nearest]"),
 )
 frame_options = options(
     click.option("--frame", callback=shared.pair, metavar="WxH", help="Cut each picture into frames of this size."),

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from halfword.tools.commands import shared
-from halfword.tools.commands.compiling import compile_and_save, flag, map_options
+from halfword.tools.commands.compiling import compile_and_save, flag, map_options, meaning_options
 
 
 @click.command("level")
@@ -28,54 +28,7 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
 @click.option("--mask", metavar="opaque|dark", help="Take a picture's opaque, or dark, pixels as solid.")
 @click.option("--tolerance", type=float, metavar="PIXELS", help="Between a mask's edge and its lines.  [default: 1.5]")
 @map_options
-@click.option(
-    "--kind",
-    "kinds",
-    multiple=True,
-    callback=shared.table,
-    metavar="NAME=KIND",
-    help="The kind of a layer, class, tag, true property or IntGrid value, like Vines=ladder.",
-)
-@click.option(
-    "--layer",
-    "layers",
-    multiple=True,
-    callback=shared.layer_table,
-    metavar="NAME[=KIND]",
-    help="A layer that collides. No other then does.",
-)
-@click.option(
-    "--select",
-    multiple=True,
-    callback=shared.table_of_lists,
-    metavar="KEY=VALUE",
-    help="Objects and tiles with this class, name or property are solid.",
-)
-@click.option(
-    "--property",
-    "properties",
-    multiple=True,
-    callback=shared.table,
-    metavar="THEIRS=OURS",
-    help="Read a property as one of Halfword's, such as hw_kind.",
-)
-@click.option(
-    "--value",
-    "values",
-    multiple=True,
-    callback=shared.table,
-    metavar="VALUE=MEANING",
-    help="An IntGrid value's kind and shape, like 'ramp=solid up'.",
-)
-@click.option(
-    "--piece",
-    "pieces",
-    multiple=True,
-    callback=shared.piece_table,
-    metavar="NAME[=HOW]",
-    help="A layer, class, tag or IntGrid value that the game switches, like Coin or 'Bridge=off joined'.",
-)
-@click.option("--project", metavar="FILE", help="The .tiled-project with its classes.  [default: the nearest]")
+@meaning_options
 @flag("--art", "Also compile a map's visible layers to backgrounds, as NAME_art.")
 @flag("--lossy", "Let that art lose colours and tiles to fit.")
 @flag("--stream", "Load that art's tiles as the view moves, so that there can be any number.")

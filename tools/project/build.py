@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, abridged, refuse, try_each
 from halfword.formats.asset import SUFFIX, checksum_of
 from halfword.targets.gba.link import LinkPlan
+from halfword.targets.gba.link.copies import with_copy
+from halfword.targets.gba.link.steps import AssetStep
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, is_self_linked
 from halfword.tools.kinds.contract import SourceAsset
 from halfword.tools.project import linking, stamps
@@ -24,9 +26,6 @@ from halfword.tools.project.out_folder import OutFolder
 from halfword.tools.project.reader import Reader, SourceCache
 from halfword.tools.project.snapshot import AssetRow, Project, Summary
 from halfword.tools.project.workers import run_all
-
-if TYPE_CHECKING:
-    from halfword.targets.gba.link.scenes import AssetStep
 
 T = TypeVar("T")
 
@@ -67,11 +66,11 @@ class _Build:
 
         assets = [asset for job in manifest.jobs for asset in self._assets.get(job.folder, ())]
         units = {asset.row["folder"]: linking.link_unit(asset, self._compiled, out) for asset in assets}
-        if manifest.scenes and not errors:
-            errors += self._link_scenes(assets, units)
+        if manifest.has_linked_assets and not errors:
+            errors += self._link_assets(assets, units)
         plan = linking.plan_link(manifest, list(units.values()))
         errors += self._in_manifest(plan.errors)
-        if manifest.scenes and errors:
+        if manifest.has_linked_assets and errors:
             self._keep_what_was_linked()
         else:
             errors += self._link(plan, is_complete=not errors)
@@ -146,6 +145,8 @@ class _Build:
             except HalfwordError as caught:
                 failures.append(Failure(asset.record.kind, asset.record.name, caught.diagnostics))
             inputs |= {path: stamps.stamp_of(stat) for path, stat in asset.inputs.items()}
+        if job.digest and inputs.get(job.sources[0]) == self._manifest.watched[job.sources[0]]:
+            del inputs[job.sources[0]]  # it was read as it was digested, so the settings speak for it
         if not failures:
             self._cache.jobs[job.folder] = CachedJob(self._settings(job), inputs, saved)
 
@@ -168,7 +169,7 @@ class _Build:
         self._built.add(folder)
 
         binaries = {file.name: asset.files[file.name] for file in record.console_files()}
-        if asset.link != "binary" or self._manifest.scenes:
+        if asset.link != "binary" or self._manifest.has_linked_assets:
             self._compiled[folder] = UnitContents(record.products, binaries)
         sizes = {name: len(data) for name, data in binaries.items()}
         row: AssetRow = {
@@ -184,13 +185,13 @@ class _Build:
         checksum = checksum_of(record_name, asset.files[record_name])
         return CachedAsset(row, asset.link, sizes, checksum, outputs, is_self_linked(record.products))
 
-    def _link_scenes(self, assets: list[CachedAsset], units: dict[str, LinkUnit]) -> list[Diagnostic]:
-        """Make the scenes and the linked copies that are out of date, and add them to `assets` and `units`."""
-        from halfword.targets.gba.link.copies import with_copy
-        from halfword.targets.gba.link.scenes import link_scenes
-
+    def _link_assets(self, assets: list[CachedAsset], units: dict[str, LinkUnit]) -> list[Diagnostic]:
+        """Make the link stage's own assets that are out of date, and add them all to `assets` and `units`."""
+        for job in self._manifest.jobs:
+            if job.is_room:
+                units[job.folder] = units[job.folder]._replace(is_in_scene=True)
         try:
-            steps = link_scenes(self._manifest.scenes, list(units.values()), self._remember)
+            steps = linking.plan_assets(self._manifest, units, self._remember, self._out)
             folders = [asset_folder(step.kind, step.name) for step in steps]
             refuse(folder_collisions(folders))
             self._folders |= {folder_key(folder): folder for folder in folders}
@@ -210,12 +211,14 @@ class _Build:
                 units[unit.label] = unit
         return []
 
-    def _make_linked(self, step: "AssetStep") -> CachedAsset:
+    def _make_linked(self, step: AssetStep) -> CachedAsset:
         folder = asset_folder(step.kind, step.name)
         settings = f"{step.key} {step.form} {self._manifest.options.out}"
         cached = self._previous.jobs.get(folder)
         if not (cached and cached.is_fresh(settings, self._root)):
-            asset = recorded(SourceAsset(name=step.name, models=[]), step.kind, step.make(), step.form)
+            made = step.make()
+            asset = recorded(SourceAsset(name=step.name, models=[]), step.kind, made, step.form)
+            asset = asset._replace(warnings=[warning for _, built in made for warning in built.warnings])
             cached = CachedJob(settings, {}, [self._save_asset(asset, folder)])
         self._cache.jobs[folder] = cached
         return cached.assets[0]

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error, refuse
 from halfword.compiler.options import Link, Target
 from halfword.formats import asset as asset_format
 from halfword.formats import signature
-from halfword.formats.asset import Fact, File, FileTarget, Record
+from halfword.formats.asset import Fact, File, FileTarget, Record, SourceFile
 from halfword.targets.back_end import BackEnd, BuildContext
 from halfword.targets.desktop import back_end as desktop
 from halfword.targets.desktop import reports
@@ -84,6 +85,9 @@ def _compile(source: SourceAsset, job: Job, read: Reader) -> Asset:
 
     if source.needs_output and not any(built.outputs for _, built in made):
         raise error(f"{source.name}: nothing in emit is for the target {target}", "change one of them")
+    if job.digest and source.art:  # the source's size changes with its other parts, and the record must not
+        files = [file and SourceFile(file.name, None) for file in source.art.files]
+        source = replace(source, art=replace(source.art, files=files))
     asset = recorded(source, source.kind or job.kind, made, context.link)
     return asset._replace(warnings=_in_part(warnings, job), inputs=dict(read.opened))
 

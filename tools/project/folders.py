@@ -1,10 +1,11 @@
 """Where a build puts each kind of asset."""
 
+from halfword.targets.gba.products.room_table import ROOMS
 from halfword.targets.gba.products.scene import LINKED, SCENES
 from halfword.tools.kinds.catalogue import KINDS
 
-# The last two are made by the link stage, and have no front end.
-TABLES = {name: kind.TABLE for name, kind in KINDS.items()} | {"scene": SCENES, "linked": LINKED}
+# The last three are made by the link stage, and have no front end.
+TABLES = {name: kind.TABLE for name, kind in KINDS.items()} | {"scene": SCENES, "linked": LINKED, ROOMS: ROOMS}
 
 
 def asset_folder(kind: str, name: str) -> str:

@@ -42,12 +42,14 @@ class Job(Struct, frozen=True, kw_only=True):
     front_end: Kind  # with the rest of the settings
     has_pattern: bool = False  # among its sources, as they were written
     in_scenes: tuple[str, ...] = ()  # the backgrounds that scenes name, and that it might make
+    is_room: bool = False
+    digest: str = ""  # of all that it takes from its first source, whose other changes then do not concern it
 
     @property
     def request(self) -> Request:
         """Return what the front end is told."""
         has_palettes = self.target != "desktop"
-        return Request(self.name, self.sources, PLAYFIELD, has_palettes, self.has_pattern, self.in_scenes)
+        return Request(self.name, self.sources, PLAYFIELD, has_palettes, self.has_pattern, self.in_scenes, self.is_room)
 
     @property
     def folder(self) -> str:
@@ -88,16 +90,17 @@ def job_from_table(kind: str, table: Mapping[str, Any], where: str = "", also: I
 
 def job_from_arguments(kind: str, sources: Sequence[str | os.PathLike[str]], options: Mapping[str, Any]) -> Job:
     """Make a job from a command's or the API's arguments, where None asks for the default."""
-    paths = [os.fspath(source) for source in sources]
-    table: dict[str, Any] = {
-        "name": stem(paths[0]) if paths and paths[0] != STDIN else kind,
-        "sources": paths,
-        "target": KINDS[kind].DEFAULT_TARGET,
-    }
+    table = table_from_arguments([os.fspath(source) for source in sources], options, kind)
+    return job_from_table(kind, {"target": KINDS[kind].DEFAULT_TARGET, **table})
+
+
+def table_from_arguments(paths: list[str], options: Mapping[str, Any], kind: str) -> dict[str, Any]:
+    """Write a command's or the API's arguments as a manifest would have them."""
+    table: dict[str, Any] = {"name": stem(paths[0]) if paths and paths[0] != STDIN else kind, "sources": paths}
     for key, value in options.items():
         if value is not None:
             table[key] = _with_plain_paths(value)
-    return job_from_table(kind, table)
+    return table
 
 
 def _with_plain_paths(value: Any) -> Any:

@@ -4,11 +4,13 @@ import os
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from halfword.compiler.diagnostics import Diagnostic, in_asset
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, in_asset, try_each
 from halfword.formats.asset import SUFFIX
 from halfword.targets.gba import integration
 from halfword.targets.gba.link import LinkOptions, LinkPlan, LinkStep, link
+from halfword.targets.gba.link.steps import AssetStep, Memo
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, stored_contents
+from halfword.targets.gba.products.room_table import ROOMS
 from halfword.tools.project.cache import CachedAsset, CachedStep, Stamps
 from halfword.tools.project.manifest import Manifest
 from halfword.tools.project.out_folder import OutFolder
@@ -28,7 +30,32 @@ def link_unit(asset: CachedAsset, compiled: Mapping[str, UnitContents], out: Out
         return stored_contents(asset_of(out.path(folder) / f"{name}{SUFFIX}"))
 
     unit = LinkUnit(folder, kind, name, asset.link, asset.binaries, asset.checksum, load, asset.is_self_linked)
-    return unit._replace(is_in_scene=True) if kind == "scene" else unit
+    return unit._replace(is_in_scene=True) if kind in ("scene", ROOMS) else unit
+
+
+def plan_assets(manifest: Manifest, units: Mapping[str, LinkUnit], memo: Memo, out: OutFolder) -> list[AssetStep]:
+    """Plan what the link stage makes itself: scenes, the linked copies of their assets, and tables of rooms."""
+    tables = []
+    if manifest.rooms:
+        from halfword.tools.project.rooms.link import CompiledRooms
+
+        tables = [CompiledRooms(plan, units, memo, out) for plan in manifest.rooms]
+    scenes = {**manifest.scenes, **{name: scene for table in tables for name, scene in table.scenes().items()}}
+
+    def scene_steps() -> list[AssetStep]:
+        from halfword.targets.gba.link.scenes import link_scenes
+
+        try:
+            return link_scenes(scenes, list(units.values()), memo)
+        except HalfwordError as caught:
+            faults = list(caught.diagnostics)
+            for table in tables:
+                faults = [table.in_table(fault) for fault in faults]
+            raise HalfwordError(*faults) from None
+
+    planners = [scene_steps] if scenes else []
+    planners.append(lambda: try_each(lambda table: table.step(), tables))
+    return [step for steps in try_each(lambda planner: planner(), planners) for step in steps]
 
 
 def plan_link(manifest: Manifest, units: Sequence[LinkUnit]) -> LinkPlan:

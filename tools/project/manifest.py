@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple
@@ -17,6 +18,7 @@ from halfword.compiler.options import Link, Target
 from halfword.compiler.scenes.settings import SceneSettings
 from halfword.formats import toml_text
 from halfword.formats.validation import convert, unknown_key
+from halfword.targets.gba.products.room_table import ROOMS
 from halfword.targets.gba.products.scene import SCENES
 from halfword.tools.kinds.catalogue import KINDS
 from halfword.tools.project import stamps
@@ -25,11 +27,12 @@ from halfword.tools.project.folders import asset_folder
 from halfword.tools.project.globs import Globber
 from halfword.tools.project.job import Job, job_from_table
 from halfword.tools.project.reader import STDIN, Reader, SourceCache
-from halfword.tools.project.references import resolve_palettes, resolve_scenes
+from halfword.tools.project.references import named_palettes, resolve_palettes, resolve_scenes
+from halfword.tools.project.rooms.plan import RoomsEntry, RoomsPlan, plan_rooms, read_entry
 from halfword.tools.project.snapshot import DEFAULT_OUT, Project
 
 _KIND_OF_TABLE = {kind.TABLE: name for name, kind in KINDS.items()}
-_TABLES = [*_KIND_OF_TABLE, SCENES]
+_TABLES = [*_KIND_OF_TABLE, SCENES, ROOMS]
 _UNITS = {"": 1, "b": 1, "kb": 1 << 10, "kib": 1 << 10, "mb": 1 << 20, "mib": 1 << 20}
 _SIZE = re.compile(r"\s*(?P<number>[0-9]{1,12}(?:\.[0-9]+)?)\s*(?P<unit>[a-z]*)\s*")
 
@@ -56,6 +59,12 @@ class Manifest(NamedTuple):
     errors: list[Diagnostic]  # each costs an asset, but the others can still be built
     cache: SourceCache  # with what was parsed to plan the jobs
     scenes: Mapping[str, SceneSettings] = MappingProxyType({})
+    rooms: Sequence[RoomsPlan] = ()  # their jobs are among the others
+
+    @property
+    def has_linked_assets(self) -> bool:
+        """Tell whether the link stage has assets of its own to make."""
+        return bool(self.scenes or self.rooms)
 
 
 class _Entry(NamedTuple):
@@ -100,24 +109,27 @@ def read_manifest(project: Project) -> Manifest:
             scenes = _scenes(document, options)
         except HalfwordError as caught:
             faults += caught.diagnostics
+        rooms = []
+        try:
+            rooms = _rooms(document, options, globber)
+        except HalfwordError as caught:
+            faults += caught.diagnostics
         refuse(list(dict.fromkeys(faults)))
-
-        cache = SourceCache()
-        jobs = [planned for job in resolve_palettes(jobs) for planned in _plan(job, globber, cache)]
-        jobs = resolve_scenes(jobs, scenes)
-        refuse(folder_collisions([*(job.folder for job in jobs), *(asset_folder("scene", name) for name in scenes)]))
-    cache.expect(source for job in jobs for source in job.sources)
-    errors = [fault._replace(file=fault.file or project.path) for fault in globber.unmatched]
-    return Manifest(options, rom_budget, jobs, globber.folders, errors, cache, scenes)
+        manifest = _planned(options, jobs, scenes, rooms, globber)
+    errors = [fault._replace(file=fault.file or project.path) for fault in manifest.errors]
+    return manifest._replace(rom_budget=rom_budget, errors=errors)
 
 
 def manifest_of(job: Job, out: str) -> Manifest:
     """Make the manifest that would have only this entry. Its paths are from the current folder."""
-    globber = Globber("", out)
-    cache = SourceCache()
-    jobs = _plan(job, globber, cache)
-    refuse(folder_collisions([job.folder for job in jobs]))
-    return Manifest(Options(out=out), None, jobs, globber.folders, globber.unmatched, cache)
+    return _planned(Options(out=out), [job], {}, [], Globber("", out))
+
+
+def manifest_of_rooms(table: Mapping[str, Any], out: str) -> Manifest:
+    """Do the same for a table of rooms."""
+    entry = read_entry(table, "")
+    check_name(entry.template.name)
+    return _planned(Options(out=out, link=entry.template.link), [], {}, [entry], Globber("", out))
 
 
 def folder_key(folder: str) -> str:
@@ -190,6 +202,25 @@ def _scenes(document: Table, options: Options) -> dict[str, SceneSettings]:
     return {} if options.target == "desktop" else scenes
 
 
+def _rooms(document: Table, options: Options, globber: Globber) -> list[RoomsEntry]:
+    """Check the tables of rooms, and fill in their patterns."""
+    defaults = _table(_table(document.get("defaults", {}), "defaults").get(ROOMS, {}), f"defaults.{ROOMS}")
+    if defaults:
+        read_entry({"name": "", "sources": [], **defaults}, f"defaults.{ROOMS}")
+    tables = _table(document.get(ROOMS, {}), ROOMS)
+
+    def read(key: str) -> RoomsEntry | None:
+        where = f"{ROOMS}.{key}"
+        values = {"name": key, "target": options.target, "link": options.link, **defaults, **_table(tables[key], where)}
+        if isinstance(values.get("sources"), str):
+            values["sources"] = [values["sources"]]
+        entry = read_entry(values, where)
+        template = _filled_job(entry.template, {}, where, globber)
+        return entry._replace(template=template) if template else None
+
+    return [entry for entry in try_each(read, tables) if entry]
+
+
 def _jobs(entry: _Entry, globber: Globber) -> list[Job]:
     """Return an entry's job, or one for each file that its `each` matches."""
     values = entry.defaults | _table(entry.values, entry.where)
@@ -244,14 +275,40 @@ def _fill(text: str, words: dict[str, str]) -> str:
     return re.sub(r"\{\w+\}", lambda word: words.get(word[0], word[0]), text)
 
 
-def _plan(job: Job, globber: Globber, cache: SourceCache) -> list[Job]:
-    """Split a job as its kind asks. The files that decide this are watched as globbed folders are."""
+def _planned(
+    options: Options, jobs: list[Job], scenes: dict[str, SceneSettings], rooms: list[RoomsEntry], globber: Globber
+) -> Manifest:
+    """Split each entry into the jobs that it stands for, and resolve the names by which they refer to each other."""
+    cache = SourceCache()
+    palettes = named_palettes(jobs)
+    planned = []
+    for job in jobs:
+        with _planning(job.folder, globber, cache) as read:
+            planned += resolve_palettes(job, palettes).plan(read)
+    plans = []
+    for entry in rooms:
+        with _planning(asset_folder(ROOMS, entry.template.name), globber, cache) as read:
+            entry = entry._replace(template=resolve_palettes(entry.template, palettes))
+            plans.append(plan_rooms(entry, read))
+            planned += plans[-1].jobs
+
+    room_scenes = {name: scene for plan in plans for name, scene in plan.bare_scenes().items()}
+    planned = resolve_scenes(planned, scenes | room_scenes)
+    linked = [asset_folder("scene", name) for name in (*scenes, *room_scenes)]
+    linked += [asset_folder(ROOMS, plan.name) for plan in plans]
+    refuse(folder_collisions([*(job.folder for job in planned), *linked]))
+    cache.expect(source for job in planned for source in job.sources)
+    return Manifest(options, None, planned, globber.folders, globber.unmatched, cache, scenes, plans)
+
+
+@contextmanager
+def _planning(folder: str, globber: Globber, cache: SourceCache) -> Iterator[Reader]:
+    """Yield a reader whose files are watched as globbed folders are. An error costs only this entry."""
     read = Reader(globber.root, cache)
     try:
-        with in_asset(job.folder):
-            return job.plan(read)
+        with in_asset(folder):
+            yield read
     except HalfwordError as caught:
         globber.unmatched += caught.diagnostics
-        return []
     finally:
         globber.folders |= {path: stamps.stamp_of(stat) for path, stat in read.opened.items()}

@@ -11,11 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
 
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import blame, error
 from halfword.formats import json_text
 from halfword.formats.asset import SUFFIX, File
+from halfword.targets.gba.products.room_table import ROOMS
 from halfword.tools.project.asset import Asset, recorded_files
-from halfword.tools.project.folders import TABLES
+from halfword.tools.project.folders import TABLES, asset_folder
 from halfword.tools.project.index import INDEX, BuildIndex, read_index
 from halfword.tools.project.ownership import is_generated_source
 from halfword.tools.project.snapshot import Project
@@ -39,10 +40,20 @@ class OutFolder:
         self._path = Path(project.full(out))
         self._index: BuildIndex | None = None
         self._sources: dict[str, list[str]] = {}
+        self._unwritten: dict[str, bytes] = {}  # what a dry run would have changed
 
     def path(self, name: str) -> Path:
         """Return where a file or folder is, given its name below the output folder."""
-        return self._path / name
+        return self._path / self._located(name)
+
+    def way_up(self, folder: str) -> str:
+        """Return the path from an asset's folder to the output folder, with a slash after each part."""
+        return "../" * self._located(f"{folder}/").count("/")
+
+    def read(self, name: str) -> bytes:
+        """Read an output back, as this build has left it."""
+        with blame(self.path(name)):
+            return self._unwritten.get(name) or self.path(name).read_bytes()
 
     def state(self, name: str) -> str:
         """Return where one of the build's own files is, such as its cache."""
@@ -141,17 +152,23 @@ class OutFolder:
         force: Sequence[Path] = (),
     ) -> dict[str, Stamp]:
         different = [name for name, data in files.items() if not holds(self.path(name), data)]
-        if not self.dry:
+        if self.dry:
+            self._unwritten |= {name: files[name] for name in different}
+        else:
             changes = {self.path(name): files[name] for name in different}
             write_files(changes, inputs, remove=remove, listed=listed, force=force)
-        self.changed += [*different, *map(self._name, remove)]
+        self.changed += [*map(self._located, different), *map(self._name, remove)]
         return {self._from_manifest(name): stamp(str(self.path(name))) for name in files}
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self._path).as_posix()
 
     def _from_manifest(self, name: str) -> str:
-        return posixpath.join(self._out, name)
+        return posixpath.join(self._out, self._located(name))
+
+    def _located(self, name: str) -> str:
+        """Return the place that a build would give a file, as this folder has it."""
+        return name
 
 
 class FlatOutFolder(OutFolder):
@@ -166,6 +183,31 @@ class FlatOutFolder(OutFolder):
 
     def _possible_sources(self) -> list[Path]:
         return sorted(path for pattern in self._patterns for path in self._path.glob(pattern))
+
+
+class RoomsOutFolder(OutFolder):
+    """A command's folder for one table of rooms. That lies directly in it, and the rooms' assets as in a build."""
+
+    def __init__(self, project: Project, out: str, name: str) -> None:
+        super().__init__(project, out, dry=False)
+        self._table = asset_folder(ROOMS, name)
+
+    def claim(self, sources: Mapping[str, list[str]]) -> None:
+        super().claim({self._table: [], **sources})
+
+    def _read_index(self) -> BuildIndex | None:
+        index = super()._read_index()
+        if index and index.assets and self._table not in index.assets:
+            message = "holds other rooms, or another build, whose assets these would remove"
+            raise error(message, "give each a folder of its own, or delete this one", str(self._path))
+        return index
+
+    def _located(self, name: str) -> str:
+        return "" if name == self._table else name.removeprefix(f"{self._table}/")
+
+    def _possible_sources(self) -> list[Path]:
+        """List the sources that a build of rooms makes. `halfword runtime` may have put others here."""
+        return [path for path in _children(self.path(LINKED)) if not path.name.startswith(("hw_", "halfword."))]
 
 
 def _children(folder: Path) -> Iterator[Path]:

@@ -30,6 +30,7 @@ _TAGS = {
     ".objects": b"HWOB",
     ".poly": b"HWPL",
     ".rig": b"HWRG",
+    ".rooms": b"HWRM",
     ".sprite": b"HWSP",
 }
 # What is always near the start of each sort of text that has no banner.

@@ -14,10 +14,14 @@ from halfword.tools.project.job import Job
 S = TypeVar("S", bound=Struct)
 
 
-def resolve_palettes(jobs: list[Job]) -> list[Job]:
-    """Where a `palette` key has the name of a palette among the jobs, put that palette's source in its place."""
-    palettes = {job.name: job.front_end.source(job.request) for job in jobs if isinstance(job.front_end, PaletteKind)}
-    return [_resolved(job, palettes) for job in jobs] if palettes else jobs
+def named_palettes(jobs: list[Job]) -> dict[str, PaletteSource]:
+    """Find the palettes among some jobs."""
+    return {job.name: job.front_end.source(job.request) for job in jobs if isinstance(job.front_end, PaletteKind)}
+
+
+def resolve_palettes(job: Job, palettes: Mapping[str, PaletteSource]) -> Job:
+    """Where a `palette` key has the name of one of the palettes, put that palette's source in its place."""
+    return _resolved(job, palettes) if palettes else job
 
 
 def resolve_scenes(jobs: list[Job], scenes: Mapping[str, SceneSettings]) -> list[Job]:

@@ -6,9 +6,10 @@ import msgspec
 
 from halfword.compiler.rig.checks import Report
 from halfword.compiler.rig.schema import Character
+from halfword.compiler.rooms.settings import UNREACHABLE, RoomSettings
 from halfword.compiler.scenes.settings import SceneSettings
 from halfword.compiler.terrain.schema import Recipe
-from halfword.formats import json_text
+from halfword.formats import json_text, rooms_json
 from halfword.formats.level_json import Level
 from halfword.targets.desktop.background import Tiles
 from halfword.targets.desktop.engine_sheet import EngineSheet
@@ -17,6 +18,7 @@ from halfword.targets.desktop.outline import Outlines
 from halfword.targets.desktop.palette import PaletteDocument
 from halfword.targets.desktop.parts import Parts
 from halfword.targets.desktop.sprite import SpriteAtlas
+from halfword.targets.gba.products.room_table import ROOMS
 from halfword.targets.gba.products.scene import SCENES
 from halfword.targets.gba.products.scene.layout import SceneLayout
 from halfword.tools.kinds.catalogue import KINDS
@@ -38,6 +40,7 @@ TYPES: dict[str, Any] = {
     "check": Report,
     "recipe": Recipe,
     "scene": SceneLayout,
+    "rooms": rooms_json.Document,
 }
 NAMES = [*TYPES, "manifest"]
 
@@ -51,7 +54,7 @@ def schema(name: str) -> bytes:
 def _manifest() -> dict[str, Any]:
     """Describe `halfword.toml`, for editors that complete and check TOML."""
     tables = {kind.TABLE: table_type(name) for name, kind in KINDS.items()}
-    _, definitions = msgspec.json.schema_components([Options, SceneSettings, *tables.values()])
+    _, definitions = msgspec.json.schema_components([Options, SceneSettings, RoomSettings, *tables.values()])
     document: dict[str, Any] = definitions.pop(Options.__name__)
     defaults = {}
     for table, settings in tables.items():
@@ -61,7 +64,17 @@ def _manifest() -> dict[str, Any]:
         asset["properties"] |= {"each": text, "sources": {"anyOf": [text, asset["properties"]["sources"]]}}
         defaults[table] = {"$ref": f"#/$defs/{settings.__name__}"}
         document["properties"][table] = {"type": "object", "additionalProperties": defaults[table]}
-    defaults[SCENES] = {"$ref": f"#/$defs/{SceneSettings.__name__}"}
-    document["properties"][SCENES] = {"type": "object", "additionalProperties": defaults[SCENES]}
+    level_keys = definitions[table_type("level").__name__]["properties"]
+    definitions[RoomSettings.__name__]["properties"] |= _as_rooms_have_them(level_keys)
+    for table, settings in {SCENES: SceneSettings, ROOMS: RoomSettings}.items():
+        defaults[table] = {"$ref": f"#/$defs/{settings.__name__}"}
+        document["properties"][table] = {"type": "object", "additionalProperties": defaults[table]}
     document["properties"]["defaults"] = {"type": "object", "properties": defaults, "additionalProperties": False}
     return document | {"$defs": definitions}
+
+
+def _as_rooms_have_them(level_keys: dict[str, Any]) -> dict[str, Any]:
+    keys = {key: value for key, value in level_keys.items() if key not in ("each", "level", "legend", "mask")}
+    keys["art"] = keys["art"] | {"default": True}
+    keys["silence"] = keys["silence"] | {"items": {"enum": [*keys["silence"]["items"]["enum"], UNREACHABLE]}}
+    return keys

@@ -100,5 +100,5 @@ def _search(folder: Path, file: SourceFile) -> Iterator[Path]:
     searches += [(folder.resolve().parent, depth) for depth in (0, 1)]
     for root, depth in searches if name else []:
         for path in sorted(root.glob("*/" * depth + name)):
-            if path.is_file() and path.stat().st_size == file.size:
+            if path.is_file() and file.size in (None, path.stat().st_size):
                 yield path

@@ -68,7 +68,7 @@ def _stale_sources(folder: Path, assets: list[StoredAsset]) -> Iterator[Diagnost
     current = [asset for asset in assets if all(file.checksum for file in asset.record.files)]
     for out in sorted(path.parent for path in folder.rglob(INDEX)):
         if index := read_index(out):
-            listed = {out / name for name in index.assets}
+            listed = {out / name for name in index.assets} | {out}  # where a command puts its table of rooms
             yield from check_sources(out / LINKED, [asset for asset in current if asset.folder in listed])
 
 

@@ -15,7 +15,8 @@ from halfword.formats import graphics
 from halfword.targets.gba.demo.actor import Actor
 from halfword.targets.gba.demo.scenery import Background, DemoLayer, Scenery
 from halfword.targets.gba.link.copies import with_copy
-from halfword.targets.gba.link.scenes import AssetStep, link_scenes
+from halfword.targets.gba.link.scenes import link_scenes
+from halfword.targets.gba.link.steps import AssetStep
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, unit_in_memory
 from halfword.targets.gba.products.background import LinkChoices
 from halfword.targets.gba.products.scene import LINKED, SCENES

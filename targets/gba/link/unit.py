@@ -31,7 +31,7 @@ class LinkUnit(NamedTuple):
     checksum: str  # of its record, which has the checksums of its files
     load: Callable[[], UnitContents]
     is_self_linked: bool = False  # its products make its sources
-    is_in_scene: bool = False  # or is one. Other assets' sources then refer to its symbols
+    is_in_scene: bool = False  # or is one, or a room, or their table. Other assets' sources then refer to its symbols
     aliases: Mapping[str, str] = MappingProxyType({})  # its binaries that are another asset's, by that one's name
 
     def opened(self) -> StoredAsset:
@@ -52,7 +52,7 @@ def stored_unit(asset: StoredAsset, form: Link) -> LinkUnit:
     sizes = {file.name: file.size for file in record.console_files()}
     load = partial(stored_contents, asset)
     unit = LinkUnit(str(asset), record.kind, record.name, form, sizes, "", load, is_self_linked(record.products))
-    return unit._replace(is_in_scene=record.kind == "scene")
+    return unit._replace(is_in_scene=record.kind in ("scene", "rooms"))
 
 
 def unit_in_memory(table: str, kind: str, name: str, contents: UnitContents) -> LinkUnit:

@@ -11,6 +11,7 @@ from halfword.targets.gba.products.line_bank import LineBank, WorldIndexes
 from halfword.targets.gba.products.object_table import ObjectTable
 from halfword.targets.gba.products.palette import CompiledPalette
 from halfword.targets.gba.products.polygon_bank import PolygonBank
+from halfword.targets.gba.products.room_table import RoomTable
 from halfword.targets.gba.products.scene import CompiledScene, LinkedCopy
 from halfword.targets.gba.products.sprite import CompiledRig, CompiledSprite
 from halfword.targets.product import Product
@@ -29,6 +30,7 @@ AnyGbaProduct = (
     | LinkedCopy
     | ObjectTable
     | PolygonBank
+    | RoomTable
     | TiledBackground
 )
 
@@ -39,6 +41,7 @@ STANDALONE: dict[str, Callable[[str], Product]] = {
     ".grid": lambda file: LineBank(worlds=[WorldIndexes(grid=file)]),
     ".objects": lambda file: ObjectTable(file=file),
     ".poly": lambda file: PolygonBank(file=file),
+    ".rooms": lambda file: RoomTable(file=file),
     ".land": lambda file: LandMap(file=file),
 }
 SUFFIXES = (*STANDALONE, ".tiles", ".map", ".pal", ".bitmap", ".changes", ".frames", ".font", ".sprite", ".rig")

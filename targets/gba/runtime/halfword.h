@@ -658,6 +658,112 @@ void hw_fade(hw_stage *stage, int amount);
 /* Send everything to the hardware, and start the next frame. Call it in the vertical blank. */
 void hw_commit(hw_stage *stage);
 
+/* ---- Rooms ----
+ * A body, an object and the camera are in the pixels of their room's level. Add level_x and level_y for the world's. */
+
+typedef struct {
+    uint32_t tag, version, size, room_count;
+    uint32_t start;       /* the room that the game begins in */
+    uint32_t piece_bytes; /* of the state of every room's pieces */
+} hw_rooms_header;
+
+typedef struct {
+    uint32_t name;               /* for hw_text */
+    int32_t world, depth;        /* only the rooms of one world share coordinates. This is not alpha or beta */
+    int32_t x, y, width, height; /* its map's box */
+    int32_t level_x, level_y;    /* its level's top left: the same, unless something sticks out of its map */
+    int32_t has_start, start_x, start_y;
+    uint32_t neighbours, links, fields;
+    int32_t neighbour_count, link_count, field_count;
+    int32_t first_piece_byte, piece_count;
+} hw_room;
+
+typedef struct {
+    int32_t room;
+    int32_t object; /* for hw_object_at; -1 if it leads to the room as a whole */
+    int32_t x, y;   /* where a body's feet arrive */
+} hw_room_link;
+
+/* `table` is a .rooms. */
+static inline int hw_room_count(const void *table)
+{
+    return (int)((const hw_rooms_header *)table)->room_count;
+}
+
+static inline const hw_room *hw_room_get(const void *table, int room)
+{
+    return (const hw_room *)((const hw_rooms_header *)table + 1) + room;
+}
+
+/* A room's nth neighbour: one that touches it, or overlaps it one depth away. */
+static inline int hw_room_neighbour(const void *table, int room, int n)
+{
+    return ((const int32_t *)(const void *)hw_text(table, hw_room_get(table, room)->neighbours))[n];
+}
+
+/* Where a field of type HW_LINK leads, given its value. */
+static inline const hw_room_link *hw_room_link_get(const void *table, int room, int link)
+{
+    return (const hw_room_link *)(const void *)hw_text(table, hw_room_get(table, room)->links) + link;
+}
+
+/* The first room that holds a pixel of a world at a depth, or -1. It takes 40 cycles for each room before that. */
+int hw_room_at(const void *table, int world, int depth, int x, int y);
+
+/* The room with a name, or -1. */
+int hw_room_find(const void *table, const char *name);
+
+/* One of a room's own fields, as hw_object_field finds an object's. Its text is in `table`. */
+const hw_field *hw_room_field(const void *table, int room, const char *name, int n);
+
+/* The source that the build generates for a table of rooms has these two. What a room lacks is null. */
+typedef struct {
+    const void *bank, *grids[2], *objects;
+    const hw_scene *scene;
+} hw_room_assets;
+
+struct hw_visit;
+
+typedef struct hw_room_set {
+    const void *table;
+    const hw_room_assets *assets;    /* of each room */
+    void (*show)(struct hw_visit *); /* hw_room_show, if they have scenes. Otherwise a game pays nothing for those */
+} hw_room_set;
+
+/* The room that the game is in. Start with every field zero, then set the first three. */
+typedef struct hw_visit {
+    const hw_room_set *rooms; /* such as &castle_room_set */
+    hw_stage *stage;          /* null to load no scenes */
+    uint8_t *pieces;          /* ROOMS_CASTLE_PIECE_BYTES, which start as zeros; null if there are none */
+
+    int room;
+    const void *objects; /* its .objects; a table of none if it has none */
+    hw_level level;      /* its movers are yours, and entering a room drops them */
+    int is_beta;         /* the world that the last room with two was in */
+} hw_visit;
+
+/* Make a room the current one: set up its level, and load its scene. With the camera's first move and the commit,
+ * it takes less than two frames. */
+void hw_room_enter(hw_visit *visit, int room);
+
+/* Load the current room's scene again, such as after a menu's. */
+void hw_room_show(hw_visit *visit);
+
+/* Enter the first room, and stand a body at its start, or else in its middle. */
+void hw_room_begin(hw_visit *visit, hw_body *body);
+
+/* Enter the room that a field of type HW_LINK leads to, given its value, and stand a body where it arrives. */
+const hw_room_link *hw_room_follow(hw_visit *visit, int link, hw_body *body);
+
+/* Do as hw_move does. Near an edge the body also meets the lines of the rooms beyond it, which results name as 0. */
+unsigned hw_room_move(const hw_visit *visit, hw_body *body, unsigned how);
+
+/* The other room that the middle of a body has gone into, or -1. */
+int hw_room_beyond(const hw_visit *visit, const hw_body *body);
+
+/* If there is such a room, enter it, and put the body in its pixels. Returns whether there is. */
+int hw_room_cross(hw_visit *visit, hw_body *body);
+
 /* ---- Terrain ---- */
 
 enum { HW_FLOOD, HW_LAND, HW_MOUNT, HW_MISSING, HW_HIGHEST = 16383 };

@@ -3,7 +3,7 @@
  */
 #include "hw_private.h"
 
-static int text_equals(const void *objects, uint32_t offset, const char *wanted)
+int hw_text_equals(const void *objects, uint32_t offset, const char *wanted)
 {
     const char *text = hw_text(objects, offset);
 
@@ -19,7 +19,7 @@ const hw_object *hw_object_find(const void *objects, const char *name, const hw_
     const hw_object *const end = hw_object_at(objects, hw_object_count(objects));
 
     for (const hw_object *object = after ? after + 1 : hw_object_at(objects, 0); object != end; object++)
-        if (text_equals(objects, object->name, name) || text_equals(objects, object->class_name, name))
+        if (hw_text_equals(objects, object->name, name) || hw_text_equals(objects, object->class_name, name))
             return object;
     return 0;
 }
@@ -30,7 +30,7 @@ const hw_field *hw_object_field(const void *objects, const hw_object *object, co
     const hw_field *const end = field + object->field_count;
 
     for (; field != end; field++) {
-        if (!text_equals(objects, field->name, name))
+        if (!hw_text_equals(objects, field->name, name))
             continue;
         if (n == 0)
             return field;

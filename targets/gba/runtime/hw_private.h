@@ -62,6 +62,9 @@
 /* The data at an offset from a file's start. */
 #define HW_AT(file, offset) ((const void *)((const char *)(file) + (offset)))
 
+/* Whether the text at an offset in a table is `wanted`. */
+int hw_text_equals(const void *objects, uint32_t offset, const char *wanted);
+
 /* ROM gives a word faster than two halfwords, so pairs of fields are read as words. */
 #ifdef __GNUC__
 typedef uint32_t __attribute__((may_alias)) hw_word;

@@ -38,5 +38,6 @@ void run_land(const int32_t *arguments);
 void run_text(const int32_t *arguments);
 void run_stage(const int32_t *arguments);
 void run_changes(const int32_t *arguments);
+void run_rooms(const int32_t *arguments);
 
 #endif

@@ -42,6 +42,7 @@ class ProbeJob(IntEnum):
     TEXT = 10
     STAGE = 11
     CHANGES = 12
+    ROOMS = 13
 
 
 def prepare(desktop_compiler: str | None) -> None:

@@ -65,7 +65,7 @@ class StageScript:
 
         files: dict[str, str] = {}
         headers = []
-        for unit in _units(scenes):
+        for unit in scene_units(scenes):
             files |= sources.asset_sources(unit, symbol)
             headers.append(sources.header_name(unit, symbol))
         image, offsets = link_addresses(files, headers, definitions, list(addresses.values()))
@@ -137,7 +137,7 @@ class StageScript:
         return self._payload
 
 
-def _units(scenes: Sequence[StoredAsset]) -> Iterable[LinkUnit]:
+def scene_units(scenes: Sequence[StoredAsset]) -> Iterable[LinkUnit]:
     """List the scenes, and their assets as the ROM has them, with any whose tiles those share."""
     units = {}
     for scene in scenes:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from halfword.compiler.diagnostics import Diagnostic, error, refuse
+from halfword.compiler.diagnostics import Diagnostic, blame, error, refuse
 from halfword.compiler.lines.checks import CHECKS, check_world
 from halfword.compiler.lines.model import WORLDS, Bank
 from halfword.compiler.models import LevelModel
@@ -35,7 +35,7 @@ class LevelFacts(Struct, omit_defaults=True):
     level: str | None = None
 
 
-def read_level(kind: LevelKind, request: Request, read: Reader, is_room: bool = False) -> Iterator[SourceAsset]:
+def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[SourceAsset]:
     """Yield the level, and then each map's art if the settings ask for it. Only a room's fields lead to others."""
     settings = kind.settings
     if settings.art is not False and not all(map(is_map, request.sources)):
@@ -47,7 +47,15 @@ def read_level(kind: LevelKind, request: Request, read: Reader, is_room: bool = 
     if worlds[0].map:
         from halfword.tools.kinds.level.objects import with_objects
 
-        level, unlinked = with_objects(level, one_for_each_source, is_room, settings.structs)
+        level, unlinked = with_objects(level, one_for_each_source, request.is_room, settings.structs)
+    has_art = settings.art is not False
+    if request.is_room and worlds[0].map:
+        from halfword.compiler.maps.planes import has_visible_art
+        from halfword.compiler.rooms.summary import summarise
+
+        has_art = has_art and any(map(has_visible_art, worlds[0].map.layers))  # a room may be bare
+        with blame(worlds[0].path):
+            level = replace(level, room=summarise(level, worlds[0].map, kind.map.scale, has_art))
     findings = [finding for world in range(len(worlds)) for finding in _findings(level, world)]
     if settings.strict:
         refuse(findings)
@@ -59,8 +67,8 @@ def read_level(kind: LevelKind, request: Request, read: Reader, is_room: bool = 
         decisions=list(dict.fromkeys(decision for world in worlds for decision in world.decisions)),
         art=ArtReference([read.identify(world.path) if world.has_art else None for world in worlds], map=kind.map),
     )
-    if settings.art is not False:
-        art = ArtSettings() if settings.art is True else settings.art
+    if has_art:
+        art = settings.art if isinstance(settings.art, ArtSettings) else ArtSettings()
         yield from _art(one_for_each_source, art, kind.map.scale, request, read)
 
 

@@ -8,7 +8,6 @@ the copies go.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 import msgspec
 
@@ -18,7 +17,7 @@ from halfword.compiler.options import Link
 from halfword.compiler.scenes.settings import SceneSettings
 from halfword.formats import graphics, json_text
 from halfword.formats.asset import FileTarget
-from halfword.targets.gba.link.scenes.assets import Assets, Memo
+from halfword.targets.gba.link.scenes.assets import Assets
 from halfword.targets.gba.link.scenes.background_memory import BackgroundMemory
 from halfword.targets.gba.link.scenes.backgrounds import relink_bitmaps
 from halfword.targets.gba.link.scenes.colours import SceneColours
@@ -31,21 +30,11 @@ from halfword.targets.gba.link.scenes.members import Group, Scene, group_assets,
 from halfword.targets.gba.link.scenes.sprite_memory import SpriteMemory
 from halfword.targets.gba.link.scenes.sprites import relink_sprite
 from halfword.targets.gba.link.scenes.tilesets import Pool, Tilesets
+from halfword.targets.gba.link.steps import AssetStep, Memo
 from halfword.targets.gba.link.unit import LinkUnit
 from halfword.targets.gba.products.scene import CompiledScene, LinkedCopy
 from halfword.targets.gba.products.scene.layout import SceneLayout, Totals
 from halfword.targets.product import Built, Output
-
-
-class AssetStep(NamedTuple):
-    """An asset for the link stage to make."""
-
-    kind: str
-    name: str
-    form: Link
-    key: str  # changes whenever its files might
-    make: Callable[[], list[tuple[FileTarget, Built]]]
-    copy: LinkedCopy | None = None  # if it is one
 
 
 class SceneFacts(Totals, frozen=True, kw_only=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from halfword.compiler.scenes.palettes import Pattern
 from halfword.targets.gba.link.scenes.backgrounds import measure_background
@@ -10,17 +10,11 @@ from halfword.targets.gba.link.scenes.fonts import measure_font
 from halfword.targets.gba.link.scenes.members import Sort, sort_of
 from halfword.targets.gba.link.scenes.needs import BackgroundNeeds, SpriteNeeds
 from halfword.targets.gba.link.scenes.sprites import measure_sprite
+from halfword.targets.gba.link.steps import Memo
 from halfword.targets.gba.link.unit import LinkUnit
 from halfword.targets.stored import StoredAsset
 
 T = TypeVar("T")
-
-
-class Memo(Protocol):
-    """Remembers values between builds."""
-
-    def __call__(self, key: str, shape: type[T], compute: Callable[[], T]) -> T:
-        """Return the value for a key, which changes whenever the value might."""
 
 
 class Assets:

@@ -1,0 +1,18 @@
+"""A game's rooms as JSON."""
+
+from collections.abc import Sequence
+
+from halfword.compiler.rooms.model import RoomFiles, Rooms
+from halfword.formats import json_text
+from halfword.formats.rooms_json import describe_rooms
+from halfword.targets.desktop.products import RoomsDocumentFile
+from halfword.targets.product import Built, Output
+
+
+def build_rooms(
+    name: str, table: Rooms, files: Sequence[RoomFiles], contents: Sequence[tuple[bytes, bytes]], to_build: str
+) -> Built:
+    """Make the document with every room's place, neighbours, fields and objects."""
+    product = RoomsDocumentFile(file=f"{name}.rooms.json")
+    document = describe_rooms(name, table, files, contents, to_build)
+    return Built([Output(product.file, "desktop", json_text.write(document))], product)

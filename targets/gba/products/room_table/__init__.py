@@ -1,0 +1,62 @@
+"""The table of a game's rooms, which the link stage makes, and the C that points to each room's assets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from halfword.compiler.rooms.model import RoomFiles, Rooms
+from halfword.formats.asset import FileName
+from halfword.targets.gba.product import Declarations, GbaProduct
+from halfword.targets.gba.symbols import Naming
+from halfword.targets.product import Check, Description, View, ViewOptions
+from halfword.targets.stored import StoredAsset
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+ROOMS = "rooms"  # the kind, its table in the manifest, and its folder in a build
+
+
+class RoomTable(GbaProduct, frozen=True, kw_only=True, tag="room_table"):
+    """`.rooms`."""
+
+    file: FileName
+    names: tuple[str, ...] = ()
+    rooms: tuple[RoomFiles, ...] = ()
+    start: int = 0
+    piece_bytes: int = 0
+    unreachable: tuple[str, ...] = ()
+
+    def files(self) -> list[str]:
+        return [self.file]
+
+    def read(self, asset: StoredAsset) -> Rooms:
+        """Read the rooms back."""
+        from halfword.formats import rooms
+
+        with asset.reading(self.file) as data:
+            return rooms.parse(data)
+
+    def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
+        from halfword.targets.gba.products.room_table.declare import declare_rooms
+
+        return declare_rooms(self, name, symbol)
+
+    def describe(self, asset: StoredAsset, file: str, options: ViewOptions) -> Description | None:
+        from halfword.targets.gba.products.room_table.describe import describe
+
+        return describe(self.read(asset), options.style)
+
+    def preview(self, asset: StoredAsset, file: str, options: ViewOptions) -> Image:
+        from halfword.targets.gba.products.room_table.preview import draw_rooms
+
+        return draw_rooms(self, asset, options.scale)
+
+    def views(self) -> list[View]:
+        return [View("map", self.file)]
+
+    def verify(self, asset: StoredAsset) -> Iterator[Check]:
+        from halfword.targets.gba.products.room_table.verify import verify_rooms
+
+        return verify_rooms(self, asset)

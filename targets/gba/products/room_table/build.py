@@ -1,0 +1,21 @@
+"""Write the table of a game's rooms."""
+
+from collections.abc import Sequence
+
+from halfword.compiler.rooms.model import RoomFiles, Rooms
+from halfword.formats import rooms
+from halfword.targets.gba.products.room_table import RoomTable
+from halfword.targets.product import Built, Output
+
+
+def build_room_table(name: str, table: Rooms, files: Sequence[RoomFiles], unreachable: Sequence[str]) -> Built:
+    """Make the `.rooms`."""
+    product = RoomTable(
+        file=f"{name}.rooms",
+        names=tuple(room.name for room in table.rooms),
+        rooms=tuple(files),
+        start=table.start,
+        piece_bytes=table.piece_bytes,
+        unreachable=tuple(unreachable),
+    )
+    return Built([Output(product.file, "rooms", rooms.write(table))], product)

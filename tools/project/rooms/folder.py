@@ -1,0 +1,29 @@
+"""Build rooms with no manifest, as `halfword rooms` does."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from halfword.tools.project.snapshot import Project, Summary
+
+
+def build_rooms(
+    sources: Sequence[str],
+    settings: Mapping[str, Any],
+    out: str,
+    workers: int | None,
+    progress: Callable[[int, int], None] | None,
+) -> Summary:
+    """Build what has changed of one table of rooms. A setting of None asks for the default."""
+    project = Project(path="", text=ascii((sources, settings)).encode(), overrides={"out": out})
+    if summary := project.unchanged_summary():
+        return summary
+
+    from halfword.tools.project.build import build_into
+    from halfword.tools.project.job import table_from_arguments
+    from halfword.tools.project.manifest import manifest_of_rooms
+    from halfword.tools.project.out_folder import RoomsOutFolder
+
+    table = table_from_arguments([source.replace(os.sep, "/") for source in sources], settings, "rooms")
+    manifest = manifest_of_rooms(table, out)
+    return build_into(RoomsOutFolder(project, out, str(table["name"])), manifest, workers, progress)

@@ -1,0 +1,152 @@
+"""Check a table of rooms, and make a level's job for each room."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from halfword.compiler.diagnostics import Diagnostic, error, refuse, suggest, try_each
+from halfword.compiler.options import Target
+from halfword.compiler.rooms.model import RoomPlace
+from halfword.compiler.rooms.scenes import room_scene
+from halfword.compiler.rooms.settings import UNREACHABLE, RoomSettings
+from halfword.compiler.scenes.settings import SceneSettings
+from halfword.formats.validation import convert
+from halfword.tools.kinds.level import ArtSettings, LevelKind, LevelSettings
+from halfword.tools.project.asset import check_name
+from halfword.tools.project.job import Job, job_from_table
+from halfword.tools.project.reader import Reader
+from halfword.tools.project.rooms.sources import list_rooms
+
+OWN_KEYS = [key for key in RoomSettings.__struct_fields__ if key != "link"]
+_DEFAULT_EMIT = [file for file in LevelSettings().emit if file != "tree"]  # nothing that rooms do reads a tree
+
+
+class RoomsEntry(NamedTuple):
+    """A table of rooms that has been checked."""
+
+    template: Job  # with the settings of every room's level
+    settings: RoomSettings
+    is_silent: bool  # about rooms that cannot be reached
+    where: str  # its key in a manifest, for messages
+
+
+class RoomsPlan(NamedTuple):
+    """A table of rooms, and the job of each."""
+
+    name: str
+    settings: RoomSettings
+    target: Target
+    scale: float
+    is_silent: bool
+    is_strict: bool
+    places: list[RoomPlace]
+    left_out: list[RoomPlace]
+    jobs: list[Job]
+
+    @property
+    def has_scenes(self) -> bool:
+        """Tell whether the build lays out video memory for the rooms. Butano does that itself."""
+        return self.target != "desktop" and self.settings.link != "butano"
+
+    def bare_scenes(self) -> dict[str, SceneSettings]:
+        """Return the rooms' scenes as far as they are known before any room is read: with art, and no objects."""
+        return {job.name: room_scene(self.settings, f"{job.name}_art", {}) for job in self.jobs if self.has_scenes}
+
+    def number_of(self, name: str) -> int:
+        """Return a room's position."""
+        return [place.name for place in self.places].index(name)
+
+
+def read_entry(table: Mapping[str, Any], where: str) -> RoomsEntry:
+    """Share a table's keys between the rooms and their levels, and raise all of its faults."""
+    own = {key: value for key, value in table.items() if key in RoomSettings.__struct_fields__}
+    level = {"art": True, "emit": _DEFAULT_EMIT} | {key: value for key, value in table.items() if key not in OWN_KEYS}
+    silence = level.get("silence")
+    is_silent = isinstance(silence, list) and UNREACHABLE in silence
+    if isinstance(silence, list):
+        level["silence"] = [check for check in silence if check != UNREACHABLE]
+
+    checks: list[Callable[[], Job | RoomSettings]] = [
+        lambda: job_from_table("level", level, where, OWN_KEYS),
+        lambda: convert(own, RoomSettings, where),
+    ]
+    template, settings = try_each(lambda check: check(), checks)
+    assert isinstance(template, Job)
+    assert isinstance(settings, RoomSettings)
+    if settings.link == "butano" and (scene_keys := _scene_keys(settings)):
+        message = f'{where}.{scene_keys[0]}: with link = "butano", Butano lays out video memory itself'
+        raise error(message.removeprefix("."), 'leave the key out, or set link = "asm"')
+    return RoomsEntry(replace(template, front_end=_room_level(template, settings, where)), settings, is_silent, where)
+
+
+def plan_rooms(entry: RoomsEntry, read: Reader) -> RoomsPlan:
+    """Read which rooms there are. Each is then compiled and cached by itself."""
+    template, settings, is_silent, where = entry
+    level = _level_of(template)
+    places = list_rooms(template.sources, read)
+    _check_names("leave_out", settings.leave_out, places, where)
+    left_out = [place for place in places if place.name in settings.leave_out]
+    places = [place for place in places if place.name not in settings.leave_out]
+    if not places:
+        raise error(f"{where}.leave_out: names every room".removeprefix("."))
+    _check_names("start", [settings.start] if settings.start else [], places, where)
+    _check_names("entrances", settings.entrances, places, where)
+
+    planned: dict[str, LevelSettings] = {}  # by folder, since each plan searches for a Tiled project
+    jobs = []
+    for place in places:
+        name = f"{template.name}_{place.name}"
+        check_name(name)
+        front_end = replace(level, map=replace(level.map, level=place.level))
+        job = replace(template, name=name, sources=[place.source], front_end=front_end, has_pattern=False)
+        folder = place.source if place.level else place.source.rpartition("/")[0]
+        if folder not in planned:
+            planned[folder] = _level_of(job.plan(read)[0]).settings
+        front_end = replace(front_end, settings=planned[folder])
+        jobs.append(replace(job, front_end=front_end, is_room=True, digest=place.digest))
+    scale = level.map.scale
+    is_strict = level.settings.strict
+    return RoomsPlan(template.name, settings, template.target, scale, is_silent, is_strict, places, left_out, jobs)
+
+
+def _level_of(job: Job) -> LevelKind:
+    assert isinstance(job.front_end, LevelKind)
+    return job.front_end
+
+
+def _scene_keys(settings: RoomSettings) -> list[str]:
+    """List the keys that are set, and that only a scene has a use for."""
+    defaults = RoomSettings()
+    keys = [key for key in OWN_KEYS if key not in ("lossy", "start", "entrances", "leave_out")]
+    return [key for key in keys if getattr(settings, key) != getattr(defaults, key)]
+
+
+def _room_level(template: Job, settings: RoomSettings, where: str) -> LevelKind:
+    """Return the front end of a room's level, which emits all that the table needs."""
+    level = _level_of(template)
+    art = ArtSettings() if level.settings.art is True else level.settings.art
+    faults = []
+    if level.map.level:
+        faults.append(
+            Diagnostic(f"{where}.level: is for one level", "name the rooms that you do not want in leave_out")
+        )
+    for key in ("name", "target", "link"):
+        if art and getattr(art, key):
+            faults.append(Diagnostic(f"{where}.art.{key}: the art of a room takes its room's", "leave the key out"))
+    refuse([fault._replace(message=fault.message.removeprefix(".")) for fault in faults])
+    if art and settings.lossy:
+        art = replace(art, lossy=True)
+    emit = tuple(dict.fromkeys([*level.settings.emit, *_DEFAULT_EMIT]))
+    return replace(level, settings=replace(level.settings, art=art, emit=emit))
+
+
+def _check_names(key: str, names: Sequence[str], places: Sequence[RoomPlace], where: str) -> None:
+    known = [place.name for place in places]
+    refuse(
+        [
+            Diagnostic(f"{where}.{key}: there is no room {name!r}".removeprefix("."), suggest(name, known, "rooms"))
+            for name in names
+            if name not in known
+        ]
+    )
