@@ -25,7 +25,7 @@ _OUTLINE = "#7c84a0"
 _UNREACHABLE = "#ff5050"
 _LINK = "#ffb030"
 _START = "#50e0ff"
-_ARROW = 9
+_ARROW = 12
 _FULL_SPEED = 256
 _KEY = {"start": _START, "link": _LINK, "cannot be reached": _UNREACHABLE}
 
@@ -71,10 +71,7 @@ def draw_rooms(product: RoomTable, asset: StoredAsset, scale: float | None) -> I
         draw.rectangle((left, top, right, bottom), outline=_UNREACHABLE if is_lost else _OUTLINE, width=1 + 2 * is_lost)
         name = one_row(room.name)[: max((right - left) // 6, 3)]
         draw.text((left + 4, top + 3), name, "white", font, stroke_width=2, stroke_fill="black")
-    for room, files in zip(table.rooms, product.rooms, strict=True):
-        for link, door in zip(room.links, files.doors, strict=False):
-            tail = sheet.place_in_level(room, door) if door else _middle(sheet.frame(room))
-            _draw_arrow(draw, tail, sheet.place_in_level(table.rooms[link.room], link.feet))
+    _draw_arrows(draw, list(_arrows(sheet, table, product.rooms)))
     first = table.rooms[table.start]
     x, y = sheet.place_in_level(first, first.start) if first.start else _middle(sheet.frame(first))
     draw.ellipse((x - 5, y - 10, x + 5, y), _START, "black")
@@ -149,10 +146,20 @@ def _middle(box: Box) -> Point:
     return (box.left + box.right) // 2, (box.top + box.bottom) // 2
 
 
-def _draw_arrow(draw: ImageDraw.ImageDraw, tail: Point, head: Point) -> None:
-    along = np.subtract(head, tail) * _ARROW / max(math.dist(tail, head), 1)
-    across = along[::-1] * (0.5, -0.5)
-    barbs = [tuple(head - along + side * across) for side in (1, -1)]
-    draw.line([tail, head], "black", 4)
-    draw.line([tail, head], _LINK, 2)
-    draw.polygon([head, *barbs], _LINK, "black")
+def _arrows(sheet: _Sheet, table: Rooms, files: Sequence[RoomFiles]) -> Iterator[tuple[Point, Point]]:
+    """Yield each link's tail and head."""
+    for room, own in zip(table.rooms, files, strict=True):
+        for link, door in zip(room.links, own.doors, strict=False):
+            tail = sheet.place_in_level(room, door) if door else _middle(sheet.frame(room))
+            yield tail, sheet.place_in_level(table.rooms[link.room], link.feet)
+
+
+def _draw_arrows(draw: ImageDraw.ImageDraw, arrows: Sequence[tuple[Point, Point]]) -> None:
+    """Draw every shaft before any head, since most doors have an arrow each way."""
+    for colour, width in (("black", 4), (_LINK, 2)):
+        for arrow in arrows:
+            draw.line(arrow, colour, width)
+    for tail, head in arrows:
+        along = np.subtract(head, tail) * _ARROW / max(math.dist(tail, head), 1)
+        across = along[::-1] * (0.5, -0.5)
+        draw.polygon([head, *(tuple(head - along + side * across) for side in (1, -1))], _LINK, "black")
