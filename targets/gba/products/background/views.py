@@ -69,8 +69,13 @@ def _describe_picture(
     picture: PictureFile, bpp: int, values: list[list[int]], heading: str, text: Iterable[str], style: str
 ) -> Description | None:
     if style == "json":
-        return {**msgspec.to_builtins(picture), "bpp": bpp, "values": values}
+        return {**_described(picture), "bpp": bpp, "values": values}
     return "\n".join([heading, *text, ""]) if style == "text" else None
+
+
+def _described(picture: PictureFile) -> dict[str, object]:
+    """Return what its record says of the file itself."""
+    return dict(msgspec.to_builtins(msgspec.structs.replace(picture, layers=())))
 
 
 def _describe_changes(
@@ -104,7 +109,7 @@ def _describe_stream(
     if style == "json":
         slots = {"first": pool.first, "count": pool.size, "is_ring": pool.slots is None}
         cells = {"values": untiled, "tiles": tiles.tolist()}
-        return {**msgspec.to_builtins(picture), "bpp": bpp, **msgspec.to_builtins(streaming), "pool": slots, **cells}
+        return {**_described(picture), "bpp": bpp, **msgspec.to_builtins(streaming), "pool": slots, **cells}
     if style != "text":
         return None
     pool_text = f"a ring of {pool.size}" if pool.slots is None else f"{pool.size:,} assigned"
