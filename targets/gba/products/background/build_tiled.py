@@ -15,7 +15,7 @@ from halfword.compiler.models import BackgroundModel
 from halfword.compiler.options import BackgroundOptions
 from halfword.formats.tileset import HardwareTileset, map_entries
 from halfword.targets.back_end import BuildContext
-from halfword.targets.gba.hardware import CARTRIDGE_BYTES
+from halfword.targets.gba.hardware import CARTRIDGE_BYTES, GBA
 from halfword.targets.gba.products.background import (
     ChangesFile,
     LinkChoices,
