@@ -35,6 +35,7 @@ class ColourBudget(NamedTuple):
     dither: bool = False
     use_backdrop: bool = False  # an opaque picture may show one of its colours through the backdrop
     palette: Bytes | None = None  # (n, 4) RGBA to draw in, keeping its order
+    max_lossy_banks: int | None = None  # if it is fewer than max_banks
 
 
 class ColouredCells(Struct, frozen=True):
@@ -112,6 +113,7 @@ def colour_pictures(arts: Sequence[Art], sizes: Sequence[Size], budget: ColourBu
 
         from halfword.compiler.graphics.lossy import quantise
 
+        space = space._replace(max_banks=min(space.max_banks, budget.max_lossy_banks or space.max_banks))
         quantised = quantise(source, _count_uses(grids), space, backdrop, dither=budget.dither)
         return ColouredCells(quantised, source, grids, [])
 

@@ -10,7 +10,8 @@ from halfword.compiler.maps.model import Layer, Map, last_of_each
 from halfword.compiler.maps.objects import start_rank
 from halfword.compiler.maps.words import meaning_of, words_of
 
-_FOREGROUND_WORDS = {"foreground", "fg", "front", "overlay"}
+_FOREGROUND_WORDS = {"foreground", "fg", "front", "overlay", "overhead"}
+_ABOVE_WORDS = {"above", "over"}  # alone, or before a word for the actors
 _ACTOR_WORDS = {"entity", "actor", "character", "sprite", "player", "hero"}
 _PROPERTY = "hw_foreground"
 
@@ -94,7 +95,10 @@ def _says_foreground(layer: Layer) -> bool | None:
 
 
 def _is_named_foreground(layer: Layer) -> bool:
-    return any(_FOREGROUND_WORDS & set(words_of(name)) for name in layer.path)
+    for words in (set(words_of(name)) - {"layer"} for name in layer.path):
+        if words & _FOREGROUND_WORDS or (words & _ABOVE_WORDS and words <= _ABOVE_WORDS | _ACTOR_WORDS):
+            return True
+    return False
 
 
 def _actors_layer(source: Map) -> int | None:

@@ -219,6 +219,8 @@ ACTORS = objects("Things", box(8, 8, 8, 8, 'name="player"', id=2))
         ([art("A"), art("B"), ACTORS], {}, [False]),
         ([ACTORS, art("A"), art("B")], {}, [False]),  # nothing would be behind the actors
         ([art("A"), art("Foreground"), ACTORS], {}, [False, True]),
+        ([art("A"), art("Above Player"), ACTORS], {}, [False, True]),
+        ([art("A"), art("Above Ground"), ACTORS], {}, [False]),
         ([art("Foreground"), ACTORS], {}, [False]),
         ([art("A"), objects("Entities"), art("B"), objects("Triggers", box(0, 0, 4, 4, id=3))], {}, [False, True]),
         ([art("A"), ACTORS, art("B", inside=properties(hw_foreground=False))], {}, [False]),

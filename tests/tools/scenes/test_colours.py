@@ -116,3 +116,13 @@ def test_the_backdrop_can_be_chosen(project):
     project.scene("plain", backdrop="#ff0080")
     assert project.proved("plain")["bg_banks"] == 0
     assert Path("build/scenes/plain/plain.scene.bg.pal").read_bytes()[:2] == (31 | 16 << 10).to_bytes(2, "little")
+
+
+def test_lossy_art_leaves_a_bank_for_text_only_if_it_loses_colours_anyway(project):
+    project.background("photo", palette=[colours(40, 40 * n) for n in range(20)], tiles=60, lossy=True)
+    project.background("exact", palette=[colours(15, 15 * n) for n in range(16)], tiles=16, lossy=True)
+    project.font("small")
+    project.scene("title", backgrounds=["photo"], fonts=["small"])
+    project.scene("full", backgrounds=["exact"])
+    warned = [row["name"] for row in project.built()["assets"] if row["warnings"]]
+    assert (warned, layout("title")["bg_banks"], layout("full")["bg_banks"]) == (["photo"], 16, 16)

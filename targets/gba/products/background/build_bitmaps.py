@@ -49,7 +49,7 @@ def build_bitmaps(model: BackgroundModel, arts: Sequence[Art], context: BuildCon
         bitmaps = [_bitmap(colours & ~np.uint16(OPAQUE), colours, backdrop=0) for colours in pictures]
     else:
         sizes = [whole_cells(art.size) for art in arts]
-        coloured = colour_model(model, arts, sizes, bpp=8, for_butano=context.link == "butano")
+        coloured = colour_model(model, arts, sizes, 8, context)
         palette = coloured.indexed.palette
         shown = coloured.indexed.colours if options.lossy else coloured.source
         if options.lossy:

@@ -15,7 +15,7 @@ from halfword.compiler.models import BackgroundModel
 from halfword.compiler.options import BackgroundOptions
 from halfword.formats.tileset import HardwareTileset, map_entries
 from halfword.targets.back_end import BuildContext
-from halfword.targets.gba.hardware import CARTRIDGE_BYTES, GBA
+from halfword.targets.gba.hardware import CARTRIDGE_BYTES
 from halfword.targets.gba.products.background import (
     ChangesFile,
     LinkChoices,
@@ -67,7 +67,7 @@ def build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildConte
             warnings += padding_warnings(art, size, picture.label)
     sizes += [whole_cells(art.size) for art in arts[len(model.pictures) :]]
 
-    coloured = colour_model(_leaving_a_bank(model, context), arts, sizes, bpp, for_butano)
+    coloured = colour_model(model, arts, sizes, bpp, context)
     choices = link_choices(model, coloured.needs_backdrop)
     may_stream = bool(options.stream) or _is_left_to_a_scene(model, choices, context)
 
@@ -113,7 +113,9 @@ def _fit_changing(coloured: ColouredCells, model: BackgroundModel, bpp: int, til
 
     options = model.options
     cells = ChangingCells(coloured, [picture.changes for picture in model.pictures], bpp)
-    cells.fit_frames(bank_budget(options), may_add=not model.palette, lossy=options.lossy)
+    # With loss allowed, a bank that was left for a scene's text stays so.
+    max_banks = max(coloured.indexed.bank_count, bank_budget(options) - 1) if options.lossy else bank_budget(options)
+    cells.fit_frames(max_banks, may_add=not model.palette, lossy=options.lossy)
     still, tiling = tile(cells.still(), cells.animated_tile_count)
     tileset = cells.tileset(still, tiling)
 
@@ -169,11 +171,3 @@ def _tiles(
     return coloured, make_tiles(
         coloured, max_tiles, can_flip=not is_affine, lossy=options.lossy, blank_first=blank_first, help=help
     )
-
-
-def _leaving_a_bank(model: BackgroundModel, context: BuildContext) -> BackgroundModel:
-    """Have a terrain leave its scene a bank for text. Its colours are reduced anyway, and would fill all there are."""
-    if not model.is_stand_in or model.palette or not is_in_scene(model, context):
-        return model
-    max_banks = min(model.options.max_banks, GBA.bank_count - 1)
-    return replace(model, options=replace(model.options, max_banks=max_banks))

@@ -32,12 +32,12 @@ class BackgroundFacts(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def colour_model(
-    model: BackgroundModel, arts: Sequence[Art], sizes: Sequence[tuple[int, int]], bpp: int, for_butano: bool
+    model: BackgroundModel, arts: Sequence[Art], sizes: Sequence[tuple[int, int]], bpp: int, context: BuildContext
 ) -> ColouredCells:
     """Colour a background's pictures, each padded to its size. Raises CellsError."""
     options = model.options
     # The backdrop is the first colour of bank 0, which Butano keeps for itself.
-    use_backdrop = model.may_use_backdrop and not options.first_bank and not for_butano
+    use_backdrop = model.may_use_backdrop and not options.first_bank and context.link != "butano"
     budget = ColourBudget(
         bpp,
         bank_budget(options),
@@ -45,6 +45,8 @@ def colour_model(
         dither=options.dither,
         use_backdrop=use_backdrop,
         palette=model.palette.colours if model.palette else None,
+        # Colours that are reduced anyway would fill every bank, and leave a scene none for its text.
+        max_lossy_banks=GBA.bank_count - 1 if is_in_scene(model, context) and options.mode != "mode4" else None,
     )
     return colour_pictures(arts, sizes, budget, GBA)
 
