@@ -183,7 +183,7 @@ def _entries(document: Table, options: Options) -> Iterator[_Entry]:
 
 
 def _scenes(document: Table, options: Options) -> dict[str, SceneSettings]:
-    """Check the scenes' tables. A build for the desktop alone has no video memory to lay out."""
+    """Check the scenes' tables."""
     defaults = _table(_table(document.get("defaults", {}), "defaults").get(SCENES, {}), f"defaults.{SCENES}")
     convert(defaults, SceneSettings, f"defaults.{SCENES}")
     tables = _table(document.get(SCENES, {}), SCENES)
@@ -198,8 +198,7 @@ def _scenes(document: Table, options: Options) -> dict[str, SceneSettings]:
             raise error(message, 'set link = "asm" for the scene and its assets, or leave the scene out')
         return scene
 
-    scenes = dict(zip(tables, try_each(read, tables), strict=True))
-    return {} if options.target == "desktop" else scenes
+    return dict(zip(tables, try_each(read, tables), strict=True))
 
 
 def _rooms(document: Table, options: Options, globber: Globber) -> list[RoomsEntry]:
@@ -294,6 +293,8 @@ def _planned(
 
     room_scenes = {name: scene for plan in plans for name, scene in plan.bare_scenes().items()}
     planned = resolve_scenes(planned, scenes | room_scenes)
+    if options.target == "desktop":
+        scenes = {}  # their art is drawn as for the console, but there is no video memory to lay out
     linked = [asset_folder("scene", name) for name in (*scenes, *room_scenes)]
     linked += [asset_folder(ROOMS, plan.name) for plan in plans]
     refuse(folder_collisions([*(job.folder for job in planned), *linked]))

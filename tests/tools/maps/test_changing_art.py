@@ -261,3 +261,15 @@ def test_a_scene_with_no_layer_left_for_text_says_which_of_the_map_s_to_merge(he
     project.font("small")
     project.scene("it", backgrounds=["map_art"], fonts=["small"])
     assert 'groups = [["Sky"], ["Hills", "Ground"], ["Leaves"]]' in project.refusal()
+
+
+def test_a_scene_s_art_is_the_same_on_the_desktop_whatever_the_target(here):
+    Stage((6, 4))
+    project = Project()
+    project.add("levels", "map", sources="map.tmx", art=True)
+    project.scene("it", backgrounds=["map_art"])
+    for target in ("both", "desktop"):
+        assert project.build(target=target, out=target)["errors"] == []
+    both, desktop = (Path(f"{out}/tiles/map_art/map_art.tiles.json").read_text() for out in ("both", "desktop"))
+    assert both == desktop
+    assert '"durations":[100,250,50]' in desktop
