@@ -13,6 +13,8 @@ from halfword.compiler.parts.bones import ROOT, Bone, screen_angle
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import EYE_ROLES, role_of
 from halfword.compiler.rig import schema
+from halfword.compiler.rig.draw_order import PartGroups, make_draw_orders
+from halfword.compiler.rig.events import MAX_EVENTS, make_events
 from halfword.compiler.rig.idle import IDLE_FPS, make_idle
 from halfword.compiler.rig.keyframes import make_clip
 from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
@@ -128,6 +130,13 @@ def _aligned_with_eyes(bones: dict[str, Bone], parts: dict[str, Part], rigid_bon
     return aligned
 
 
+def _part_groups(config: schema.Character, assembly: Assembly) -> PartGroups:
+    """Let a limb's name stand for all of its pieces, unless it is a part's too."""
+    parts = {part.name: [part.name] for part in assembly.parts}
+    limbs = {name: [each.part for each in limb.segments if each.part in parts] for name, limb in config.limbs.items()}
+    return {name: pieces for name, pieces in limbs.items() if pieces} | parts
+
+
 def _make_clips(config: schema.Character, assembly: Assembly, faults: Faults) -> list[Clip]:
     clips = []
     if config.motion:
@@ -135,7 +144,15 @@ def _make_clips(config: schema.Character, assembly: Assembly, faults: Faults) ->
         if IDLE in config.clips:
             faults.add(f"clips.{IDLE}", "`motion` already makes the clip with this name", "rename it, or remove motion")
     slots = {part.name: [variant.name for variant in assembly.variants(part)] for part in assembly.parts}
-    clips += [make_clip(name, entry, assembly.bones, slots, faults) for name, entry in config.clips.items()]
+    groups = _part_groups(config, assembly)
+    for name, entry in config.clips.items():
+        clip = make_clip(name, entry, assembly.bones, slots, faults)
+        events = make_events(f"clips.{name}", entry, clip.duration, faults)
+        draw_orders = make_draw_orders(f"clips.{name}", entry, clip.duration, tuple(slots), groups, faults)
+        clips.append(replace(clip, events=events, draw_orders=draw_orders))
+    event_count = len({name for clip in clips for _, name in clip.events})
+    if event_count > MAX_EVENTS:
+        faults.add("clips", f"they name {event_count} events; the limit is {MAX_EVENTS}", "let clips share names")
     seconds = sum(clip.duration for clip in clips)
     if seconds > MAX_SECONDS:
         faults.add("clips", f"they last {seconds:,.0f} seconds in all; the limit is {MAX_SECONDS}", "shorten some")

@@ -114,6 +114,9 @@ class CutoutBuilder:
                     x, y = positions[frame]
                     matrix = (pa, pb, pc, pd) if affine[frame] else None
                     poses[frame].append(PosedObject(number, x, y, matrix, bool(doubled[frame])))
+        for pose, time in zip(poses, times, strict=True):
+            depths = self.rig.depths(clip, time)
+            pose.sort(key=lambda posed: -depths[self.objects[posed.number].slot])
         return [tuple(pose) for pose in poses]
 
     def _land_bones(self, skin_matrices: Floats, object_matrices: Floats, is_affine: Bools) -> Floats:
@@ -147,11 +150,13 @@ def _merge_pieces(rig: Rig) -> Iterator[CutoutObject]:
     shown_names = {name for clip in rig.clips for switches in clip.switches.values() for _, name in switches}
     pieces = [piece for piece in rig.pieces if not piece.is_alternate or piece.name in shown_names]
 
-    def merge_key(piece: Piece) -> tuple[int, str | None]:
-        heaviest_bone = piece.bones[piece.weights.sum(axis=0).argmax()]
-        return heaviest_bone, piece.name if piece.slot in switched_slots else None
+    stacks = rig.stacks()
 
-    for (bone, _), group in groupby(pieces, merge_key):
+    def merge_key(piece: Piece) -> tuple[int, int, str | None]:
+        heaviest_bone = piece.bones[piece.weights.sum(axis=0).argmax()]
+        return heaviest_bone, stacks[piece.slot], piece.name if piece.slot in switched_slots else None
+
+    for (bone, _, _), group in groupby(pieces, merge_key):
         neighbours = list(group)
         front = neighbours[-1]
         yield CutoutObject(front.name, front.slot, bone, stack([piece.cel for piece in neighbours]))

@@ -35,7 +35,7 @@ def make_clip(
     for bone, prop, keyframes in _keyed_properties(entry):
         with faults.at(f"clips.{name}.keys.{bone}.{prop}"):
             faults.pick(bones, bone, "bone")
-            _check_times([keyframe.time for keyframe in keyframes], duration)
+            check_times([keyframe.time for keyframe in keyframes], duration)
             for single_prop, values in _values_by_axis(prop, keyframes).items():
                 if (bone, single_prop) in channels:
                     raise error(f"{single_prop} is keyed twice", "keep the pair, or the single axes")
@@ -44,7 +44,7 @@ def make_clip(
     for slot, switches in entry.show.items():
         with faults.at(f"clips.{name}.show.{slot}"):
             choices = dict.fromkeys([*faults.pick(slots, slot, "part"), ""])
-            _check_times([time for time, _ in switches], duration)
+            check_times([time for time, _ in switches], duration)
             for _, piece in switches:
                 faults.pick(choices, piece, "alternate")
     switched_slots = {slot: switches for slot, switches in entry.show.items() if switches}
@@ -61,11 +61,14 @@ def _keyed_properties(entry: schema.ClipEntry) -> Iterator[tuple[str, str, list[
 def _implied_duration(entry: schema.ClipEntry) -> float:
     times = [keyframe.time for _, _, keyframes in _keyed_properties(entry) for keyframe in keyframes]
     times += [time for switches in entry.show.values() for time, _ in switches]
+    times += [time for places in entry.draw.values() for time, _ in places]
+    times += [time for event_times in entry.events.values() for time in event_times]
     last = max(times, default=0)
     return last if last >= _MIN_KEY_GAP else _DEFAULT_DURATION
 
 
-def _check_times(times: list[float], duration: float) -> None:
+def check_times(times: list[float], duration: float) -> None:
+    """Refuse times that are out of order, or past the clip's end."""
     for earlier, later in pairwise(times):
         if later - earlier < _MIN_KEY_GAP * 0.999:  # allowing for rounding
             message = f"a key at {later:g} s follows one at {earlier:g} s"

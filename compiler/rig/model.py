@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -98,7 +99,25 @@ class Rig:
             for frame, time, vertices in zip(frames, times, piece.posed(skin_matrices), strict=True):
                 if clip.shown_in(piece.slot, time) == piece.name:
                     frame.append(PosedPiece(piece, vertices))
+        for frame, time in zip(frames, times, strict=True):
+            depths = self.depths(clip, time)
+            frame.sort(key=lambda posed: depths[posed.piece.slot])
         return frames
+
+    def depths(self, clip: Clip, time: float) -> dict[str, int]:
+        """Number the slots from the back, as they are drawn at a time of a clip."""
+        order = clip.order_at(time) or [piece.slot for piece in self.default_pieces()]
+        return {slot: depth for depth, slot in enumerate(order)}
+
+    def stacks(self) -> dict[str, int]:
+        """Number the runs of slots that stay next to each other in every order, so that each can be one picture."""
+        slots = [piece.slot for piece in self.default_pieces()]
+        neighbours = set(pairwise(slots))
+        for clip in self.clips:
+            for _, order in clip.draw_orders:
+                neighbours &= set(pairwise(order))
+        numbers = accumulate((pair not in neighbours for pair in pairwise(slots)), initial=0)
+        return dict(zip(slots, numbers, strict=True))
 
 
 def rigid_piece(name: str, role: str, cel: Cel, bone: int) -> Piece:

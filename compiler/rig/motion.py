@@ -1,7 +1,7 @@
 """Clips: keys on bones' properties, and which alternates are shown when."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _BISECTIONS = 28
 _GAME_FPS = 60
 
 ChannelKey = tuple[str, str]  # a bone and a property
+DrawOrder = tuple[str, ...]  # every slot, back to front
 
 
 class Channel(NamedTuple):
@@ -74,6 +75,8 @@ class Clip:
     switches: Mapping[str, list[tuple[float, str]]] = field(default_factory=dict)
     sines: Mapping[ChannelKey, Sine] = field(default_factory=dict)
     eyes_shut_time: float | None = None  # the middle of its blink
+    events: Sequence[tuple[float, str]] = ()  # each time and name, in order
+    draw_orders: Sequence[tuple[float, DrawOrder]] = ()  # each time that the order changes, and what it then is
 
     def values(self, skeleton: Skeleton, times: Floats) -> Floats:
         """Evaluate every bone's properties at each time."""
@@ -94,6 +97,11 @@ class Clip:
             return slot
         _, piece = switches[passed - 1]
         return piece
+
+    def order_at(self, time: float) -> DrawOrder | None:
+        """Return the order of the slots at a time, or None until the clip changes it."""
+        passed = [order for start, order in self.draw_orders if start <= time + _EPSILON]
+        return passed[-1] if passed else None
 
     def sample_times(self, fps: float) -> Floats:
         """Space times evenly, about `fps` to a second. A loop leaves out its end, which is its start."""

@@ -176,6 +176,19 @@ class BoneKeyframes(Table, frozen=True):
     scaley: Keyframes | None = None
 
 
+class Beside(Table, frozen=True):
+    """A position in the drawing order: `before` a part, which is just behind it, or `after` it."""
+
+    before: Name | None = None
+    after: Name | None = None
+
+
+Place = Annotated[
+    Literal["back", "front", "rest"] | Beside,
+    Meta(description='use "back", "front", "rest", { before = "PART" } or { after = "PART" }'),
+]
+
+
 class ClipEntry(Table, frozen=True):
     """A clip that is written as keyframes."""
 
@@ -184,6 +197,8 @@ class ClipEntry(Table, frozen=True):
     curve: Curve = "linear"
     keys: dict[str, BoneKeyframes] = {}
     show: dict[str, list[Annotated[tuple[Seconds, str], Meta(description='write [seconds, "ALTERNATE"]')]]] = {}
+    draw: dict[str, list[Annotated[tuple[Seconds, Place], Meta(description='write [seconds, "front"]')]]] = {}
+    events: dict[str, Annotated[list[Seconds], Meta(min_length=1, description="list its times, like [0, 0.4]")]] = {}
 
 
 class GbaSettings(Table, frozen=True):

@@ -20,6 +20,7 @@ _MILLISECOND = 0.001
 def frame_times(clip: Clip, fps: int) -> Floats:
     """List when frames start: at even steps, and at every sudden change, so that the shortest flash has a frame."""
     changes = [time for switches in clip.switches.values() for time, _ in switches]
+    changes += [time for time, _ in [*clip.events, *clip.draw_orders]]
     changes += [time for channel in clip.channels.values() for time in channel.step_times().tolist()]
     changes = [time for time in changes if time < clip.duration - _MILLISECOND]
     times = np.union1d(clip.sample_times(fps), changes)
