@@ -50,7 +50,7 @@ class ObjectTypes(Struct, frozen=True, omit_defaults=True):
     classes: tuple[ObjectClass, ...] = ()
     enums: tuple[ObjectEnum, ...] = ()
     level: ObjectClass = ObjectClass()
-    tilesets: tuple[str, ...] = ()  # that objects' tiles are from
+    tilesets: tuple[str, ...] = ()  # that objects' tiles may be from
 
 
 Labelled = tuple[str, ObjectTypes]  # with the words that name their level in a message
@@ -125,6 +125,8 @@ def _merge_enums(parts: Iterable[Labelled], faults: list[Diagnostic]) -> Iterato
     for label, types in parts:
         for enum in types.enums:
             first_label, first = found.setdefault(enum.name, (label, enum))
+            if len(set(enum.values)) < len(enum.values):
+                faults.append(Diagnostic(f"the enum {enum.name!r} has two values of one name", "rename one of them"))
             if first.is_flags != enum.is_flags:
                 message = f"the enum {enum.name!r} is flags in only one of {first_label} and {label}"
                 faults.append(Diagnostic(message, _ADVICE))

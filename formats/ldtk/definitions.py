@@ -33,6 +33,7 @@ def read_types(definitions: Definitions) -> ObjectTypes:
         classes=tuple(_read_class(entity.identifier, entity.field_defs, definitions) for entity in entities),
         enums=tuple(ObjectEnum(enum.identifier, tuple(value.id for value in enum.values)) for enum in enums),
         level=_read_class("", definitions.level_fields, definitions),
+        tilesets=tuple(tileset.identifier for tileset in definitions.tilesets),
     )
 
 

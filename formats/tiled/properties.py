@@ -102,9 +102,9 @@ def _as_property(item: Any) -> Property:
 
 
 def _list_item(item: Property, types: CustomTypes) -> Iterator[Field]:
-    """Yield an item of a list. One that is a class has all its members, so that their lists stay in step."""
+    """Yield an item of a list. A class becomes a list for each member, with its defaults to keep them in step."""
     for field in overlaid(nested_defaults(item, types), list(flatten(item, types))):
-        yield field._replace(declared=field.declared._replace(is_list=True))
+        yield field._replace(declared=field.declared._replace(is_list=True, within=()))
 
 
 def _member(member: Property, class_name: str, types: CustomTypes) -> Iterator[Field]:

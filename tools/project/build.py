@@ -68,7 +68,7 @@ class _Build:
         units = {asset.row["folder"]: linking.link_unit(asset, self._compiled, out) for asset in assets}
         if manifest.has_linked_assets and not errors:
             errors += self._link_assets(assets, units)
-        plan = linking.plan_link(manifest, list(units.values()))
+        plan = linking.plan_link(manifest, list(units.values()), self._remember)
         errors += self._in_manifest(plan.errors)
         if manifest.has_linked_assets and errors:
             self._keep_what_was_linked()
@@ -243,7 +243,7 @@ class _Build:
             cached = self._previous.steps.get(step.asset)
             if cached and cached.is_fresh(step.key, self._root):
                 self._cache.steps[step.asset] = cached
-            elif step.asset or (is_complete and not errors):
+            elif not step.is_shared or (is_complete and not errors):
                 try:
                     self._cache.steps[step.asset] = linking.run_step(step, self._out)
                     self._built.add(step.asset)

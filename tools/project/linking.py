@@ -58,7 +58,7 @@ def plan_assets(manifest: Manifest, units: Mapping[str, LinkUnit], memo: Memo, o
     return [step for steps in try_each(lambda planner: planner(), planners) for step in steps]
 
 
-def plan_link(manifest: Manifest, units: Sequence[LinkUnit]) -> LinkPlan:
+def plan_link(manifest: Manifest, units: Sequence[LinkUnit], memo: Memo) -> LinkPlan:
     """Plan the sources of every asset, and of the whole game."""
     options = manifest.options
     return link(
@@ -68,6 +68,7 @@ def plan_link(manifest: Manifest, units: Sequence[LinkUnit]) -> LinkPlan:
             runtime=options.runtime or options.link == "butano",
             rom_budget=manifest.rom_budget,
         ),
+        memo,
     )
 
 

@@ -10,6 +10,7 @@ from halfword.targets.gba.link.stale import check_sources
 from halfword.targets.gba.link.unit import is_self_linked
 from halfword.targets.gba.products.catalogue import SUFFIXES
 from halfword.targets.gba.products.line_bank import LineBank
+from halfword.targets.gba.products.object_table import ObjectTable
 from halfword.targets.gba.verify import needs, probe
 from halfword.targets.product import Check
 from halfword.targets.stored import StoredAsset
@@ -51,11 +52,22 @@ def verify_folder(folder: Path, progress: Callable[[int, int], None] | None) -> 
                 progress(done, len(assets))
     if verdict.ok:  # a damaged file would also make its sources differ
         verdict.errors.extend(_stale_sources(folder, assets))
+        _verify_structs(folder, assets, verdict)
     verdict.checks.extend(_strays(folder, assets))
     has_foreign_arrays = any(is_self_linked(asset.record.products) for asset in assets)  # which are never run
     if verdict.ok and not has_foreign_arrays and not any(check.count for check in verdict.checks):
         verdict.errors.append(Diagnostic("holds nothing that the console can run", file=str(folder)))
     return verdict
+
+
+def _verify_structs(folder: Path, assets: list[StoredAsset], verdict: Verdict) -> None:
+    if any((table := asset.product(ObjectTable)) and table.types for asset in assets):
+        from halfword.tools.project.verify_structs import verify_structs
+
+        try:
+            verdict.checks.extend(verify_structs(folder, assets))
+        except HalfwordError as caught:
+            verdict.errors.extend(caught.diagnostics)
 
 
 def _has_grid(asset: StoredAsset) -> bool:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from halfword.compiler.diagnostics import Diagnostic
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError
 from halfword.targets.gba import runtime
 from halfword.targets.gba.link import sources
 from halfword.targets.gba.link.budget import check_rom_budget
 from halfword.targets.gba.link.naming import choose_namings
+from halfword.targets.gba.link.steps import Memo, forget
 from halfword.targets.gba.link.unit import LinkUnit
 from halfword.targets.gba.symbols import marked
 
@@ -30,6 +31,7 @@ class LinkStep(NamedTuple):
     asset: str  # the label of the asset that they are for, or "" for the whole game
     key: str  # changes whenever they might
     make: Callable[[], dict[str, str]]
+    is_shared: bool = False  # they depend on every asset, so it must wait until all are good
 
 
 class LinkPlan(NamedTuple):
@@ -41,7 +43,7 @@ class LinkPlan(NamedTuple):
     errors: list[Diagnostic]
 
 
-def link(units: Sequence[LinkUnit], options: LinkOptions) -> LinkPlan:
+def link(units: Sequence[LinkUnit], options: LinkOptions, memo: Memo = forget) -> LinkPlan:
     """Plan the sources of every asset that has any, and then those of the whole game."""
     linked = [unit for unit in units if unit.form != "binary" and unit.binaries]
     namings, errors = choose_namings([unit for unit in linked if not unit.is_self_linked])
@@ -54,7 +56,18 @@ def link(units: Sequence[LinkUnit], options: LinkOptions) -> LinkPlan:
             key = f"{unit.checksum} {unit.form} {naming.__name__}"
             steps.append(LinkStep(unit.label, key, partial(sources.asset_sources, unit, naming)))
             headers.append(sources.header_name(unit, naming))
-    steps.append(LinkStep("", repr((headers, options)), partial(_game_sources, headers, options)))
+    if any(name.endswith(".objects") for unit in linked for name in unit.binaries):
+        from halfword.targets.gba.link.objects import plan_structs
+
+        try:
+            struct_steps, struct_headers = plan_structs(
+                [unit for unit in linked if unit.label in namings], namings, memo
+            )
+            steps += struct_steps
+            headers += struct_headers
+        except HalfwordError as caught:
+            errors += caught.diagnostics
+    steps.append(LinkStep("", repr((headers, options)), partial(_game_sources, headers, options), is_shared=True))
     rom_bytes = sum(unit.rom_bytes for unit in units)
     return LinkPlan(steps, rom_bytes, check_rom_budget(units, options.rom_budget), errors)
 

@@ -30,7 +30,7 @@ def check_sources(folder: Path, assets: Sequence[StoredAsset]) -> Iterator[Diagn
             for name, text in files.items():
                 allowed[name].add(text)
             header = next(name for name in reversed(files) if name.endswith(".h"))
-            if _read(folder / header) == files[header]:
+            if read_source(folder / header) == files[header]:
                 missing.update(name for name in files if name.endswith(".h") and not (folder / name).is_file())
 
     advice = "build again, which writes it anew"
@@ -38,7 +38,7 @@ def check_sources(folder: Path, assets: Sequence[StoredAsset]) -> Iterator[Diagn
         path = folder / name
         if name in missing:
             yield Diagnostic("is missing, and its asset's header includes it", advice, file=str(path))
-        elif path.is_file() and _read(path) not in texts:
+        elif path.is_file() and read_source(path) not in texts:
             yield Diagnostic("is not what its asset's files and record generate", advice, file=str(path))
 
 
@@ -66,7 +66,7 @@ def _possible_sources(folder: Path, unit: LinkUnit) -> Iterator[dict[str, str]]:
                 yield sources.asset_sources(unit._replace(form=form), naming)
 
 
-def _read(path: Path) -> str:
+def read_source(path: Path) -> str:
     """Read text with any line ends, since Git may change them."""
     with blame(path):
         return path.read_text("utf-8", errors="replace")

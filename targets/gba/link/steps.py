@@ -27,3 +27,8 @@ class Memo(Protocol):
 
     def __call__(self, key: str, shape: type[T], compute: Callable[[], T]) -> T:
         """Return the value for a key, which changes whenever the value might."""
+
+
+def forget(key: str, shape: type[T], compute: Callable[[], T]) -> T:
+    """Stand for a Memo outside a build, where nothing is remembered."""
+    return compute()

@@ -24,7 +24,7 @@ ROM_ADDRESS = 0x08000000
 ARM_FLAGS = ("-mcpu=arm7tdmi", "-mthumb", "-O2", "-std=c99", "-ffreestanding")
 FIRST_IN_DATA = '__attribute__((section(".first")))'
 
-_DATA_SECTIONS = "SECTIONS {{ .rodata {address:#x} : {{ *(.first) *(.rodata .rodata.*) }} }}"
+_DATA_SECTIONS = "SECTIONS {{ .rodata {address:#x} : {{ *(.first) *(.text .text.* .rodata .rodata.*) }} }}"
 
 
 class Payload:
@@ -88,7 +88,7 @@ def build_program(*sources: Path, flags: tuple[str, ...]) -> Program:
 
 
 def link_data(files: Mapping[str, str], payload_address: int, symbols: Mapping[str, int]) -> bytes:
-    """Compile sources of constant data, by their names, to be the first thing in a program's payload.
+    """Compile sources of constant data and code, by their names, to be the first thing in a program's payload.
 
     They may point to the runtime's functions among its `symbols`. What is marked FIRST_IN_DATA comes first.
     """
