@@ -9,6 +9,7 @@ from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.model import Sources
 from halfword.compiler.rig.propose.draft import Draft, RawTable
 from halfword.compiler.rig.propose.hanging import draft_hanging_parts
+from halfword.compiler.rig.propose.held import draft_held_things
 from halfword.compiler.rig.propose.limbs import draft_limbs
 from halfword.compiler.rig.propose.trunk import draft_face, draft_remaining_parts, draft_trunk
 from halfword.compiler.rig.propose.tuning import tune
@@ -25,6 +26,7 @@ def propose(config: schema.PartsConfig, sources: Sources, keypoints: Mapping[str
     draft_trunk(draft)
     draft_face(draft)
     limbs = draft_limbs(draft)
+    draft_held_things(draft, limbs)
     draft_hanging_parts(draft)
     draft_remaining_parts(draft)
     draft_walk(draft, limbs)

@@ -1,7 +1,7 @@
 """The character file that is being drafted, as plain values with notes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,20 @@ from halfword.compiler.parts.roles import role_of
 from halfword.compiler.rig.skinning import default_cell_size, default_softness
 
 RawTable = dict[str, Any]  # a table of the character file, as it will be written
+Facing = Literal["left", "right", "front"]  # left and right are seen from the side
 
 IDLE_SECONDS = 3.333333  # 40 frames at 12 a second
 _MAX_CELLS_DOWN = 37  # a lattice's cells are no smaller than the figure's height over this
 _MAX_STEM_LENGTH = 190  # of a part's name, which leaves room for a number
 _MOTION_NOTE = "The idle. A track is base + amp * sin(2 pi (t / period - phase)); rotations are in degrees."
+
+
+class HeldThing(NamedTuple):
+    """A part that a hand holds."""
+
+    part: Part
+    bone: str  # that carries it: the hand's, or else the arm's last
+    upper_bone: str  # of that arm
 
 
 class Draft:
@@ -31,6 +40,9 @@ class Draft:
         _, self.height = size_of(self.box)
         self.unbound = list(assembly.parts)
         self.origins: dict[str, Point] = {}  # of each bone, chain and link
+        self.facing: Facing = "front"  # known once the limbs are drafted
+        self.facing_reason = ""
+        self.held: list[HeldThing] = []  # weapons before shields
 
         self.cuts: list[RawTable] = []
         self.bones: list[RawTable] = []

@@ -145,7 +145,8 @@ class _Figure:
                     continue
                 picture = pictures[side]
                 serves_both = pictures.get("r") == pictures.get("l")
-                mirror = serves_both and self._leans_away_from(picture, sign)
+                # Arms hang outward, each to its own side. Feet both point forward.
+                mirror = serves_both and pelvis is None and self._leans_away_from(picture, sign)
                 midline = midline_of(_mirrored(self.cels[picture]) if mirror else self.cels[picture])
                 limb_width = 2 * midline.pivot
                 if limb_end is not None:

@@ -7,8 +7,9 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.parts.bones import Point
-from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.rig.propose.draft import Draft, RawTable, tidy_point
+from halfword.compiler.rig.propose.facing import guess_facing
 from halfword.compiler.rig.propose.joints import JointGuess, find_joint
 from halfword.compiler.rig.propose.limb_layers import ARM, LEG, LimbLayers, LimbType, find_limb_layers
 from halfword.compiler.rig.propose.measure import Midline, midline_of, overlap_centroid
@@ -25,14 +26,20 @@ class DraftedLimb(NamedTuple):
     lower_bone: str | None
     max_bend: float  # degrees that the lower bone may turn each way
     end_art: Cel  # its hand or foot, or else all of it
+    last_bone: str  # that carries its hand or foot
+    tip: Point  # its wrist or ankle, or else its end
 
 
 def draft_limbs(draft: Draft) -> list[DraftedLimb]:
-    """Add the bones of the arms and then the legs, and bind their parts."""
+    """Add the bones of the arms and then the legs, bind their parts, and find which way the figure faces."""
     limbs = []
+    legs = []
     for limb_type in (ARM, LEG):
         for layers in find_limb_layers(draft, limb_type):
             limbs.append(_draft_limb(draft, limb_type, layers))
+            if limb_type is LEG:
+                legs.append(stack([layers.upper_art, *(part.cel for part in (layers.lower, layers.end) if part)]))
+    draft.facing, draft.facing_reason = guess_facing(draft.assembly.parts, legs, draft.origins["hip"])
     return limbs
 
 
@@ -72,18 +79,19 @@ def _draft_limb(draft: Draft, limb_type: LimbType, layers: LimbLayers) -> Drafte
     else:
         draft.add_region(layers.upper, upper_bone, "It is not cut: no joint was found that bends without a gap.")
 
+    last_bone = lower_bone or upper_bone
     if layers.end:
         note = f"Where {layers.end.name!r} joins on."
         other_keys = {}
         if limb_type is LEG:
             note += " It stays level."
             other_keys["inherit"] = "noRotationOrReflection"
-        end_bone = draft.add_bone(limb_type.bones.end + suffix, lower_bone or upper_bone, tip, note, **other_keys)
-        draft.add_region(layers.end, end_bone)
+        last_bone = draft.add_bone(limb_type.bones.end + suffix, last_bone, tip, note, **other_keys)
+        draft.add_region(layers.end, last_bone)
 
     max_bend = joint.max_bend if joint else _RIGHT_ANGLE
     end_art = layers.end.cel if layers.end else layers.upper_art
-    return DraftedLimb(limb_type, upper_bone, lower_bone, max_bend, end_art)
+    return DraftedLimb(limb_type, upper_bone, lower_bone, max_bend, end_art, last_bone, tidy_point(tip))
 
 
 def _guess_tip(limb_type: LimbType, layers: LimbLayers, upper_midline: Midline, start: Floats) -> Floats:

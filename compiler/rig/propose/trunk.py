@@ -77,15 +77,12 @@ def draft_face(draft: Draft) -> None:
 
 def draft_remaining_parts(draft: Draft) -> None:
     """Bind every part that is still unbound rigidly, by its role or else by where it is."""
-    hands = _outermost_arm_bones(draft)
     _, chin_y = draft.origins["head"]
     for part in list(draft.unbound):
         role = role_of(part.tag).kind
         middle = centroid(part.cel)
         if role in _BONE_FOR_ROLE:
             draft.add_region(part, _BONE_FOR_ROLE[role])
-        elif role == "held" and hands:
-            draft.add_region(part, _nearest_bone(draft, hands, middle), "In the nearer hand.")
         else:
             # The head's bone is at the chin, and all that is above it belongs with it.
             _, y = middle
@@ -99,13 +96,6 @@ def _box_around(parts: list[Part]) -> Box:
 
 def _nearest_bone(draft: Draft, bones: list[str], point: Floats) -> str:
     return min(bones, key=lambda name: math.dist(draft.origins[name], point))
-
-
-def _outermost_arm_bones(draft: Draft) -> list[str]:
-    for prefix in ("hand", "forearm", "arm"):
-        if bones := [name for name in draft.origins if name.startswith(prefix)]:
-            return bones
-    return []
 
 
 def _add_sided_bones(draft: Draft, role: str, stem: str, note: str) -> list[str]:

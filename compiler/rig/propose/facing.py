@@ -1,0 +1,70 @@
+"""Guess which way a figure faces, from its toes and its face."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfword.compiler.geometry.boxes import size_of, union
+from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.model import Part
+from halfword.compiler.parts.roles import EYE_ROLES, role_of, words_of
+from halfword.compiler.rig.propose.draft import Facing
+from halfword.compiler.rig.propose.measure import centre_x, centroid, midline_of, pixel_centres
+
+# These are fractions of a leg's length.
+_SHIN = (0.45, 0.72)
+_FOOT = 0.8  # where it starts
+_MIN_TOE = 0.04  # how much farther the foot sticks out on one side than on the other
+
+_MIN_GLANCE = 0.08  # of the head's width, from its middle to the middle of its features
+_MIN_LEG_LENGTH = 6  # pixels
+
+
+def guess_facing(parts: Sequence[Part], legs: Sequence[Cel], hip: Sequence[float]) -> tuple[Facing, str]:
+    """Tell which way a figure faces, and say why. Each of `legs` is all the art of one, with its foot."""
+    toes = [toe_direction(leg, hip) for leg in legs]
+    if 1 in toes and -1 in toes:
+        return "front", "its toes point both ways"
+    if any(toes):
+        return _side(sum(toes)), "its toes point that way"
+    if glance := _glance(parts):
+        return _side(glance), "its features are on that side of its head"
+    if any({"near", "far"}.intersection(words_of(part.tag)) for part in parts):
+        return "right", "it has a near and a far side"
+    return "front", "neither its toes nor its features point to a side"
+
+
+def toe_direction(leg: Cel, hip: Sequence[float] | None = None) -> int:
+    """Return 1 if the foot would point right with the leg hanging down, -1 if left, and 0 if neither."""
+    points = midline_of(leg, attached_at=hip).points
+    if len(points) < _MIN_LEG_LENGTH:
+        return 0
+    knee, ankle = (points[int(fraction * len(points))] for fraction in _SHIN)
+    down = (ankle - knee) / np.hypot(*(ankle - knee))
+    pixels = pixel_centres(leg) - ankle
+    foot = pixels[pixels @ down >= (_FOOT - _SHIN[1]) * len(points)]
+    if not len(foot):
+        return 0
+    across = foot @ (down[1], -down[0])
+    toe = across.max() + across.min()
+    return int(np.sign(toe)) if abs(toe) > max(_MIN_TOE * len(points), 1) else 0
+
+
+def _glance(parts: Sequence[Part]) -> int:
+    """Return the side of the head that the eyes, nose and mouth are on, as 1 or -1, or 0 for its middle."""
+
+    def with_roles(*roles: str) -> list[Cel]:
+        return [part.cel for part in parts if role_of(part.tag).kind in roles]
+
+    heads = with_roles("head", "face") or with_roles("topwear")
+    features = with_roles(*EYE_ROLES, "nose", "mouth", "eyewear")
+    if not (heads and features):
+        return 0
+    head = union(cel.box for cel in heads)
+    offset = np.mean([centroid(cel)[0] for cel in features]) - centre_x(head)
+    width, _ = size_of(head)
+    return int(np.sign(offset)) if abs(offset) > _MIN_GLANCE * width else 0
+
+
+def _side(direction: int) -> Facing:
+    return "right" if direction > 0 else "left"
