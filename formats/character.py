@@ -9,12 +9,12 @@ from halfword.formats.validation import Validator
 
 MAX_BYTES = 4 << 20
 _UNSUPPORTED_FEATURES = {
-    "cloth and other physics": ("physics", "cloth", "constraints"),
+    "cloth and other physics": ("physics", "cloth"),
     "head turns": ("turn", "head_turn", "headturn", "turns"),
     "ribs": ("ribs", "rib"),
     "scenes of several characters": ("scene", "scenes", "characters"),
 }
-_TABLES_OF_NAMES = ("regions", "meshes", "limbs", "clips", "alternates")  # their keys are the user's own names
+_TABLES_OF_NAMES = ("regions", "meshes", "limbs", "rest", "clips", "alternates")  # their keys are the user's own names
 
 
 def parse(data: bytes, path: str, faults: Faults) -> Character:

@@ -7,18 +7,21 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Diagnostic, Faults, HalfwordError, error
-from halfword.compiler.geometry.boxes import grown
+from halfword.compiler.geometry.boxes import grown, size_of
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import ROOT, Bone, screen_angle
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import EYE_ROLES, role_of
 from halfword.compiler.rig import schema
+from halfword.compiler.rig.constraints import constrained, make_constraints, not_overruled, solved_channels
 from halfword.compiler.rig.draw_order import PartGroups, make_draw_orders
 from halfword.compiler.rig.events import MAX_EVENTS, make_events
+from halfword.compiler.rig.gait import measure_gait
 from halfword.compiler.rig.idle import IDLE_FPS, make_idle
 from halfword.compiler.rig.keyframes import make_clip
 from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
-from halfword.compiler.rig.motion import IDLE, Clip
+from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip
+from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
 from halfword.compiler.rig.skeleton import Skeleton
 
 MAX_SECONDS = 600  # in all of a character's clips together
@@ -34,7 +37,7 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
                 faults.pick(parts, name, "part")
     rigid_bones = _bones_of_rigid_parts(config, parts, assembly.bones, faults)
     skeleton = Skeleton(_aligned_with_eyes(assembly.bones, parts, rigid_bones).values())
-    clips = _make_clips(config, assembly, faults)
+    clips = _posed_clips(_make_clips(config, assembly, faults), config, assembly, skeleton, faults)
 
     @cache
     def sample_motion() -> Floats:
@@ -66,8 +69,9 @@ def range_warnings(rig: Rig, assembly: Assembly) -> list[Diagnostic]:
     """Warn of each clip that turns a joint past its range, where it has not been checked for gaps."""
     warnings = []
     for clip in rig.clips:
+        channels = dict(clip.channels) | solved_channels(clip, rig.skeleton, clip.game_times())
         for joint in assembly.joints:
-            channel = clip.channels.get((joint.bone, "rotate"))
+            channel = channels.get((joint.bone, "rotate"))
             if not (joint.range and channel):
                 continue
             min_angle, max_angle = joint.range
@@ -135,6 +139,24 @@ def _part_groups(config: schema.Character, assembly: Assembly) -> PartGroups:
     parts = {part.name: [part.name] for part in assembly.parts}
     limbs = {name: [each.part for each in limb.segments if each.part in parts] for name, limb in config.limbs.items()}
     return {name: pieces for name, pieces in limbs.items() if pieces} | parts
+
+
+def _posed_clips(
+    clips: list[Clip], config: schema.Character, assembly: Assembly, skeleton: Skeleton, faults: Faults
+) -> list[Clip]:
+    """Give each clip the rest pose and its constraints, and measure the speed of any that walks."""
+    rest_pose = make_rest_pose(config.rest, assembly.bones, faults)
+    constraints = make_constraints(config.constraints, skeleton, faults)
+    if not clips and (rest_pose or constraints):
+        clips = [REST_CLIP]
+    _, height = size_of(assembly.box)
+    posed = []
+    for keyed in clips:
+        clip = constrained(with_rest_pose(keyed, rest_pose), not_overruled(constraints, keyed), skeleton, faults)
+        if clip.walks_on:
+            clip = replace(clip, speed=measure_gait(clip, skeleton, height).speed)
+        posed.append(clip)
+    return posed
 
 
 def _make_clips(config: schema.Character, assembly: Assembly, faults: Faults) -> list[Clip]:

@@ -1,6 +1,7 @@
 """Make the clips that a character file writes as keyframes."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -48,7 +49,13 @@ def make_clip(
             for _, piece in switches:
                 faults.pick(choices, piece, "alternate")
     switched_slots = {slot: switches for slot, switches in entry.show.items() if switches}
-    return Clip(name, round(duration, 6), entry.loop, channels, switched_slots)
+    clip = Clip(name, round(duration, 6), entry.loop, channels, switched_slots)
+    for key, feet in (("walks_on", entry.walks_on), ("may_tilt", entry.may_tilt)):
+        for foot in feet:
+            with faults.at(f"clips.{name}.{key}"):
+                faults.pick(bones, foot, "bone")
+    walks_on = tuple(foot for foot in dict.fromkeys(entry.walks_on) if foot in bones)
+    return replace(clip, walks_on=walks_on, may_tilt=entry.may_tilt)
 
 
 def _keyed_properties(entry: schema.ClipEntry) -> Iterator[tuple[str, str, list[schema.Keyframe]]]:

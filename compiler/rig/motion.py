@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Bools, Floats
+from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
 
 IDLE = "idle"  # the name of the clip that `motion` makes
@@ -75,6 +76,10 @@ class Clip:
     switches: Mapping[str, list[tuple[float, str]]] = field(default_factory=dict)
     sines: Mapping[ChannelKey, Sine] = field(default_factory=dict)
     eyes_shut_time: float | None = None  # the middle of its blink
+    constraints: tuple[IkConstraint, ...] = ()  # applied in order, after the keys
+    walks_on: tuple[str, ...] = ()  # the bones that carry the figure over the ground
+    speed: float | None = None  # pixels a second to the right, at which they do not slide
+    may_tilt: Mapping[str, float] = field(default_factory=dict)  # degrees, for a foot's bone
     events: Sequence[tuple[float, str]] = ()  # each time and name, in order
     draw_orders: Sequence[tuple[float, DrawOrder]] = ()  # each time that the order changes, and what it then is
 
@@ -83,7 +88,17 @@ class Clip:
         values = skeleton.rest_values(len(times))
         for (bone, prop), channel in self.channels.items():
             values[:, skeleton.index[bone], PROPERTIES.index(prop)] = channel.evaluate(times)
+        for constraint in self.constraints:
+            constraint.apply(skeleton, values)
         return values
+
+    def driven(self) -> list[ChannelKey]:
+        """List the properties that its constraints change."""
+        return [key for constraint in self.constraints for key in constraint.driven()]
+
+    def moved(self) -> list[ChannelKey]:
+        """List the properties that its keys or its constraints change."""
+        return [*self.channels, *self.driven()]
 
     def skin_matrices(self, skeleton: Skeleton, times: Floats) -> Floats:
         """Pose the skeleton at each time, as matrices of shape (times, bones, 3, 3)."""

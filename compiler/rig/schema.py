@@ -189,12 +189,34 @@ Place = Annotated[
 ]
 
 
+class RestEntry(Table, frozen=True):
+    """How one bone's rest pose differs from the art."""
+
+    rotate: Number = 0
+    translate: Point = (0, 0)
+    scale: Point = (1, 1)
+
+
+class IkEntry(Table, frozen=True):
+    """A constraint that turns one bone, or a parent and its child, so that the tip reaches the bone `target`."""
+
+    type: Annotated[Literal["ik"], Meta(description='use "ik"; Halfword does not do transform or physics constraints')]
+    name: Name
+    bones: Annotated[list[Name], Meta(min_length=1, max_length=2, description="list a bone, or a parent and its child")]
+    target: Name
+    bend: Literal["clockwise", "counter-clockwise"] = "counter-clockwise"
+    mix: Fraction = 1
+    compress: bool = False
+
+
 class ClipEntry(Table, frozen=True):
     """A clip that is written as keyframes."""
 
     duration: Period | None = None  # by default, the time of its last key
     loop: bool = True
     curve: Curve = "linear"
+    walks_on: list[Name] = []
+    may_tilt: dict[str, Annotated[float, Meta(ge=0, le=180, description="use 0 to 180 degrees")]] = {}
     keys: dict[str, BoneKeyframes] = {}
     show: dict[str, list[Annotated[tuple[Seconds, str], Meta(description='write [seconds, "ALTERNATE"]')]]] = {}
     draw: dict[str, list[Annotated[tuple[Seconds, Place], Meta(description='write [seconds, "front"]')]]] = {}
@@ -217,6 +239,8 @@ class Character(PartsConfig, frozen=True, kw_only=True):
 
     regions: dict[str, Name] = {}
     meshes: dict[str, MeshEntry] = {}
+    rest: dict[str, RestEntry] = {}
+    constraints: list[IkEntry] = []
     motion: Motion | None = None
     clips: dict[str, ClipEntry] = {}
     gba: GbaSettings = GbaSettings()

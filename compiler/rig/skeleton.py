@@ -4,6 +4,7 @@ Bones work as Spine's and glTF's do. *World space* has y up from the root, and e
 frame. A *skin matrix* says how a bone moves the art, in rig space. Matrices are 3 by 3 and affine.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -77,6 +78,11 @@ class Skeleton:
         values = self.rest_values(len(angles))
         values[:, self.index[bone], PROPERTIES.index("rotate")] = angles
         return values
+
+    def length(self, bone: int) -> float:
+        """Measure a bone from its origin to its tip. Without a tip it has no length."""
+        origin = self.bones[bone].origin
+        return math.dist(origin, self.bones[bone].tip or origin)
 
     def ancestors(self, bone: int) -> list[int]:
         """List a bone's ancestors, the nearest first."""

@@ -205,4 +205,7 @@ def _animation(buffer: _Buffer, clip: Clip, tree: NodeTree, piece_nodes: dict[Pi
             is_hidden = [clip.shown_in(piece.slot, time) != piece.name for time in switch_times.tolist()]
             times_accessor = buffer.add_accessor(switch_times, with_bounds=True)
             add_channel(node, "weights", times_accessor, np.array(is_hidden, float), "STEP")
-    return {"name": clip.name, "channels": channels, "samplers": samplers}
+    animation: Json = {"name": clip.name, "channels": channels, "samplers": samplers}
+    if clip.speed is not None:
+        animation.setdefault("extras", {})["speed"] = clip.speed
+    return animation

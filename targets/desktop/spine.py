@@ -9,11 +9,13 @@ import numpy as np
 
 from halfword.compiler.geometry.boxes import union
 from halfword.compiler.names import unique_name
+from halfword.compiler.rig.constraints import solved_channels
 from halfword.compiler.rig.model import Piece, Rig
 from halfword.compiler.rig.motion import Channel, Clip
 from halfword.compiler.rig.skeleton import Skeleton, transform_points
 from halfword.formats import json_text
 from halfword.targets.desktop.atlas import RigAtlas
+from halfword.targets.desktop.nodes import NodeTree
 
 Json = dict[str, Any]
 
@@ -36,7 +38,7 @@ def skeleton_document(rig: Rig) -> Json:
         "bones": _bones(skeleton),
         "slots": slots,
         "skins": [{"name": "default", "attachments": _attachments(rig)}],
-        "animations": {clip.name: _animation(clip) for clip in rig.clips},
+        "animations": {clip.name: _animation(clip, rig) for clip in rig.clips},
     }
     left, top, right, bottom = union(piece.cel.box for piece in rig.default_pieces())
     x, y = transform_points(skeleton.rig_to_world, np.array([left, bottom], float)).tolist()
@@ -76,7 +78,7 @@ def _bones(skeleton: Skeleton) -> list[Json]:
         fields = {
             "name": bone.name,
             "parent": bone.parent,
-            "length": _rounded(math.dist(bone.origin, bone.tip or bone.origin)),
+            "length": _rounded(skeleton.length(skeleton.index[bone.name])),
             "x": _rounded(x),
             "y": _rounded(y),
             "rotation": _rounded(rotation),
@@ -137,9 +139,13 @@ def _weighted_vertices(piece: Piece, skeleton: Skeleton) -> list[float]:
     return numbers
 
 
-def _animation(clip: Clip) -> Json:
+def _animation(clip: Clip, rig: Rig) -> Json:
+    channels = dict(clip.channels)
+    if clip.constraints:
+        times, _ = NodeTree(rig).sample(clip)
+        channels |= solved_channels(clip, rig.skeleton, times)
     bones: Json = {}
-    for (bone, prop), channel in clip.channels.items():
+    for (bone, prop), channel in channels.items():
         bones.setdefault(bone, {})[prop] = _timeline(channel)
     if not bones:
         bones["root"] = {"rotate": [{"time": 0, "value": 0}]}
@@ -153,7 +159,10 @@ def _animation(clip: Clip) -> Json:
     slots = {}
     for slot, switches in clip.switches.items():
         slots[slot] = {"attachment": [{"time": time, "name": name or None} for time, name in switches]}
-    return {"slots": slots, "bones": bones} if slots else {"bones": bones}
+    animation: Json = {"slots": slots, "bones": bones} if slots else {"bones": bones}
+    if clip.speed is not None:
+        animation["speed"] = clip.speed  # Spine has no such key, and its runtimes pass over it
+    return animation
 
 
 def _timeline(channel: Channel) -> list[Json]:

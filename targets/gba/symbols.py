@@ -29,10 +29,15 @@ def spelled_out_symbol(name: str) -> str:
 
 def numbered_constants(prefix: str, names: Iterable[str]) -> list[str]:
     """Define a constant for each name's position. Names that would be one symbol are told apart by it."""
+    return named_constants(prefix, [(name, number) for number, name in enumerate(names)])
+
+
+def named_constants(prefix: str, values: Iterable[tuple[str, int]]) -> list[str]:
+    """Define a constant for each name and value. Names that would be one symbol are told apart by their position."""
     constants: dict[str, int] = {}
-    for number, name in enumerate(names):
+    for number, (name, value) in enumerate(values):
         constant = symbol(f"{prefix}_{name}").upper()
         while constant in constants:
             constant += f"_{number}"
-        constants[constant] = number
-    return [f"#define {constant} {number}" for constant, number in constants.items()]
+        constants[constant] = value
+    return [f"#define {constant} {value}" for constant, value in constants.items()]

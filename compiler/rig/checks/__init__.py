@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 
 from halfword.compiler.diagnostics import Diagnostic
-from halfword.compiler.rig.checks import integrity, liveliness, meshes, seams, stillness
+from halfword.compiler.rig.checks import feet, integrity, liveliness, meshes, seams, stillness
 from halfword.compiler.rig.checks.measurement import Measurement, all_pass
 from halfword.compiler.rig.checks.subject import Subject
 
@@ -33,7 +33,8 @@ CHECKS = [
     RigCheck("STILL_REGIONS_DARK", stillness.still_regions, "it needs an idle, and a face or footwear"),
     RigCheck("TEXTURE_STRETCH", meshes.texture_stretch, "it needs an idle and a mesh"),
     RigCheck("ANIMATIONS_DO_NOT_FOLD", meshes.folds, "it needs a clip and a mesh", stops=True),
-    RigCheck("FEET_STAY_LEVEL", stillness.level_feet, "no clip turns a bone above footwear, and leaves its own alone"),
+    RigCheck("FEET_STAY_LEVEL", feet.level_feet, "no clip turns footwear, or a bone above it"),
+    RigCheck("FEET_DO_NOT_SLIDE", feet.planted_feet, "no clip has walks_on"),
     RigCheck("STRESS_OFF_CHAIN", meshes.stress_off_chain, "no sleeve's mesh has exactly one chain"),
     RigCheck("LIMB_ONE_BONE", meshes.limb_one_bone, "there is no limb"),
     RigCheck("SEAM_OVER_RANGE", seams.seams_over_range, "no joint has a range", stops=True, draws_joints=True),

@@ -50,7 +50,9 @@ def blink_holes(subject: Subject) -> Iterator[Measurement]:
     if not idle or idle.eyes_shut_time is None:
         return
     time = idle.eyes_shut_time
-    without_blink = replace(idle, channels={key: idle.channels[key] for key in idle.sines})
+    # A channel of one key is the rest pose's.
+    others = {key: channel for key, channel in idle.channels.items() if key in idle.sines or len(channel.times) == 1}
+    without_blink = replace(idle, channels=others)
     (shut_frame,) = subject.rig.frames(idle, [time])
     (open_frame,) = subject.rig.frames(without_blink, [time])
     renderer = Renderer()

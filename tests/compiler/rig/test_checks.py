@@ -34,7 +34,10 @@ VALID = arm(range=[-90, 90]) | {
         ],
         "blink": {"t": 0.3, "eyes": ["eye"]},
     },
-    "clips": {"kick": {"keys": {"lower": {"rotate": [[0, 0], [0.5, 40], [1, 0]]}}}},
+    "clips": {
+        "kick": {"keys": {"lower": {"rotate": [[0, 0], [0.5, 40], [1, 0]]}}},
+        "glide": {"walks_on": ["foot"], "keys": {"foot": {"translatey": [[0, 0], [1, 0]]}}},
+    },
 }
 VALID["bones"] += [
     {"name": "foot", "parent": "lower", "at": [50, 90], "inherit": "noRotationOrReflection"},
@@ -62,7 +65,7 @@ def report_for(changes=None, layers=None, damage=None):
 
 def test_the_valid_figure_passes_every_check():
     report = report_for()
-    assert report.passed == 14
+    assert report.passed == len(CHECKS)
     assert report.failed == 0
     assert report.skipped == 0
 
@@ -87,7 +90,11 @@ FAILURES = {
         {"changes": {("clips", "kick", "keys", "sleeve1"): {"rotate": [[0, 0], [0.5, 170]]}}},
         "s of 'kick'",
     ),
-    "FEET_STAY_LEVEL": ({"changes": {("bones", 2, "inherit"): "normal"}}, "'footwear' at frame 6 of 'kick'"),
+    "FEET_STAY_LEVEL": ({"changes": {("bones", 2, "inherit"): "normal"}}, "'footwear' in 'kick'"),
+    "FEET_DO_NOT_SLIDE": (
+        {"changes": {("clips", "glide", "keys", "foot", "translatey"): [[0, 0], [0.7, 9], [1, 0]]}},
+        "'foot' in 'glide': its slide",
+    ),
     "STRESS_OFF_CHAIN": (
         {"changes": {("meshes", "handwear", "segments"): ["sleeve", ["chest", [70, 10], [82, 10]]]}},
         "'handwear' with 'sleeve0' at",
@@ -117,7 +124,7 @@ def test_a_check_with_nothing_to_measure_says_why_and_is_not_counted():
     report = run_checks(Subject(character.convert({}, Faults()), assembly, rig, []))
     assert report.passed == 2
     assert report.failed == 0
-    assert report.skipped == 12
+    assert report.skipped == len(CHECKS) - report.passed
     assert all(check.skip_reason for check in report.checks if check.status == "SKIP")
 
 

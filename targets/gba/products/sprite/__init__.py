@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from halfword.compiler.options import Compression
 from halfword.formats.asset import FileName
 from halfword.targets.gba import butano as bn
 from halfword.targets.gba.product import Constants, Declarations, GbaProduct
-from halfword.targets.gba.symbols import Naming, numbered_constants
+from halfword.targets.gba.symbols import Naming, named_constants, numbered_constants
 from halfword.targets.product import Check, Description, View, ViewOptions
 from halfword.targets.stored import StoredAsset
 
@@ -141,6 +141,7 @@ class CompiledRig(CompiledSprite, frozen=True, kw_only=True, tag="rig"):
     part_count: int
     bone_count: int
     clip_count: int
+    speeds: dict[str, int] = field(default_factory=dict)  # by clip: 256ths of a pixel to the right in a display frame
 
     def constants(self) -> Constants:
         return {
@@ -160,6 +161,7 @@ class CompiledRig(CompiledSprite, frozen=True, kw_only=True, tag="rig"):
         lines = [
             f"#define {self.initialiser_name(name, symbol)} HW_RIG({self.fields(symbol, self.palette)})",
             *numbered_constants(f"{symbol(name)}_CLIP", self.tag_names),
+            *named_constants(f"{symbol(name)}_SPEED", self.speeds.items()),
         ]
         return Declarations(self.constants(), lines=lines)
 

@@ -27,6 +27,8 @@ from halfword.targets.gba.products.sprite.build import frame_fingerprint, sprite
 from halfword.targets.gba.products.sprite.colours import ColouredFrames, colour_frames
 from halfword.targets.product import Built
 
+_DISPLAY_RATE = 59.7275  # frames a second
+
 
 class RigFacts(Struct, frozen=True, kw_only=True):
     """What a command's summary says of a character on the console."""
@@ -90,6 +92,7 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
         part_count=len(model.assembly.parts),
         bone_count=len(model.assembly.bones),
         clip_count=len(rig.clips),
+        speeds={clip.name: _per_frame(clip.speed * screen.scale) for clip in rig.clips if clip.speed is not None},
     )
     rig_facts = RigFacts(form=form, height=product.height, peak_matrices=peak.matrices, peak_scanline=peak.scanline)
     facts = [rig_facts, sprite_facts(product), coloured.loss]
@@ -106,6 +109,11 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
         ]
         labels = [f"frame {frame.name}" for frame in frames]
         yield build_outlines(trace_outlines(frames, labels, OutlineOptions(), context.map), context.name)
+
+
+def _per_frame(speed: float) -> int:
+    """Convert pixels a second to 256ths of a pixel in a display frame."""
+    return round(speed * 256 / _DISPLAY_RATE)
 
 
 def _colour(pictures: Sequence[Picture], options: SpriteOptions) -> ColouredFrames:

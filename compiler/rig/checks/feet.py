@@ -1,0 +1,61 @@
+"""Check that feet stay level, and do not slide in a clip that walks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from halfword.compiler.geometry.boxes import size_of
+from halfword.compiler.parts.roles import role_of
+from halfword.compiler.rig.checks.measurement import Measurement, worst_frame
+from halfword.compiler.rig.checks.subject import Subject
+from halfword.compiler.rig.gait import measure_gait
+from halfword.compiler.rig.idle import IDLE_FPS
+from halfword.compiler.rig.model import Piece
+
+_MAX_TILT = 10  # degrees
+_MAX_SLIDE = 1 / 64  # of the figure's height
+_MIN_PLANTED = 0.15  # of the clip; a foot that only brushes the ground gives no speed to trust
+
+
+def level_feet(subject: Subject) -> Iterator[Measurement]:
+    """Measure how far each foot tilts in each clip that turns it or a bone above it, against what the clip declares."""
+    skeleton = subject.rig.skeleton
+    feet = [piece for piece in subject.rig.default_pieces() if _is_foot(piece)]
+    for clip in subject.rig.clips if feet else []:
+        turning_bones = {skeleton.index[bone] for bone, prop in clip.moved() if prop == "rotate"}
+        skin_matrices = clip.skin_matrices(skeleton, np.union1d(clip.sample_times(IDLE_FPS), clip.key_times()))
+        for piece in feet:
+            foot = piece.bones[0]
+            if turning_bones.isdisjoint([foot, *skeleton.ancestors(foot)]):
+                continue
+            # The upright axis is followed, because mirroring a foot does not tilt it.
+            axis_x, axis_y = skin_matrices[:, foot, :2, 1].T
+            tilt, _ = worst_frame(np.abs(np.degrees(np.arctan2(axis_x, axis_y))))
+            name = skeleton.bones[foot].name
+            remedy = (
+                'give the foot a bone with inherit = "noRotationOrReflection"; or if the tilt is meant, '
+                f'give the clip may_tilt = {{ "{name}" = {np.ceil(tilt):g} }}'
+            )
+            limit = clip.may_tilt.get(name, _MAX_TILT)
+            yield Measurement(f"{piece.name!r} in {clip.name!r}", "its turn", tilt, remedy, maximum=limit)
+
+
+def planted_feet(subject: Subject) -> Iterator[Measurement]:
+    """Measure how far each foot slips while it is down, when the figure moves at the clip's speed."""
+    _, height = size_of(subject.assembly.box)
+    for clip in subject.rig.clips:
+        if not clip.walks_on:
+            continue
+        gait = measure_gait(clip, subject.rig.skeleton, height)
+        for foot in clip.walks_on:
+            target = f"{foot!r} in {clip.name!r}"
+            remedy = 'while a foot is down, move it back in one "linear" step, as fast as the others'
+            yield Measurement(target, "its slide in pixels", gait.slides[foot], remedy, maximum=_MAX_SLIDE * height)
+            remedy = "keep it at its lowest for longer, with an ik constraint"
+            quantity = "its share of the time on the ground"
+            yield Measurement(target, quantity, gait.planted[foot], remedy, minimum=_MIN_PLANTED)
+
+
+def _is_foot(piece: Piece) -> bool:
+    """A foot that was cut from a leg has the leg's role, and is known by its name."""
+    return "footwear" in (piece.role, role_of(piece.name).kind)
