@@ -244,7 +244,8 @@ const hw_object_detail *hw_detail_of(const void *objects, const hw_object *objec
 const hw_object_tile *hw_tile_of(const void *objects, const hw_object *object);
 
 /* Indices of the objects that meet the box, each once and in no set order. Writes at most max; returns how many there
- * are. An object with no width or height is one pixel across. It runs from ROM. */
+ * are. An object with no width or height is one pixel across. It runs from ROM: about 800 cycles for a body's box,
+ * and 2,000 for the screen. */
 int hw_objects_query(const void *objects, const hw_box *box, uint16_t *out, int max);
 
 /* ---- Backgrounds ----

@@ -15,6 +15,7 @@
 #include "bn_sprite_items_hero.h"
 
 #include "halfword.h"
+#include "level_cave_contents.h"
 #include "level_room.h"
 
 namespace
@@ -60,6 +61,17 @@ int main()
     hero.width = HW_PIXELS(16);
     hero.height = HW_PIXELS(16);
 
+    const hw_box screen = {0, 0, 239, 159};
+    uint16_t found[4];
+    int speed = 0;
+    for(int n = hw_objects_query(level_cave_contents.table, &screen, found, 4) - 1; n >= 0; --n)
+    {
+        if(const hero_fields* fields = as_hero(&level_cave_contents.objects[found[n]]))
+        {
+            speed = fields->speed;
+        }
+    }
+
     while(true)
     {
         if(bn::keypad::a_pressed())
@@ -69,7 +81,7 @@ int main()
             check_in_ram(sceneries[++shown].tiles_item());
             scenery = sceneries[shown].create_bg(0, 0);
         }
-        hero.vx = bn::keypad::right_held() ? HW_PIXELS(4) : 0;
+        hero.vx = bn::keypad::right_held() ? HW_PIXELS(speed) : 0;
         hero.vy += HW_PIXELS(1) / 4;
         hw_move(&level, &hero, 0);
         sprite.set_top_left_position(int(hero.x / HW_PIXELS(1)), int(hero.y / HW_PIXELS(1)));

@@ -9,6 +9,7 @@ import numpy as np
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH, running
 from support import ROOT
 from support.butano import PALETTE, PEERS, every_key, in_true_colour, needs_kit, save, tiled, unpack_kit
+from support.objects import field, level, thing
 from support.programs import run
 
 COMPRESSIONS = ("none", "lz77", "run_length", "huffman", "auto")  # in the order of game.cpp
@@ -22,6 +23,9 @@ link = "butano"
 [levels.room]
 sources = "room.lns"
 emit = ["lnd", "grid"]
+[levels.cave]
+sources = "cave.tmx"
+structs = true
 """
 # BN_GRIT is the program that Butano's own tool would run.
 MAKE = ["sh", PEERS / "butano-make", "butano-kit", "game", "BN_GRIT=false", "USERFLAGS=-O1 -g0"]
@@ -51,6 +55,7 @@ def test_a_game_with_a_level(here):
     shutil.copy(Path(__file__).with_name("game.cpp"), "game/src")
     Path("game/halfword.toml").write_text(MANIFEST)
     Path("game/room.lns").write_text(ROOM)
+    level("game/cave", thing("Hero", field("speed", "int", 4)))
     graphics = Path("game/graphics")
     scenery = tiled(256, 256, banks=3)
     scenery[:96] = 5  # for runs
