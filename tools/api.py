@@ -149,15 +149,18 @@ def verify(folder: StrPath, progress: Callable[[int, int], None] | None = None) 
 
 
 def rom(
-    folder: StrPath, *, start: tuple[int, int] | None = None, warn: Callable[[Diagnostic], None] | None = None
+    folder: StrPath,
+    *,
+    start: tuple[int, int] | None = None,
+    top_down: bool = False,
+    warn: Callable[[Diagnostic], None] | None = None,
 ) -> bytes:
     """Link a playable ROM of the assets below `folder`. The actor begins at `start`; `warn` hears what was left out."""
     from halfword.targets.gba.demo import Demo
     from halfword.tools.project.stored import find_assets
 
-    demo = Demo(start)
-    for asset in find_assets(Path(folder)):
-        demo.add_asset(asset)
+    demo = Demo(start, top_down)
+    demo.add_assets(find_assets(Path(folder)))
     return demo.rom(warn or (lambda diagnostic: None))
 
 

@@ -199,7 +199,7 @@ def test_the_demo_walks_the_map_and_the_shore_stops_it(here):
     with running(api.rom("out")) as console:
         for keys, way in (("right", (1, 0)), ("down left", None), ("left", None), ("up", None), ("up right", None)):
             console.run(200, keys)
-            at = console.words(EWRAM)[0x3FF00 // 4 :][:2] / 256 + 3 - (160, 128)
+            at = console.words(EWRAM)[0x3FF00 // 4 :][:2] / 256 - (160, 131)
             assert 83 < np.hypot(*at) < 90
             assert way is None or np.hypot(*(at / np.hypot(*at) - way)) < 0.1
         red, green, blue = console.screen()[80, 200]

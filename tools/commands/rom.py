@@ -18,15 +18,17 @@ from halfword.tools.project.writer import write_files
     metavar="X,Y",
     help="Where the actor's feet begin.  [default: a long floor]",
 )
-def command(folder: Path, out: Path, start: tuple[int, int] | None) -> None:
+@click.option("--top-down", is_flag=True, help="Walk in four directions, with no gravity.")
+def command(folder: Path, out: Path, start: tuple[int, int] | None, top_down: bool) -> None:
     """Link the outputs below DIR into a playable demo.
 
-    Left and right run, A jumps, up and down climb, down with A drops through a platform, B switches
-    worlds, L and R change level, Select shows or hides the lines, and Start begins again.
+    Left and right run, A jumps, up and down climb, down with A drops through a platform, up goes through a
+    door, B breaks a block or switches worlds, L and R change room, Select shows or hides the lines, and Start begins
+    again.
     """
     if out.suffix.lower() != ".gba":
         raise error("a ROM's name must end in .gba", file=str(out))
-    data = api.rom(folder, start=start, warn=lambda warning: shared.warn([warning]))
+    data = api.rom(folder, start=start, top_down=top_down, warn=lambda warning: shared.warn([warning]))
     write_files({out: data})
     advice = "" if needs.find_gbafix() else " It runs in emulators; for hardware, add the logo with gbafix."
     click.echo(f"{out}: {len(data):,} bytes.{advice}")

@@ -9,10 +9,9 @@ from halfword.compiler.graphics.sprite import Sprite
 from halfword.formats import graphics, rig, sprite
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, unit_in_memory
 from halfword.targets.gba.products.sprite import CompiledRig, CompiledSprite
-from halfword.targets.gba.symbols import symbol
 from halfword.targets.stored import StoredAsset
 
-_NAME = "actor"
+_NAME = "demo_actor"
 
 # For each of demo.h's actions, what the name of its tag may start with.
 _ACTIONS = (("stand", "idle"), ("run", "walk"), ("jump", "fall"), ("climb",))
@@ -22,7 +21,7 @@ class Actor(NamedTuple):
     """A sprite or a rig, ready for the demo's scenes."""
 
     unit: LinkUnit
-    initialiser: str  # the macro for its hw_sprite
+    height: int
     feet: tuple[int, int]  # from its origin
     mirrored_feet_x: int
     tags: list[int]  # for each action
@@ -55,7 +54,7 @@ def read_actor(product: CompiledSprite, asset: StoredAsset) -> Actor:
     colours, _, top = figure.picture(standing_frame)
     mirror = sheet.poses[standing_frame].mirror
     feet_x = mirror // 2
-    return Actor(unit, product.initialiser_name(_NAME, symbol), (feet_x, top + len(colours)), mirror - feet_x, tags)
+    return Actor(unit, len(colours), (feet_x, top + len(colours)), mirror - feet_x, tags)
 
 
 def action_tags(sheet: Sprite) -> list[int]:

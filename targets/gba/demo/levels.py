@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.model import Bank, Flag
 from halfword.compiler.options import QUERY_BOX
 from halfword.formats import grid, lnd
@@ -25,15 +24,6 @@ class DemoLevel(NamedTuple):
     grids: list[bytes]  # one for each world
     size: tuple[int, int]
     start: tuple[int, int] | None = None
-
-
-def starting_at(level: DemoLevel, start: tuple[int, int]) -> DemoLevel:
-    """Return a level that begins at another point."""
-    x, y = start
-    width, height = level.size
-    if not (0 <= x <= width and 0 <= y <= height):
-        raise error(f"the start {start} is outside the level, which is {width} by {height}")
-    return level._replace(start=start)
 
 
 def side_on_level(size: tuple[int, int]) -> DemoLevel:

@@ -1,77 +1,285 @@
 /* The playable demo of `halfword rom`. It shows each room as a scene, under a view of its lines. */
+#include "box.h"
 #include "demo.h"
+#include "doors.h"
 #include "gba.h"
 #include "hud.h"
 #include "player.h"
 #include "wire.h"
 
 /* The scenes reserve these objects and tiles, and WIRE_BANK. The box's tiles are free when there is no actor. */
-enum { HUD_OBJECT = 0, BOX_OBJECT = HUD_OBJECTS, WIRE_OBJECT = BOX_OBJECT + 1 };
+enum { HUD_OBJECT = 0, WIRE_OBJECT = HUD_OBJECTS, BOX_OBJECT = WIRE_OBJECT + WIRE_OBJECTS };
 enum { HUD_TILE = WIRE_TILES, BOX_TILE = HUD_TILE + HUD_TILES };
 
-/* At the top of EWRAM, where a test or a debugger can watch it. */
-#define STATUS ((volatile struct { int32_t x, y, touched, world, room, deaths, cycles; } *)0x0203ff00)
+/* At the top of EWRAM, where a test or a debugger can watch it. (x, y) is the middle of the feet. */
+#define STATUS ((volatile struct { int32_t x, y, touched, world, room, deaths, cycles, taken, broken; } *)0x0203ff00)
 
 extern const int32_t __rom_end[]; /* the offset of the contents, in bytes from here */
+extern uint8_t __sbss_end[];      /* the free EWRAM, for the bits of the pieces. Start-up need not clear it all */
 
-#define OBJ_TALL 0x8000   /* attribute 0 */
-#define OBJ_FLIP_X 0x1000 /* attribute 1 */
-#define TILE_WORDS 8
+#define FOOTPRINT 6    /* pixels on a side */
+#define BLINK_BIT 4    /* of the count of frames */
+#define MEAN_FRAMES 16 /* a figure that changed with every frame could not be read */
 
-#define FOOTPRINT 6       /* pixels on a side */
-#define BLINK_BIT 4       /* of the count of frames */
-#define MEAN_FRAMES 16    /* a figure that changed with every frame could not be read */
-#define BOX_FILL (WIRE_BANK * PALETTE_BANK_COLOURS + 12)
-#define BOX_EDGE (WIRE_BANK * PALETTE_BANK_COLOURS + 13)
+/* Where the actor goes back to when it dies. */
+typedef struct {
+    int room, world;
+    hw_fixed x, y;
+    int is_due; /* it has come over an edge, and not yet found a footing */
+} checkpoint;
 
+static uint8_t *const switched = __sbss_end;
 static const demo_contents *demo;
-static const demo_room *current;
-static hw_level level;
+static const demo_table *table;
+static int rooms_before; /* in the tables before that one */
 static hw_stage stage;
+static hw_visit visit;
 static player hero;
 static hw_instance actor;
-static int world;
+static checkpoint entrance;
+static int was_in_door;
 static int deaths;
 static int lines_hidden;
 
-/* Return where a view starts along one axis: centred on a point, but within the level. */
-static int view_start(int centre, int screen_side, int level_side)
+static const hw_room *current_row(void)
+{
+    return hw_room_get(visit.rooms->table, visit.room);
+}
+
+static const void *grid_of(int world)
+{
+    return visit.rooms->assets[visit.room].grids[world];
+}
+
+static int current_world(void)
+{
+    return visit.level.grid == grid_of(1);
+}
+
+static int is_from_above(void)
+{
+    return table->rooms[visit.room].from_above;
+}
+
+static int feet_x(void)
+{
+    return (hero.body.x + hero.body.width / 2) >> HW_FRACTION;
+}
+
+static int feet_y(void)
+{
+    return (hero.body.y + hero.body.height) >> HW_FRACTION;
+}
+
+/* ---- The view ---- */
+
+/* Return where a view starts along one axis: centred on a point, but within a span. */
+static int view_start(int centre, int screen_side, int first, int length)
 {
     int start = (centre >> HW_FRACTION) - screen_side / 2;
 
-    if (start > level_side - screen_side)
-        start = level_side - screen_side;
-    return start < 0 ? 0 : start;
+    if (start > first + length - screen_side)
+        start = first + length - screen_side;
+    return start < first ? first : start;
 }
 
-/* A level need not be the size of its art, so hw_camera_follow would stop at the wrong edges. */
+/* A room need not be the size of its art, so hw_camera_follow would stop at the wrong edges. */
 static void follow_hero(void)
 {
-    const int x = view_start(hero.body.x + hero.body.width / 2, SCREEN_WIDTH, current->width);
-    const int y = view_start(hero.body.y + hero.body.height / 2, SCREEN_HEIGHT, current->height);
+    const hw_room *room = current_row();
+    const int x = view_start(hero.body.x + hero.body.width / 2, SCREEN_WIDTH, room->x - room->level_x, room->width);
+    const int y = view_start(hero.body.y + hero.body.height / 2, SCREEN_HEIGHT, room->y - room->level_y, room->height);
 
     hw_camera_move(&stage, x, y);
 }
 
-/* Load the current world's scene, and draw its lines anew. */
-static void show_world(void)
+/* Load the demo's own scene, if the room has none of the game's. Then draw the lines anew. */
+static void show_room(void)
 {
-    hw_scene_load(&stage, current->scenes[world]);
+    const hw_scene *const *scenes = table->rooms[visit.room].scenes;
+
+    if (scenes[0]) {
+        hw_scene_load(&stage, scenes[scenes[1] && current_world()]);
+        hw_stage_pieces(&stage, switched + current_row()->first_piece_byte);
+    }
     follow_hero();
-    wire_draw(&level, stage.x, stage.y);
+    wire_draw(&visit, stage.x, stage.y);
+}
+
+static int current_action(void)
+{
+    if (hero.climbing)
+        return CLIMB;
+    if (is_from_above())
+        return hero.body.vx || hero.body.vy ? RUN : STAND;
+    if (!(hero.body.touched & HW_FLOOR))
+        return JUMP;
+    return hero.body.vx ? RUN : STAND;
+}
+
+static void show_actor(unsigned frame)
+{
+    const demo_actor *art = &table->actor;
+    const int action = current_action();
+    const int rests_on_ladder = action == CLIMB && !hero.body.vy;
+    const int blinks = (hero.body.touched & HW_PAINFUL) && (frame & BLINK_BIT);
+    const int x = feet_x() - (hero.facing_left ? art->mirrored_feet_x : art->feet_x);
+
+    hw_play(&actor, &stage.scene->cast->sprite, art->tags[action]);
+    actor.how = (hero.facing_left ? HW_MIRRORED : 0) | (rests_on_ladder ? HW_PAUSED : 0);
+    if (!blinks)
+        hw_show(&stage, &actor, x, feet_y() - art->feet_y);
+}
+
+/* ---- Going from room to room ---- */
+
+static void set_checkpoint(void)
+{
+    entrance.room = visit.room;
+    entrance.world = current_world();
+    entrance.x = hero.body.x;
+    entrance.y = hero.body.y;
+    entrance.is_due = 0;
+}
+
+/* Show a room that the actor has been put in. A door that it is in does not lead it straight out again. */
+static void arrive(void)
+{
+    set_checkpoint();
+    was_in_door = 1;
+    show_room();
+}
+
+static void enter(int room, int world)
+{
+    visit.level.grid = 0; /* or hw_room_enter would stay in its world */
+    visit.is_beta = world;
+    visit.room = room;
+    hw_room_enter(&visit, room);
+}
+
+static void place_anywhere(void)
+{
+    player_place_anywhere(&hero, &visit.level, current_world() ? HW_LINE_BETA : HW_LINE_ALPHA);
 }
 
 /* Seen from above, only the feet take up room. */
-static void stand_on_map(void)
+static void place_at_start(void)
 {
-    const int x = current->has_start ? current->start_x : current->width / 2;
-    const int y = current->has_start ? current->start_y : current->height / 2;
+    const demo_room *room = &table->rooms[visit.room];
+    const int width = table->body_height / 4 * 2;
 
-    hero.body.width = HW_PIXELS(FOOTPRINT);
-    hero.body.height = HW_PIXELS(FOOTPRINT);
-    hero.body.x = HW_PIXELS(x - FOOTPRINT / 2);
-    hero.body.y = HW_PIXELS(y - FOOTPRINT / 2);
+    hero.body.width = HW_PIXELS(room->from_above ? FOOTPRINT : width);
+    hero.body.height = HW_PIXELS(room->from_above ? FOOTPRINT : table->body_height);
+    if (!room->from_above)
+        player_place(&hero, room->start_x, room->start_y);
+    else if (room->has_start)
+        player_place(&hero, room->start_x, room->start_y + FOOTPRINT / 2);
+    else
+        player_place(&hero, current_row()->width / 2, current_row()->height / 2 + FOOTPRINT / 2);
+    if (!(room->has_start || room->from_above) || !hw_fits(&visit.level, &hero.body))
+        place_anywhere();
 }
+
+static void restore_pieces(void)
+{
+    const hw_rooms_header *header = table->set->table;
+
+    for (uint32_t i = 0; i < header->piece_bytes; i++)
+        ((volatile uint8_t *)switched)[i] = 0; /* or GCC would call memset */
+}
+
+static int room_count(const demo_table *of)
+{
+    return hw_room_count(of->set->table);
+}
+
+/* Start a room. They are numbered through all the tables, round and round. */
+static void begin(int number)
+{
+    const demo_table *before = table;
+    int total = 0;
+
+    for (int i = 0; i < demo->table_count; i++)
+        total += room_count(demo->tables[i]);
+    number = (number + total) % total;
+    rooms_before = 0;
+    for (int i = 0; table = demo->tables[i], number >= rooms_before + room_count(table); i++)
+        rooms_before += room_count(table);
+    if (table != before)
+        restore_pieces();
+
+    visit.rooms = table->set;
+    enter(number - rooms_before, 0);
+    place_at_start();
+    arrive();
+    if (table != before && !stage.scene->role_count)
+        box_load(BOX_TILE, WIRE_BANK, table->body_height / 4 * 2, table->body_height);
+}
+
+static void go_through(const hw_object *door)
+{
+    hw_room_follow(&visit, door_link(visit.objects, door), &hero.body);
+    hero.climbing = 0;
+    if (!hw_fits(&visit.level, &hero.body))
+        place_at_start();
+    arrive();
+}
+
+static void revive(void)
+{
+    deaths++;
+    enter(entrance.room, entrance.world);
+    player_place(&hero, 0, 0);
+    hero.body.x = entrance.x;
+    hero.body.y = entrance.y;
+    arrive();
+}
+
+static int is_past_an_edge(void)
+{
+    const hw_room *room = current_row();
+    const int x = room->level_x + feet_x() - room->x;
+    const int y = room->level_y + (hero.body.y >> HW_FRACTION) - room->y;
+
+    return x < 0 || x >= room->width || y >= room->height;
+}
+
+/* The door that the actor goes through now, or null. */
+static const hw_object *opened_door(unsigned pressed)
+{
+    const hw_object *door = door_at(&visit, &hero.body);
+    const int has_just_touched = !was_in_door;
+
+    was_in_door = door != 0;
+    if (door && (is_from_above() || door_opens_by_touch(&visit, door)))
+        return has_just_touched || is_past_an_edge() ? door : 0;
+    return pressed & KEY_UP ? door : 0;
+}
+
+static int hero_has_died(void)
+{
+    const int is_outside = (hero.body.touched & HW_OUTSIDE) && is_past_an_edge();
+    const int fell_out = is_outside && hero.body.vy > 0 && hero.body.y > 0;
+
+    return fell_out || (is_from_above() && (hero.body.touched & HW_OUTSIDE)) || (hero.body.touched & HW_FATAL);
+}
+
+/* Whether the actor is on something that will always be there. */
+static int has_footing(void)
+{
+    const int is_on_bank = hero.body.floor > 0 && hero.body.floor <= hw_bank_count(visit.level.bank);
+
+    return is_from_above() || ((hero.body.touched & HW_FLOOR) && is_on_bank);
+}
+
+static void switch_world(void)
+{
+    if (grid_of(1) && hw_switch_world(&visit.level, grid_of(!current_world()), &hero.body))
+        show_room();
+}
+
+/* ---- Playing ---- */
 
 static unsigned walk_on_map(unsigned held)
 {
@@ -85,139 +293,44 @@ static unsigned walk_on_map(unsigned held)
     return HW_FLY;
 }
 
-static void place_hero(void)
-{
-    player_place(&hero, current->start_x, current->start_y);
-    if (current->from_above)
-        stand_on_map();
-    else if (!current->has_start || !hw_fits(&level, &hero.body))
-        player_place_anywhere(&hero, &level, HW_LINE_ALPHA);
-}
-
-static void begin(int number)
-{
-    current = &demo->rooms[number];
-    world = 0;
-    level.bank = current->bank;
-    level.grid = current->grids[world];
-    place_hero();
-    show_world();
-}
-
-/* Without a sprite, the actor is a box with an eye, two tiles wide. Each digit is a pixel: c is BOX_FILL and d is
- * BOX_EDGE, with the leftmost last. */
-static void load_box(void)
-{
-    volatile uint32_t *tiles = (volatile uint32_t *)OBJ_TILE_VRAM(BOX_TILE);
-
-    for (int y = 0; y < PLAYER_HEIGHT; y++) {
-        volatile uint32_t *left = tiles + y / 8 * 2 * TILE_WORDS + y % 8;
-        volatile uint32_t *right = left + TILE_WORDS;
-        const int has_eye = y >= 6 && y < 10;
-
-        if (y == 0 || y == PLAYER_HEIGHT - 1) {
-            *left = 0xdddddddd;
-            *right = 0xdddddddd;
-        } else {
-            *left = 0xcccccccd;
-            *right = has_eye ? 0xdccddccc : 0xdccccccc;
-        }
-    }
-    OBJ_PALETTE[BOX_EDGE] = RGB(31, 31, 31);
-}
-
-static int current_action(void)
-{
-    if (hero.climbing)
-        return CLIMB;
-    if (current->from_above)
-        return hero.body.vx || hero.body.vy ? RUN : STAND;
-    if (!(hero.body.touched & HW_FLOOR))
-        return JUMP;
-    return hero.body.vx ? RUN : STAND;
-}
-
-static int feet_x(void)
-{
-    return (hero.body.x + hero.body.width / 2) >> HW_FRACTION;
-}
-
-static int feet_y(void)
-{
-    return (hero.body.y + hero.body.height) >> HW_FRACTION;
-}
-
-static void show_actor(unsigned frame)
-{
-    const demo_actor *art = &demo->actor;
-    const int action = current_action();
-    const int rests_on_ladder = action == CLIMB && !hero.body.vy;
-    const int blinks = (hero.body.touched & HW_PAINFUL) && (frame & BLINK_BIT);
-    const int x = feet_x() - (hero.facing_left ? art->mirrored_feet_x : art->feet_x);
-
-    hw_play(&actor, &art->sprite, art->tags[action]);
-    actor.how = (hero.facing_left ? HW_MIRRORED : 0) | (rests_on_ladder ? HW_PAUSED : 0);
-    if (!blinks)
-        hw_show(&stage, &actor, x, feet_y() - art->feet_y);
-}
-
-/* Call it in the vertical blank. */
-static void show_box(void)
-{
-    volatile uint16_t *object = OAM_ENTRY(BOX_OBJECT);
-    const int flip = hero.facing_left ? OBJ_FLIP_X : 0;
-
-    OBJ_PALETTE[BOX_FILL] = hero.body.touched & HW_PAINFUL ? RGB(31, 7, 7) : RGB(6, 14, 24);
-    object[0] = (uint16_t)(OBJ_Y(feet_y() - stage.y - PLAYER_HEIGHT) | OBJ_TALL);
-    object[1] = (uint16_t)(OBJ_X(feet_x() - stage.x - PLAYER_WIDTH / 2) | flip | OBJ_SIZE(2));
-    object[2] = BOX_TILE | OBJ_BANK(WIRE_BANK);
-}
-
-static int hero_has_died(void)
-{
-    const int fell_out = (hero.body.touched & HW_OUTSIDE) && hero.body.vy > 0 && hero.body.y > 0;
-
-    return fell_out || (hero.body.touched & HW_FATAL);
-}
-
-static void switch_world(void)
-{
-    if (current->grids[1] && hw_switch_world(&level, current->grids[!world], &hero.body)) {
-        world = !world;
-        show_world();
-    }
-}
-
-/* Play one frame. Returns the cycles that hw_move took. */
+/* Play one frame. Returns the cycles that the move took. */
 static uint32_t play(unsigned held, unsigned pressed)
 {
-    const int number = (int)(current - demo->rooms);
-    const unsigned how = current->from_above ? walk_on_map(held) : player_control(&hero, &level, held, pressed);
+    const unsigned how = is_from_above() ? walk_on_map(held) : player_control(&hero, &visit.level, held, pressed);
 
     START_CLOCK();
-    hw_move(&level, &hero.body, how);
+    hw_room_move(&visit, &hero.body, how);
     const uint32_t cycles = STOP_CLOCK();
+    const hw_object *door = opened_door(pressed);
 
     if (pressed & KEY_SELECT)
         lines_hidden = !lines_hidden;
+    if (pressed & KEY_START)
+        restore_pieces();
     if (pressed & (KEY_L | KEY_R | KEY_START)) {
-        begin((number + key_axis(pressed, KEY_L, KEY_R) + demo->room_count) % demo->room_count);
+        begin(rooms_before + visit.room + key_axis(pressed, KEY_L, KEY_R));
+    } else if (door) {
+        go_through(door);
+    } else if (hw_room_cross(&visit, &hero.body)) {
+        entrance.is_due = 1;
+        show_room();
     } else if (hero_has_died()) {
-        deaths++;
-        begin(number);
+        revive();
     } else if (pressed & KEY_B) {
         switch_world();
+    } else if (entrance.is_due && has_footing()) {
+        set_checkpoint();
     }
     return cycles;
 }
 
 static void report_status(uint32_t cycles)
 {
-    STATUS->x = hero.body.x;
-    STATUS->y = hero.body.y;
+    STATUS->x = hero.body.x + hero.body.width / 2;
+    STATUS->y = hero.body.y + hero.body.height;
     STATUS->touched = (int32_t)hero.body.touched;
-    STATUS->world = world;
-    STATUS->room = current - demo->rooms;
+    STATUS->world = current_world();
+    STATUS->room = rooms_before + visit.room;
     STATUS->deaths = deaths;
     STATUS->cycles = (int32_t)cycles;
 }
@@ -230,11 +343,11 @@ int main(void)
 
     use_fast_rom();
     demo = (const void *)((const char *)__rom_end + *__rom_end);
+    visit.stage = &stage;
+    visit.pieces = switched;
     hide_objects(0);
     hud_load(HUD_TILE, WIRE_BANK);
-    if (!demo->actor.sprite.frames)
-        load_box();
-    begin(0);
+    begin((int)((const hw_rooms_header *)demo->tables[0]->set->table)->start);
 
     for (unsigned frame = 1;; frame++) {
         const unsigned held = keys_held();
@@ -248,15 +361,15 @@ int main(void)
         }
         report_status(cycles);
         follow_hero();
-        if (demo->actor.sprite.frames)
+        if (stage.scene->role_count)
             show_actor(frame);
 
         wait_for_vblank();
         hw_commit(&stage);
-        if (!demo->actor.sprite.frames)
-            show_box();
-        wire_scroll(&level, stage.x, stage.y);
+        if (!stage.scene->role_count)
+            box_show(BOX_OBJECT, &hero, feet_x() - stage.x, feet_y() - stage.y, stage.scene->priority);
+        wire_scroll(&visit, stage.x, stage.y);
         wire_show(WIRE_OBJECT, !lines_hidden);
-        hud_show(HUD_OBJECT, world ? "BETA " : "ALPHA", mean_cycles);
+        hud_show(HUD_OBJECT, current_world() ? "BETA " : "ALPHA", mean_cycles);
     }
 }

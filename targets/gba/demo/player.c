@@ -27,8 +27,6 @@ void player_place(player *hero, int x, int y)
 {
     hw_body *body = &hero->body;
 
-    body->width = HW_PIXELS(PLAYER_WIDTH);
-    body->height = HW_PIXELS(PLAYER_HEIGHT);
     body->step = MAX_STEP;
     body->x = HW_PIXELS(x) - body->width / 2;
     body->y = HW_PIXELS(y) - body->height;
@@ -42,9 +40,10 @@ void player_place(player *hero, int x, int y)
 void player_place_anywhere(player *hero, const hw_level *level, unsigned world)
 {
     const unsigned not_floor = HW_LINE_STOPS_UP | HW_LINE_FATAL | HW_LINE_PAINFUL;
+    const int height = hero->body.height >> HW_FRACTION;
     int best_length = 0;
-    int best_x = PLAYER_WIDTH;
-    int best_y = PLAYER_HEIGHT;
+    int best_x = hero->body.width >> HW_FRACTION;
+    int best_y = height;
 
     for (int i = 1; i <= hw_bank_count(level->bank); i++) {
         const hw_line *line = hw_bank_line(level->bank, i);
@@ -52,7 +51,7 @@ void player_place_anywhere(player *hero, const hw_level *level, unsigned world)
         const int middle = (line->x1 + line->x2) / 2;
         const int top = min_of(line->y1, line->y2);
 
-        if (!(line->flags & world) || line->flags & not_floor || length <= best_length || top < PLAYER_HEIGHT)
+        if (!(line->flags & world) || line->flags & not_floor || length <= best_length || top < height)
             continue;
         player_place(hero, middle, top);
         if (hw_fits(level, &hero->body) && !(hw_move(level, &hero->body, 0) & HW_FATAL)) {
@@ -67,7 +66,7 @@ void player_place_anywhere(player *hero, const hw_level *level, unsigned world)
 /* The free-standing ladder that the body touches, or null. */
 static const hw_line *free_ladder(const hw_body *body, const hw_level *level)
 {
-    if (body->ladder <= 0)
+    if (body->ladder <= 0 || body->ladder > hw_bank_count(level->bank))
         return 0;
 
     const hw_line *line = hw_bank_line(level->bank, body->ladder);

@@ -20,12 +20,14 @@ from halfword.targets.gba.link.steps import AssetStep
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, unit_in_memory
 from halfword.targets.gba.products.background import LinkChoices
 from halfword.targets.gba.products.scene import LINKED, SCENES
+from halfword.targets.stored import StoredAsset
 
 T = TypeVar("T")
 
 # What main.c takes for the view of the lines (wire.h), the text (hud.h) and the box that stands in for an actor.
 _RESERVE = Reserve(obj_banks=1, obj_tiles=768 + 24, objects=20 + 24 + 1)
 _EMPTY_BACKDROP = "#101020"
+_NO_SCENERY = Scenery((), (0, 0))
 
 
 class DemoScenes:
@@ -41,7 +43,7 @@ class DemoScenes:
     def link(self, scenery: Scenery) -> str:
         """Link a scene with as many of the layers as fit, and return its name."""
         if scenery not in self._names:
-            name = f"scene{len(self._names)}"
+            name = f"demo{len(self._names)}"
             self._names[scenery] = name
             try:
                 units, steps = self.plan(name, scenery)
@@ -49,6 +51,10 @@ class DemoScenes:
                 units, steps = self.plan(name, self._what_fits(name, scenery))
             self._make(units, steps)
         return self._names[scenery]
+
+    def bare_scene(self) -> StoredAsset:
+        """Link a scene of only the actor, and return it."""
+        return self.units[f"{SCENES}/{self.link(_NO_SCENERY)}"].opened()
 
     def plan(self, name: str, scenery: Scenery) -> tuple[list[LinkUnit], list[AssetStep]]:
         """Return a scene's assets, and the steps that link them. Raise if it does not fit."""
@@ -99,7 +105,7 @@ class DemoScenes:
 def has_room_for(actor: Actor) -> bool:
     """Tell whether an actor fits beside what the demo reserves."""
     try:
-        DemoScenes(actor, lambda name, reason: None).plan("alone", Scenery((), (0, 0)))
+        DemoScenes(actor, lambda name, reason: None).plan("alone", _NO_SCENERY)
     except HalfwordError:
         return False
     return True

@@ -3,6 +3,7 @@
  */
 #include "wire.h"
 
+#include "doors.h"
 #include "gba.h"
 
 #define VIEW_COLUMNS 31 /* tiles that a view can show */
@@ -21,7 +22,7 @@
 #define SLOPE_BITS 14
 #define ICE_FRICTION 16 /* a floor with less is drawn as ice */
 
-enum { FLOOR = 1, CEILING, WALL, ICE, ONE_WAY, LADDER, PAINFUL, FATAL, COLOURS };
+enum { FLOOR = 1, CEILING, WALL, ICE, ONE_WAY, LADDER, PAINFUL, FATAL, DOOR, OBJECT, PIECE, COLOURS };
 
 /* The same as in `halfword preview`. */
 static const uint16_t colours[COLOURS] = {
@@ -33,8 +34,12 @@ static const uint16_t colours[COLOURS] = {
     [LADDER] = RGB(28, 13, 31),
     [PAINFUL] = RGB(31, 18, 5),
     [FATAL] = RGB(31, 7, 7),
+    [DOOR] = RGB(31, 22, 6),
+    [OBJECT] = RGB(15, 16, 20),
+    [PIECE] = RGB(31, 16, 22),
 };
 
+IN_EWRAM static uint16_t found[MAX_FOUND];
 static int view_x;
 static int view_y;
 
@@ -75,7 +80,7 @@ static unsigned colour_of(const hw_line *line)
 }
 
 /* Step along the line's major axis, over the part that is in the box. */
-IN_IWRAM static void draw_line(const hw_line *line, const hw_box *box)
+IN_IWRAM static void draw_line(const hw_line *line, unsigned colour, const hw_box *box)
 {
     const int steep = absolute(line->y2 - line->y1) > absolute(line->x2 - line->x1);
     const int major1 = steep ? line->y1 : line->x1;
@@ -85,7 +90,6 @@ IN_IWRAM static void draw_line(const hw_line *line, const hw_box *box)
     const int box_first = steep ? box->y0 : box->x0;
     const int box_last = steep ? box->y1 : box->x1;
     const int slope = minor1 == minor2 ? 0 : (minor2 - minor1) * (1 << SLOPE_BITS) / (major2 - major1);
-    const unsigned colour = colour_of(line);
     int first = major1 < major2 ? major1 : major2;
     int last = major1 < major2 ? major2 : major1;
 
@@ -106,9 +110,49 @@ IN_IWRAM static void draw_line(const hw_line *line, const hw_box *box)
     }
 }
 
-IN_IWRAM static void draw_tiles(const hw_level *level, int first_column, int first_row, int columns, int rows)
+static uint16_t within_level(int coordinate)
 {
-    IN_EWRAM static uint16_t found[MAX_FOUND];
+    return (uint16_t)(coordinate < 0 ? 0 : coordinate);
+}
+
+/* Outline the pixels from (x0, y0) to (x1, y1). */
+static void draw_outline(int x0, int y0, int x1, int y1, unsigned colour, const hw_box *box)
+{
+    const uint16_t xs[] = {within_level(x0), within_level(x1), within_level(x1), within_level(x0)};
+    const uint16_t ys[] = {within_level(y0), within_level(y0), within_level(y1), within_level(y1)};
+
+    for (int corner = 0; corner < 4; corner++) {
+        hw_line side;
+
+        side.x1 = xs[corner];
+        side.y1 = ys[corner];
+        side.x2 = xs[(corner + 1) % 4];
+        side.y2 = ys[(corner + 1) % 4];
+        draw_line(&side, colour, box);
+    }
+}
+
+/* Outline the doors, and the objects with a class that the art does not show. */
+static void draw_objects(const void *objects, const hw_box *box)
+{
+    const int count = hw_objects_query(objects, box, found, MAX_FOUND);
+
+    for (int i = 0; i < count && i < MAX_FOUND; i++) {
+        const hw_object *object = hw_object_at(objects, found[i]);
+        const hw_object_detail *detail = hw_detail_of(objects, object);
+        const int is_door = door_link(objects, object) != NO_LINK;
+        const int is_painted = detail && detail->flags & HW_OBJECT_PAINTED;
+        const int right = object->x + object->width - (object->width > 0);
+        const int bottom = object->y + object->height - (object->height > 0);
+
+        if (is_door || (*hw_text(objects, object->class_name) && !is_painted))
+            draw_outline(object->x, object->y, right, bottom, is_door ? DOOR : OBJECT, box);
+    }
+}
+
+IN_IWRAM static void draw_tiles(const hw_visit *visit, int first_column, int first_row, int columns, int rows)
+{
+    const hw_level *level = &visit->level;
     hw_box box;
 
     for (int row = first_row; row < first_row + rows; row++) {
@@ -123,21 +167,26 @@ IN_IWRAM static void draw_tiles(const hw_level *level, int first_column, int fir
     box.x1 = (first_column + columns) * TILE_SIDE - 1;
     box.y1 = (first_row + rows) * TILE_SIDE - 1;
 
+    draw_objects(visit->objects, &box);
+
     const int count = hw_grid_query(level->bank, level->grid, &box, found, MAX_FOUND);
-    for (int i = 0; i < count && i < MAX_FOUND; i++)
-        draw_line(hw_bank_line(level->bank, found[i]), &box);
+    for (int i = 0; i < count && i < MAX_FOUND; i++) {
+        const hw_line *line = hw_bank_line(level->bank, found[i]);
+
+        draw_line(line, colour_of(line), &box);
+    }
 }
 
-void wire_draw(const hw_level *level, int x, int y)
+void wire_draw(const hw_visit *visit, int x, int y)
 {
     for (int i = 0; i < COLOURS; i++)
         OBJ_PALETTE[WIRE_BANK * PALETTE_BANK_COLOURS + i] = colours[i];
     view_x = x;
     view_y = y;
-    draw_tiles(level, TILE_OF(x), TILE_OF(y), VIEW_COLUMNS, VIEW_ROWS);
+    draw_tiles(visit, TILE_OF(x), TILE_OF(y), VIEW_COLUMNS, VIEW_ROWS);
 }
 
-void wire_scroll(const hw_level *level, int x, int y)
+void wire_scroll(const hw_visit *visit, int x, int y)
 {
     const int column = TILE_OF(x);
     const int row = TILE_OF(y);
@@ -145,13 +194,13 @@ void wire_scroll(const hw_level *level, int x, int y)
     const int down = row - TILE_OF(view_y);
 
     if (absolute(right) >= VIEW_COLUMNS || absolute(down) >= VIEW_ROWS) {
-        wire_draw(level, x, y);
+        wire_draw(visit, x, y);
         return;
     }
     if (right)
-        draw_tiles(level, right > 0 ? column + VIEW_COLUMNS - right : column, row, absolute(right), VIEW_ROWS);
+        draw_tiles(visit, right > 0 ? column + VIEW_COLUMNS - right : column, row, absolute(right), VIEW_ROWS);
     if (down)
-        draw_tiles(level, column, down > 0 ? row + VIEW_ROWS - down : row, VIEW_COLUMNS, absolute(down));
+        draw_tiles(visit, column, down > 0 ? row + VIEW_ROWS - down : row, VIEW_COLUMNS, absolute(down));
     view_x = x;
     view_y = y;
 }

@@ -1,4 +1,4 @@
-/* A scrolling view of a level's lines. It is made of sprites, which leaves every background to the art. */
+/* A scrolling view of a room's lines and objects. It is made of sprites, which leaves every background to the art. */
 #ifndef WIRE_H
 #define WIRE_H
 
@@ -9,10 +9,10 @@
 #define WIRE_BANK 15    /* and this sprite palette bank */
 
 /* Draw all that a view with its top left at (x, y) shows. */
-void wire_draw(const hw_level *level, int x, int y);
+void wire_draw(const hw_visit *visit, int x, int y);
 
 /* Draw only what a move to (x, y) brings into view. */
-void wire_scroll(const hw_level *level, int x, int y);
+void wire_scroll(const hw_visit *visit, int x, int y);
 
 /* Put the view on screen, from OAM entry `first`. Call it in the vertical blank. */
 void wire_show(int first, int visible);

@@ -15,6 +15,8 @@ from halfword.targets.stored import StoredAsset
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from halfword.targets.gba.demo import Demo
+
 ROOMS = "rooms"  # the kind, its table in the manifest, and its folder in a build
 
 
@@ -60,3 +62,6 @@ class RoomTable(GbaProduct, frozen=True, kw_only=True, tag="room_table"):
         from halfword.targets.gba.products.room_table.verify import verify_rooms
 
         return verify_rooms(self, asset)
+
+    def add_to_demo(self, asset: StoredAsset, demo: Demo) -> None:
+        demo.add_rooms(self, asset)
