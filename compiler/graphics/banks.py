@@ -67,12 +67,12 @@ def _bank_by_bank(sets: list[int], capacity: int) -> list[int]:
 
 def _search(sets: list[int], capacity: int, count: int) -> list[int] | None:
     """Search depth first, always placing the set that has the fewest banks left to go to."""
-    stack = [([0] * count, sets)]
+    stack = [([0] * count, 0, sets)]  # the banks, the one that has just grown, and the sets that none held before
     effort = 0
     while stack and effort < _SEARCH_EFFORT:
-        banks, unplaced = stack.pop()
+        banks, grown, unplaced = stack.pop()
         effort += len(unplaced) * count
-        unplaced = [s for s in unplaced if all(s & ~bank for bank in banks)]
+        unplaced = [s for s in unplaced if s & ~grown]
         if not unplaced:
             return [bank for bank in banks if bank]
         distinct = list(dict.fromkeys(banks))  # empty banks are all alike
@@ -81,5 +81,5 @@ def _search(sets: list[int], capacity: int, count: int) -> list[int] | None:
         for candidate in sorted(candidates, key=lambda bank: (colours & ~bank).bit_count(), reverse=True):
             after = list(banks)
             after[banks.index(candidate)] |= colours
-            stack.append((after, unplaced))
+            stack.append((after, candidate | colours, unplaced))
     return None

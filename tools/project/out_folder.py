@@ -86,14 +86,14 @@ class OutFolder:
 
         Return the stamp of the index, which then lists exactly `assets`.
         """
-        folders = [folder for table in TABLES.values() for folder in _children(self.path(table))]
+        folders = [f"{table}/{name}" for table in TABLES.values() for name in self._names_in(table)]
         gone = self._dropped_assets(folders, assets)
         unwanted = [path for folder in gone for path in recorded_files(folder / f"{folder.name}{SUFFIX}")]
         subfolders = {path.parent for path in unwanted if path.parent.parent in gone}
         unwanted += self._stale_sources(wanted)
         if not self.dry:
-            for folder in (*folders, self._path, self.path(self.sources_folder), self.path(STATE)):
-                unwanted += [path for path in _children(folder) if path.name.endswith(STAGED)]
+            for name in (*folders, "", self.sources_folder, STATE):
+                unwanted += [self._path / name / file for file in self._names_in(name) if file.endswith(STAGED)]
         self._put({}, remove=unwanted)
         self.removed = [self._name(folder) for folder in gone]
         if not self.dry:
@@ -121,26 +121,32 @@ class OutFolder:
                 raise error(f"holds the outputs of another manifest, {owner}", "give each its own out", str(self._path))
         return index
 
-    def _dropped_assets(self, folders: Sequence[Path], assets: Collection[str]) -> list[Path]:
+    def _dropped_assets(self, folders: Sequence[str], assets: Collection[str]) -> list[Path]:
         dropped = set(self._index.assets if self._index else ()) - set(assets)
         # Where case does not count, a renamed asset's old folder is its new one.
-        kept = {asset.casefold(): self.path(asset) for asset in assets}
-        return [
-            folder
-            for folder in folders
-            if self._name(folder) in dropped and not _is_same_file(folder, kept.get(self._name(folder).casefold()))
-        ]
+        kept = {asset.casefold(): asset for asset in assets}
+
+        def is_renamed(folder: str) -> bool:
+            return folder.casefold() in kept and _is_same_file(self.path(folder), self.path(kept[folder.casefold()]))
+
+        return [self.path(folder) for folder in folders if folder in dropped and not is_renamed(folder)]
 
     def _stale_sources(self, wanted: Collection[str]) -> Iterator[Path]:
         ignores_case = _is_same_file(self.path(STATE), self.path(STATE.upper()))
         spelling = str.casefold if ignores_case else str
         kept = set(map(spelling, wanted))
-        for path in self._possible_sources():
-            if spelling(self._from_manifest(self._name(path))) not in kept and is_generated_source(path):
-                yield path
+        for name in self._possible_sources():
+            if spelling(self._from_manifest(name)) not in kept and is_generated_source(self.path(name)):
+                yield self.path(name)
 
-    def _possible_sources(self) -> list[Path]:
-        return [*_children(self._path), *_children(self.path(LINKED))]
+    def _possible_sources(self) -> list[str]:
+        return [*self._names_in(""), *(f"{LINKED}/{name}" for name in self._names_in(LINKED))]
+
+    def _names_in(self, folder: str) -> list[str]:
+        """List a folder as text, since a large game has thousands of files and a Path is slow to make."""
+        with suppress(OSError):
+            return sorted(os.listdir(os.path.join(self._path, folder)))
+        return []
 
     def _put(
         self,
@@ -181,8 +187,8 @@ class FlatOutFolder(OutFolder):
         super().__init__(project, out, dry=False)
         self._patterns = patterns
 
-    def _possible_sources(self) -> list[Path]:
-        return sorted(path for pattern in self._patterns for path in self._path.glob(pattern))
+    def _possible_sources(self) -> list[str]:
+        return sorted(path.name for pattern in self._patterns for path in self._path.glob(pattern))
 
 
 class RoomsOutFolder(OutFolder):
@@ -205,17 +211,12 @@ class RoomsOutFolder(OutFolder):
     def _located(self, name: str) -> str:
         return "" if name == self._table else name.removeprefix(f"{self._table}/")
 
-    def _possible_sources(self) -> list[Path]:
+    def _possible_sources(self) -> list[str]:
         """List the sources that a build of rooms makes. `halfword runtime` may have put others here."""
-        return [path for path in _children(self.path(LINKED)) if not path.name.startswith(("hw_", "halfword."))]
+        return [f"{LINKED}/{name}" for name in self._names_in(LINKED) if not name.startswith(("hw_", "halfword."))]
 
 
-def _children(folder: Path) -> Iterator[Path]:
+def _is_same_file(path: Path, other: Path) -> bool:
     with suppress(OSError):
-        yield from sorted(folder.iterdir())
-
-
-def _is_same_file(path: Path, other: Path | None) -> bool:
-    with suppress(OSError):
-        return other is not None and path.samefile(other)
+        return path.samefile(other)
     return False

@@ -16,6 +16,7 @@ _ESCAPES = dict.fromkeys("\\\t\r\v\f", "?") | {character: "\\" + character for c
 _ESCAPES |= {"$": "$$", "=": "$(strip =)", ";": r"\\\;"}
 _TARGET_ESCAPES = _ESCAPES | {"%": r"\%"}
 _PREREQUISITE_ESCAPES = _ESCAPES | {"|": r"\|"}
+_PLAIN_PATH = re.compile(r"[\w./-]+")
 
 
 def make_list(sources: Iterable[str]) -> str:
@@ -59,6 +60,8 @@ def _target(path: str, escapes: Mapping[str, str]) -> str:
 
 def _escape(path: str, escapes: Mapping[str, str]) -> str:
     """Write a path so that make reads it back, changing as little as it can, since Ninja knows fewer escapes."""
+    if _PLAIN_PATH.fullmatch(path):
+        return path
     if "\n" in path:
         raise error("has a line break in its name, which a depfile cannot hold", "rename it", repr(path))
     parts = [escapes.get(character, character) for character in path]

@@ -14,7 +14,10 @@ from halfword.targets.gba.symbols import Naming, spelled_out_symbol, symbol
 def choose_namings(units: Sequence[LinkUnit]) -> tuple[dict[str, Naming], list[Diagnostic]]:
     """Return how to name each asset, by its label, and an error in place of each that cannot be told apart."""
     namings: dict[str, Naming] = {unit.label: spelled_out_symbol if unit.is_in_scene else symbol for unit in units}
-    for first, second, _ in list(_clashes(units, namings)):
+    clashes = list(_clashes(units, namings))
+    if not clashes:
+        return namings, []
+    for first, second, _ in clashes:
         for unit in (first, second):
             if not all(name.isascii() for name in unit.binaries):
                 namings[unit.label] = spelled_out_symbol

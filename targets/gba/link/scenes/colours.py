@@ -1,6 +1,7 @@
 """Pack the colours of every scene into its two palettes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from halfword.compiler.diagnostics import Faults
@@ -137,9 +138,9 @@ class SceneColours:
         if len(banks) > 1 and len(group.scenes) > 1:
             return _add_as_it_is(pattern, self.bg, group)
         together = {scene: Palette(self.bg[scene].entries) for scene in group.scenes}
-        apart = {scene: Palette(self.bg[scene].entries) for scene in group.scenes}
         unchanged = _add_as_it_is(pattern, together, group)
-        placed = place_banks(banks, list(apart.values()))
+        placed, entries = _placed_apart(tuple(pattern), tuple(tuple(self.bg[scene].entries) for scene in group.scenes))
+        apart = dict(zip(group.scenes, map(Palette, entries), strict=True))
         if _bank_total(together) <= _bank_total(apart):
             self.bg |= together
             return unchanged
@@ -170,6 +171,13 @@ class SceneColours:
         for asset in [*single_banks, *at_8_bpp]:
             (name,) = self._assets.sprite(asset).patterns
             self.of_recolouring[asset, name] = self.of[asset]
+
+
+@lru_cache(64)  # many rooms have the same colours
+def _placed_apart(pattern: Pattern, entries: tuple[Pattern, ...]) -> tuple[list[PlacedBank], list[Pattern]]:
+    """Add each of a pattern's banks to some palettes. Return where they went, and the palettes' new entries."""
+    palettes = [Palette(each) for each in entries]
+    return place_banks(split_banks(pattern), palettes), [palette.entries for palette in palettes]
 
 
 def _add_as_it_is(pattern: Pattern, palettes: Mapping[str, Palette], group: Group) -> Colouring:

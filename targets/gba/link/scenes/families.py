@@ -67,11 +67,20 @@ class Family:
     @cached_property
     def _stock(self) -> _Stock:
         def compute() -> _Stock:
-            items = sorted({stock.BLANK, *(item for member in self.members for item in _items(member, self._assets))})
+            items = sorted({stock.BLANK, *(item for member in self._donors() for item in _items(member, self._assets))})
             artwork = self._make(items)
             return _Stock(items, self._named or pattern_of(artwork.cells) if artwork else [])
 
         return self._assets.memo(self.key, _Stock, compute)
+
+    def _donors(self) -> Iterator[str]:
+        """Yield enough members to have every cell between them, so that the others need not be opened."""
+        known: set[int] = set()
+        for member in self.members:
+            digests = _digests(member, self._assets)
+            if not digests <= known:
+                known |= digests
+                yield member
 
     def _make(self, items: Sequence[Item]) -> Artwork | None:
         max_banks = self._max_banks if self._bpp == 4 else GBA.bank_count

@@ -1,0 +1,110 @@
+"""Games of 50 to 400 rooms: a whole build, an idle one, and one after a room is edited."""
+
+import itertools
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from timing import DATA, measure
+
+HALFWORD = str(Path(sys.executable).with_name("halfword"))
+COUNTS = [int(count) for count in sys.argv[1:]] or [50, 200, 400]
+SAMPLE = DATA / "ldtk" / "Typical_2D_platformer_example.ldtk"
+COLUMNS, ROWS = 40, 22  # of a Tiled room's 16-pixel tiles
+ACROSS = 20  # rooms
+
+
+def tiled_room(number, count, edit=0):
+    """A floor with hills, platforms, some bats and a door to the next room."""
+    random = np.random.default_rng(number)
+    y, x = np.indices((ROWS, COLUMNS))
+    ground = ROWS - 3 - np.repeat(random.integers(0, 3, COLUMNS // 4), 4) * (x[0] % (COLUMNS - 4) >= 4)
+    cells = (y >= ground) * random.integers(1, 33, y.shape)
+    for left, top in random.integers(2, 14, (5, 2)):
+        cells[top, 2 * left : 2 * left + 4] = 33
+    cells[1, 2 + edit % 30] = 33
+    door = f'<property name="to" type="file" value="room{(number + 1) % count}.tmx"/>'
+    things = [f'<object id="1" type="Door" x="64" y="272" width="16" height="32"><properties>{door}</properties></object>']
+    things += [f'<object id="{n}" type="Bat" x="{50 * n}" y="90" width="16" height="16"/>' for n in range(2, 12)]
+    size = f'width="{COLUMNS}" height="{ROWS}"'
+    return (
+        f'<map orientation="orthogonal" {size} tilewidth="16" tileheight="16">'
+        '<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="64" columns="8">'
+        '<image source="tiles.png" width="128" height="128"/></tileset>'
+        f'<layer name="Collision" {size}><data encoding="csv">{",".join(map(str, cells.flat))}</data></layer>'
+        f'<objectgroup name="Things">{"".join(things)}</objectgroup></map>'
+    )
+
+
+def tiled_game(folder, count):
+    """Write it, and return its table and a function that edits a room."""
+    random = np.random.default_rng(0)
+    Image.fromarray((random.integers(0, 32, (12, 3)) * 8).astype(np.uint8)[random.integers(0, 12, (128, 128))]).save(
+        folder / "tiles.png"
+    )
+    maps = []
+    for number in range(count):
+        (folder / f"room{number}.tmx").write_text(tiled_room(number, count))
+        row, column = divmod(number, ACROSS)
+        maps.append({"fileName": f"room{number}.tmx", "x": column * COLUMNS * 16, "y": row * ROWS * 16})
+    (folder / "game.world").write_text(json.dumps({"maps": maps}))
+    return 'sources = "game.world"', lambda edit: (folder / "room7.tmx").write_text(tiled_room(7, count, edit))
+
+
+def ldtk_game(folder, count):
+    """The same for one big project, of the sample's rooms over and over. An edit adds a block, and moves an entity."""
+    shutil.copytree(SAMPLE.parent / "atlas", folder / "atlas")
+    project = json.loads(SAMPLE.read_text())
+    originals = project["levels"]
+    project["levels"] = [
+        originals[number % len(originals)]
+        | {"identifier": f"Room{number}", "worldX": originals[number % 4]["worldX"] + 1152 * (number // 4)}
+        for number in range(count)
+    ]
+    project["levels"][7] = edited = json.loads(json.dumps(project["levels"][7]))
+    layers = {layer["__identifier"]: layer for layer in edited["layerInstances"]}
+
+    def save(edit):
+        layers["Entities"]["entityInstances"][0]["px"][0] += 1
+        layers["Collisions"]["intGridCsv"][100] = edit % 2
+        layers["Collisions"]["autoLayerTiles"][0]["px"][0] ^= 16
+        (folder / "game.ldtk").write_text(json.dumps(project, separators=(",", ":")))
+
+    save(0)
+    return 'sources = "game.ldtk"\nlossy = true', save
+
+
+def stamps(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
+
+
+def bench(title, write_game, count):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(os.environ.get("KEEP", name), f"{write_game.__name__}_{count}")
+        folder.mkdir()
+        table, edit = write_game(folder, count)
+        (folder / "halfword.toml").write_text(f'link = "asm"\n[rooms.game]\n{table}\nsilence = ["unreachable"]\n')
+        command = [HALFWORD, "build", str(folder), "-q"]
+        whole = measure(command, rounds=1)
+        idle = measure(command, rounds=3)
+        before = stamps(folder / "build")
+        edits = itertools.count(1)
+        edited = measure(command, lambda: edit(next(edits)), rounds=7)
+        changed = [path for path, stamp in stamps(folder / "build").items() if before.get(path) != stamp]
+        others = [path for path in changed if "oom" in path.name and "oom7" not in path.name and "rooms" not in path.name]
+        print(
+            f"{title:<14}{count:>6}{whole.seconds:>9.2f} s{whole.megabytes:>6.0f} MB{idle.seconds * 1000:>7.0f} ms"
+            f"{edited.seconds * 1000:>7.0f} ms{edited.megabytes:>6.0f} MB{len(others):>14}"
+        )
+
+
+print(f"{'':<14}{'rooms':>6}{'whole':>11}{'':>9}{'idle':>10}{'an edit':>10}{'':>9}  others' files")
+for count in COUNTS:
+    bench("Tiled world", tiled_game, count)
+    if SAMPLE.is_file():
+        bench("one .ldtk", ldtk_game, count)
