@@ -63,7 +63,7 @@ class RoomSummary(Struct, frozen=True, kw_only=True):
     feet: list[Point]  # the middle of the bottom of each
     classes: dict[str, int]  # how many objects have each
     has_art: bool
-    piece_count: int = 0
+    piece_count: int
 
 
 class Box(NamedTuple):

@@ -15,7 +15,7 @@ from halfword.compiler.rooms.model import SIDES, Exit, Point, RoomField, RoomSum
 _NO_OBJECT = "0"  # what Tiled has in a reference that is not set
 
 
-def summarise(level: LevelModel, source: Map, scale: float, has_art: bool) -> RoomSummary:
+def summarise(level: LevelModel, source: Map, scale: float, has_art: bool, piece_count: int) -> RoomSummary:
     """Sum up a level and the map that it was made from. Raise if a reference within it leads nowhere."""
     refuse(list(_dangling(source)))
     corners = [np.multiply(layer.grid.first, layer.grid.cell_size) for layer in source.layers if layer.grid]
@@ -35,6 +35,7 @@ def summarise(level: LevelModel, source: Map, scale: float, has_art: bool) -> Ro
         feet=[_feet(placed) for placed in level.objects],
         classes=dict(Counter(placed.class_name for placed in level.objects if placed.class_name)),
         has_art=has_art,
+        piece_count=piece_count,
     )
 
 

@@ -7,6 +7,7 @@
 #include "hw_sweep.h"
 
 #define MAX_BORROWED 32 /* lines and movers; each takes 34 bytes of stack */
+#define MAX_AT_A_PIXEL 6
 
 typedef struct {
     hw_mover movers[MAX_BORROWED];
@@ -30,20 +31,26 @@ static hw_mover *add_mover(borrowed_lines *borrowed, const hw_line *line, int na
     return mover;
 }
 
-/* Whether a neighbour's line, moved by (dx, dy), is the top of a ladder that goes on in this level. */
-static int is_on_a_ladder(const hw_level *level, const hw_line *line, int dx, int dy)
+/* Whether the middle of a ladder passes through a pixel. */
+static int has_ladder(const hw_level *level, int x, int y)
 {
-    if (line->y1 != line->y2 || !(line->flags & HW_LINE_ONE_WAY))
-        return 0;
-    const int x = (line->x1 + line->x2) / 2 + dx;
-    const hw_box above = {x, line->y1 + dy - 1, x, line->y1 + dy - 1};
-    uint16_t found[4];
-    const int count = hw_grid_query(level->bank, level->grid, &above, found, 4);
+    const hw_box pixel = {x, y, x, y};
+    uint16_t found[MAX_AT_A_PIXEL];
+    const int count = hw_grid_query(level->bank, level->grid, &pixel, found, MAX_AT_A_PIXEL);
 
-    for (int i = 0; i < HW_MIN(count, 4); i++)
+    for (int i = 0; i < HW_MIN(count, MAX_AT_A_PIXEL); i++)
         if (hw_bank_line(level->bank, found[i])->flags & HW_LINE_LADDER)
             return 1;
     return 0;
+}
+
+/* Whether a line of the level `below`, which is at (dx, dy), is the top of a ladder that goes on in `above`. */
+static int is_within_a_ladder(const hw_line *line, const hw_level *below, const hw_level *above, int dx, int dy)
+{
+    const int x = (line->x1 + line->x2) / 2;
+
+    return line->flags & HW_LINE_ONE_WAY && line->y1 == line->y2 && has_ladder(below, x, line->y1 + 1) &&
+           has_ladder(above, x + dx, line->y1 + dy - 1);
 }
 
 /* Add a neighbour's lines that meet `reach`. Its level's top left is at (dx, dy) in this one's. */
@@ -59,7 +66,10 @@ static void borrow_lines(borrowed_lines *borrowed, const hw_visit *visit, int ro
     borrowed->is_full |= count > MAX_BORROWED;
     for (int i = 0; i < HW_MIN(count, MAX_BORROWED); i++) {
         const hw_line *line = hw_bank_line(level.bank, found[i]);
-        hw_mover *mover = is_on_a_ladder(&visit->level, line, dx, dy) ? NULL : add_mover(borrowed, line, 0);
+
+        if (is_within_a_ladder(line, &level, &visit->level, dx, dy))
+            continue;
+        hw_mover *mover = add_mover(borrowed, line, 0);
 
         if (mover) {
             mover->x = HW_PIXELS(dx);
@@ -70,18 +80,43 @@ static void borrow_lines(borrowed_lines *borrowed, const hw_visit *visit, int ro
     }
 }
 
-/* Add those of the game's own movers that may reach the body. */
+static hw_fixed speed_of(const hw_mover *mover)
+{
+    return HW_ABS(mover->dx) + HW_ABS(mover->dy);
+}
+
+static int may_meet(const hw_mover *mover, const hw_box *reach)
+{
+    const hw_line *line = &mover->line;
+    const hw_fixed margin = MOVER_MARGIN(speed_of(mover));
+
+    return mover->x + HW_MIN(line->x1, line->x2) * PIXEL - margin <= HW_PIXELS(reach->x1) &&
+           mover->y + HW_MIN(line->y1, line->y2) * PIXEL - margin <= HW_PIXELS(reach->y1) &&
+           mover->x + HW_MAX(line->x1, line->x2) * PIXEL + margin >= HW_PIXELS(reach->x0) &&
+           mover->y + HW_MAX(line->y1, line->y2) * PIXEL + margin >= HW_PIXELS(reach->y0);
+}
+
+/* Widen a body's reach by as far as the game's movers might carry it. A slope may turn it as far again aside. */
+static void allow_for_movers(const hw_level *level, hw_box *reach)
+{
+    hw_fixed max_speed = 0;
+
+    for (int i = 0; i < level->mover_count; i++)
+        if (may_meet(&level->movers[i], reach))
+            max_speed = HW_MAX(max_speed, speed_of(&level->movers[i]));
+    const int carried = (2 * max_speed + PIXEL - 1) >> HW_FRACTION;
+
+    reach->x0 -= carried;
+    reach->y0 -= carried;
+    reach->x1 += carried;
+    reach->y1 += carried;
+}
+
 static void borrow_movers(borrowed_lines *borrowed, const hw_level *level, const hw_box *reach)
 {
-    const hw_fixed left = HW_PIXELS(reach->x0) - MAX_MOVER_MARGIN;
-    const hw_fixed top = HW_PIXELS(reach->y0) - MAX_MOVER_MARGIN;
-    const hw_fixed right = HW_PIXELS(reach->x1) + MAX_MOVER_MARGIN;
-    const hw_fixed bottom = HW_PIXELS(reach->y1) + MAX_MOVER_MARGIN;
-
     for (int i = 0; i < level->mover_count; i++) {
         const hw_mover *own = &level->movers[i];
-        hw_mover *mover = IS_MOVER_OUTSIDE(own, left, top, right, bottom) ? NULL
-                                                                          : add_mover(borrowed, &own->line, HW_MOVER(i));
+        hw_mover *mover = may_meet(own, reach) ? add_mover(borrowed, &own->line, HW_MOVER(i)) : NULL;
 
         if (mover) {
             mover->x = own->x;
@@ -108,7 +143,7 @@ static int own_name(const borrowed_lines *borrowed, int name)
     return name < 0 ? borrowed->names[HW_MOVER(name)] : name;
 }
 
-HW_ROM static unsigned move_at_edge(const hw_visit *visit, hw_body *body, unsigned how, const hw_box *reach)
+HW_ROM static unsigned move_at_edge(const hw_visit *visit, hw_body *body, unsigned how, hw_box *reach)
 {
     const void *table = visit->rooms->table;
     const hw_room *room = hw_room_get(table, visit->room);
@@ -117,6 +152,7 @@ HW_ROM static unsigned move_at_edge(const hw_visit *visit, hw_body *body, unsign
 
     borrowed.count = 0;
     borrowed.is_full = 0;
+    allow_for_movers(&visit->level, reach);
     for (int n = 0; n < room->neighbour_count; n++) {
         const int number = hw_room_neighbour(table, visit->room, n);
         const hw_room *other = hw_room_get(table, number);
@@ -131,7 +167,7 @@ HW_ROM static unsigned move_at_edge(const hw_visit *visit, hw_body *body, unsign
     if (!borrowed.count)
         return hw_move(&visit->level, body, how);
 
-    borrow_movers(&borrowed, &visit->level, reach);
+    borrow_movers(&borrowed, &visit->level, reach); /* last, as they are after a bank's lines, for the same ties */
     hw_room_level(visit, visit->room, hw_room_is_beta(visit), &level);
     level.movers = borrowed.movers;
     level.mover_count = borrowed.count;
@@ -149,9 +185,9 @@ HW_ROM static unsigned move_at_edge(const hw_visit *visit, hw_body *body, unsign
 unsigned hw_room_move(const hw_visit *visit, hw_body *body, unsigned how)
 {
     const hw_room *room = hw_room_get(visit->rooms->table, visit->room);
-    const hw_fixed carried = visit->level.mover_count ? MAX_MOVER_SPEED : 0;
-    const hw_fixed margin = HW_ABS(body->vx) + HW_ABS(body->vy) + body->step + carried + 2 * PIXEL;
-    const hw_box reach = {
+    const int carried = visit->level.mover_count ? 2 * MAX_MOVER_SPEED >> HW_FRACTION : 0;
+    const hw_fixed margin = HW_ABS(body->vx) + HW_ABS(body->vy) + body->step + 2 * PIXEL;
+    hw_box reach = {
         (body->x - margin) >> HW_FRACTION,
         (body->y - margin) >> HW_FRACTION,
         (body->x + body->width + margin) >> HW_FRACTION,
@@ -160,7 +196,8 @@ unsigned hw_room_move(const hw_visit *visit, hw_body *body, unsigned how)
     const int left = room->x - room->level_x;
     const int top = room->y - room->level_y;
 
-    if (reach.x0 > left && reach.y0 > top && reach.x1 < left + room->width && reach.y1 < top + room->height)
+    if (reach.x0 - carried > left && reach.x1 + carried < left + room->width && reach.y0 - carried > top &&
+        reach.y1 + carried < top + room->height)
         return hw_move(&visit->level, body, how);
     return move_at_edge(visit, body, how, &reach);
 }

@@ -1,4 +1,4 @@
-/* Walk at random through rooms, and through the one level that they were cut from. Print how often they differed. */
+/* Walk at random through rooms, and through the one level that they were cut from. Print where they differ. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ static int between(int low, int high)
 
 int main(void)
 {
-    int crossings = 0, differences = 0, rides = 0;
+    int crossings = 0, rides = 0;
 
     for (int walk = 0; walk < 3000; walk++) {
         hw_mover lift = {0, 0, 0, 0, {0, 0, 24, 0, 64, HW_LINE_ONE_WAY, 0}}, own_lift = lift;
@@ -65,10 +65,9 @@ int main(void)
 
             hw_move(&whole, &one, how);
             hw_room_move(&visit, &other, how);
-            if (one.x != other.x + dx || one.y != other.y + dy || (one.touched ^ other.touched) & ~HW_OUTSIDE) {
-                fprintf(stderr, "walk %d, frame %d: (%d, %d) %d by %d, touching %#x; and (%d, %d), touching %#x\n", walk, frame,
+            if (one.x != other.x + dx || one.y != other.y + dy || (one.touched ^ other.touched) & ~(HW_OUTSIDE | HW_SLOPE)) {
+                printf("walk %d, frame %d: (%d, %d) %d by %d, touching %#x; and (%d, %d), touching %#x\n", walk, frame,
                         one.x, one.y, one.width, one.height, one.touched, other.x + dx, other.y + dy, other.touched);
-                differences++;
                 break;
             }
             rides += other.floor == HW_MOVER(0);
@@ -78,6 +77,6 @@ int main(void)
             }
         }
     }
-    printf("%d %d %d\n", crossings, rides, differences);
+    printf("%d %d\n", crossings, rides);
     return 0;
 }

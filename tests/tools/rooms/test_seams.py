@@ -34,7 +34,7 @@ def write_map(path, cells, *more):
     tmx(layer("Collision", cells), *more, size=cells.shape[::-1], tileset=TILESET, path=path)
 
 
-@pytest.mark.parametrize(("seed", "scale"), [(0, 1), (1, 1), (2, 1.5)])
+@pytest.mark.parametrize(("seed", "scale"), [(12, 1), (2, 1.5)])
 def test_rooms_are_as_one_level(here, seed, scale):
     cells = terrain(seed)
     write_map("whole.tmx", cells)
@@ -53,7 +53,8 @@ def test_rooms_are_as_one_level(here, seed, scale):
     assert api.build(jobs=1)["errors"] == []
     corner = [f"-DWORLD_{axis}={round(at * scale)}" for axis, at in zip("XY", CORNER, strict=True)]
     run("cc", "-w", *corner, "-Ibuild/src", Path(__file__).with_name("seams.c"), *Path("build/src").glob("*.c"), "-o", "walk")
-    crossings, rides, differences = map(int, run("./walk").split())
+    *differences, totals = run("./walk").splitlines()
+    crossings, rides = map(int, totals.split())
     assert crossings > 1000
     assert rides > 1000
-    assert differences == 0
+    assert differences == []

@@ -17,6 +17,7 @@ from halfword.compiler.maps.rules import Rules
 from halfword.compiler.maps.solids import gather
 from halfword.compiler.maps.surfaces import BOTH_WORLDS
 from halfword.compiler.maps.unite import unite
+from halfword.compiler.rooms.ladders import with_ladder_tops_apart
 from halfword.tools.kinds.level import LevelKind, LevelSettings
 from halfword.tools.kinds.level.sources import World, within_range
 from halfword.tools.kinds.shared.maps import read_map
@@ -34,7 +35,7 @@ class _Unshifted(NamedTuple):
     pieces: list[MapPiece]
 
 
-def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader) -> list[World]:
+def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader, is_room: bool) -> list[World]:
     """Return a world for each of two maps. One map is two worlds if any of its shapes is in just one."""
     rules = _rules(kind.settings)
     scale = kind.map.scale
@@ -55,6 +56,8 @@ def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader) -> list[
             united = [unite(solids, world) for world in ((0, 1) if holds_both else (number,))]
             if solids and not any(map(len, united)):
                 raise error(f"nothing in it collides at a scale of {scale:g}", "check the scale, and any hw_world")
+            if is_room:
+                united = [with_ladder_tops_apart(lines, solids) for lines in united]
         found += [_Unshifted(path, decision, lines, pieces) for lines in united]
 
     ends = np.vstack([world.lines[:, :4].reshape(-1, 2) for world in found])

@@ -40,7 +40,7 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
     settings = kind.settings
     if settings.art is not False and not all(map(is_map, request.sources)):
         raise error("art is for maps from Tiled and LDtk", "compile a picture with `halfword tiles`")
-    worlds = read_worlds(kind, request.sources, read)
+    worlds = read_worlds(kind, request.sources, read, request.is_room)
     one_for_each_source = worlds[: len(request.sources)]  # one map may hold both worlds
     level = _model(worlds, settings)
     unlinked: list[Diagnostic] = []
@@ -55,7 +55,7 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
 
         has_art = has_art and any(map(has_visible_art, worlds[0].map.layers))  # a room may be bare
         with blame(worlds[0].path):
-            level = replace(level, room=summarise(level, worlds[0].map, kind.map.scale, has_art))
+            level = replace(level, room=summarise(level, worlds[0].map, kind.map.scale, has_art, len(worlds[0].pieces)))
     findings = [finding for world in range(len(worlds)) for finding in _findings(level, world)]
     if settings.strict:
         refuse(findings)

@@ -37,7 +37,7 @@ class World(NamedTuple):
     objects: LevelObjects | None = None
 
 
-def read_worlds(kind: LevelKind, sources: list[str], read: Reader) -> list[World]:
+def read_worlds(kind: LevelKind, sources: list[str], read: Reader, is_room: bool) -> list[World]:
     """Read one world from each source, or two from a map that holds both."""
     check_world_count(sources)
     from_maps = any(map(is_map, sources))
@@ -48,7 +48,7 @@ def read_worlds(kind: LevelKind, sources: list[str], read: Reader) -> list[World
     if from_maps:
         from halfword.tools.kinds.level.from_map import worlds_from_maps
 
-        return worlds_from_maps(kind, sources, read)
+        return worlds_from_maps(kind, sources, read, is_room)
     return try_each(lambda path: _read_world(path, read, kind.settings), sources)
 
 
