@@ -29,7 +29,9 @@ def tiled_room(number, count, edit=0):
         cells[top, 2 * left : 2 * left + 4] = 33
     cells[1, 2 + edit % 30] = 33
     door = f'<property name="to" type="file" value="room{(number + 1) % count}.tmx"/>'
-    things = [f'<object id="1" type="Door" x="64" y="272" width="16" height="32"><properties>{door}</properties></object>']
+    things = [
+        f'<object id="1" type="Door" x="64" y="272" width="16" height="32"><properties>{door}</properties></object>'
+    ]
     things += [f'<object id="{n}" type="Bat" x="{50 * n}" y="90" width="16" height="16"/>' for n in range(2, 12)]
     size = f'width="{COLUMNS}" height="{ROWS}"'
     return (
@@ -96,7 +98,9 @@ def bench(title, write_game, count):
         edits = itertools.count(1)
         edited = measure(command, lambda: edit(next(edits)), rounds=7)
         changed = [path for path, stamp in stamps(folder / "build").items() if before.get(path) != stamp]
-        others = [path for path in changed if "oom" in path.name and "oom7" not in path.name and "rooms" not in path.name]
+        others = [
+            path for path in changed if "oom" in path.name and "oom7" not in path.name and "rooms" not in path.name
+        ]
         print(
             f"{title:<14}{count:>6}{whole.seconds:>9.2f} s{whole.megabytes:>6.0f} MB{idle.seconds * 1000:>7.0f} ms"
             f"{edited.seconds * 1000:>7.0f} ms{edited.megabytes:>6.0f} MB{len(others):>14}"

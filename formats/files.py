@@ -13,5 +13,8 @@ class Files(Protocol):
     def __call__(self, path: str, /) -> bytes:
         """Return a file's bytes."""
 
+    def exists(self, path: str, /) -> bool:
+        """Tell whether there is such a file."""
+
     def parsed(self, path: str, parse: Callable[[bytes, *Arguments], T], /, *arguments: *Arguments) -> T:
         """Return `parse(bytes, *arguments)`. The result may be shared with other readers, so it must not be changed."""

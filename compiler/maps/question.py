@@ -11,7 +11,7 @@ from halfword.compiler.maps.coverage import FULL
 from halfword.compiler.maps.decide import apply_rule
 from halfword.compiler.maps.decision import Decision, Doubt
 from halfword.compiler.maps.elements import Element, Label, truth_of
-from halfword.compiler.maps.model import Map
+from halfword.compiler.maps.model import Layer, Map
 from halfword.compiler.maps.roles import OPEN_ROLES, CollisionRole
 from halfword.compiler.maps.rules import Rules, fold
 from halfword.compiler.maps.surfaces import FRICTION, KINDS, SOLID_KINDS
@@ -45,6 +45,8 @@ def _has_ground(decision: Decision) -> bool:
     grids = [layer.grid for layer in decision.source.layers if layer.is_int_grid and layer.grid]
     if grids and not any(grid.cells.any() for grid in grids):
         return True  # in a project, a level whose IntGrid is unpainted is a title screen or the like
+    if decision.rules.is_room and any(_is_meant_for_ground(decision, layer) for layer in decision.source.layers):
+        return True  # a room of open sky, or a shaft with only a ladder
     if colliding and (decision.rules.layers or decision.rules.select):
         return True
     undecided = [
@@ -56,6 +58,11 @@ def _has_ground(decision: Decision) -> bool:
         return not any(element.tile and not element.is_object for element in undecided)
     turned_off = any(role.role is CollisionRole.OFF and role.why.is_by_settings for role in decision.roles.values())
     return turned_off and not any(element.tile for element in undecided)
+
+
+def _is_meant_for_ground(decision: Decision, layer: Layer) -> bool:
+    role = decision.roles[layer]
+    return role.role in (CollisionRole.GIVEN, CollisionRole.TAGGED, CollisionRole.NAMED) and role.kind in SOLID_KINDS
 
 
 def _guess_ground(decision: Decision) -> list[Doubt]:

@@ -30,6 +30,7 @@ class Rules:
     properties: Mapping[str, str] = field(default_factory=dict)  # the map's own property names, to Halfword's
     values: Mapping[str, str] = field(default_factory=dict)  # an IntGrid value's name or number, to its kind and shape
     pieces: Mapping[str, str] = field(default_factory=dict)  # a name, as in `kinds`, to how it is switchable
+    is_room: bool = False  # the settings are for a whole game, and one room need not have all that they name
 
     def check(self, source: Map) -> None:
         """Refuse settings that are malformed, or that name a layer or value which the map lacks."""
@@ -41,7 +42,7 @@ class Rules:
 
         layer_names = {fold(name) for layer in source.layers for name in names_of(layer)}
         for wanted in self.layers:
-            if fold(wanted) not in layer_names:
+            if fold(wanted) not in layer_names and not self.is_room:
                 names = ", ".join(repr(layer.name) for layer in source.layers)
                 raise error(f"layers: there is no layer {wanted!r}", f"the layers are {names}")
 

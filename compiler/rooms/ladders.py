@@ -34,5 +34,7 @@ def with_ladder_tops_apart(lines: Lines, solids: Sequence[Solid]) -> Lines:
 
 def _tops(solids: Sequence[Solid], kind: str) -> list[tuple[int, int, int]]:
     """List the left, right and top of each shape of a kind that reaches the map's top."""
-    boxes = [(*one.points.min(axis=0).tolist(), int(one.points[:, 0].max())) for one in solids if one.surface.kind == kind]
+    boxes = [
+        (*one.points.min(axis=0).tolist(), int(one.points[:, 0].max())) for one in solids if one.surface.kind == kind
+    ]
     return [(left, right, top) for left, top, right in boxes if top <= 0]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import HalfwordError, error
 from halfword.formats import json_text, xml_text
 from halfword.formats.tiled import tmx
 
@@ -167,6 +167,14 @@ def parse(data: bytes, expected: type[T]) -> T:
         return convert(tmx.as_json(xml_text.parse(data, what)), expected)
     except RecursionError:
         raise error("has groups or properties nested too deeply") from None
+
+
+def is_json_map(data: bytes) -> bool:
+    """Tell a map that was saved as `.json` from any other file of that suffix."""
+    try:
+        return {"layers", "tilewidth"} <= json_text.parse(data, dict[str, msgspec.Raw], "a table").keys()
+    except HalfwordError:
+        return False
 
 
 def convert(document: object, expected: type[T]) -> T:

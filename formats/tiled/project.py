@@ -14,8 +14,9 @@ from halfword.compiler.maps.model import Field
 from halfword.compiler.maps.object_types import member_of
 from halfword.compiler.maps.objects import is_halfword_property
 from halfword.formats import json_text
+from halfword.formats.files import Files
 from halfword.formats.paths import resolve_relative
-from halfword.formats.tiled.documents import Named, Property
+from halfword.formats.tiled.documents import Named, Property, is_json_map
 from halfword.formats.tiled.properties import (
     CustomTypes,
     declared_type,
@@ -67,7 +68,8 @@ def parse(data: bytes) -> TiledProject:
 class Classes:
     """A project's classes, for one map. A map holds only the properties that differ from their defaults."""
 
-    def __init__(self, project: TiledProject, project_path: str, map_path: str) -> None:
+    def __init__(self, project: TiledProject, project_path: str, map_path: str, read: Files) -> None:
+        self._read = read
         self._project_path = project_path
         self._map_path = map_path
         entries = sorted(project.property_types, key=lambda entry: entry.id)
@@ -144,10 +146,13 @@ class Classes:
 
     def _linked_from(self, file: str, fields: Iterable[Field]) -> list[Field]:
         """Return fields with their links, which `file` gives from its own folder, as paths from the map's."""
-        return [
-            entry._replace(link=Link(self.from_map(resolve_relative(file, entry.link.room)))) if entry.link else entry
-            for entry in fields
-        ]
+        return [entry._replace(link=self._link(file, entry.link)) if entry.link else entry for entry in fields]
+
+    def _link(self, file: str, link: Link) -> Link | None:
+        path = resolve_relative(file, link.room)
+        if path.lower().endswith(".json") and not (self._read.exists(path) and self._read.parsed(path, is_json_map)):
+            return None
+        return Link(self.from_map(path))
 
     def _resolve(self, name: str, outer: tuple[str, ...]) -> None:
         if name in outer:

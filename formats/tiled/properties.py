@@ -11,7 +11,7 @@ from halfword.formats.tiled.documents import Named, Property, convert
 
 _FIELD_TYPES = {"color": "colour", "int": "int", "float": "float", "bool": "bool", "object": "object"}
 _MEMBER_TYPES = {"int": "int", "float": "float", "bool": "bool", "object": "int", "file": "file"}
-_MAP_SUFFIXES = (".tmx", ".tmj")
+_MAP_SUFFIXES = (".tmx", ".tmj", ".json")  # the last may be anything, so `Classes` looks into it
 _READERS: dict[str, Callable[[Any], Any]] = {
     "int": int,
     "float": float,

@@ -46,7 +46,7 @@ def read_map(path: str, read: Files, project_path: str | None = None) -> Map:
         raise error(f"its orientation is {document.orientation}; only orthogonal maps are read")
     with blame(project_path):
         types = read.parsed(project_path, project.parse) if project_path else project.TiledProject()
-        classes = project.Classes(types, project_path or path, path)
+        classes = project.Classes(types, project_path or path, path, read)
     layers = list(_Reader(path, read, document, classes).layers(document.layers, Layer(())))
 
     columns, rows = document.width, document.height

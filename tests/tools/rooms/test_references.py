@@ -50,6 +50,15 @@ def test_a_link_finds_a_map_that_was_exported_in_another_format():
     assert references(rooms_of(room("a", door("b.tmj")), room("b"))["a"]) == [{"room": "b", "object": None}]
 
 
+def test_a_json_file_is_a_link_only_if_it_is_a_map():
+    Path("talk.json").write_text('{"layers": []}')
+    sources = [room("a", door("b.json"), door("talk.json", id=2))]
+    assert references(rooms_of(*sources)["a"]) == ["b.json", "talk.json"]
+    size = {"width": 8, "height": 8, "tilewidth": 16, "tileheight": 16}
+    Path("b.json").write_text(json.dumps({"layers": [{"type": "objectgroup", "name": "Collision"}], **size}))
+    assert references(rooms_of(*sources, "b.json")["a"]) == [{"room": "b", "object": None}, "talk.json"]
+
+
 def test_every_link_that_leads_nowhere_is_an_error():
     room("spare")
     sources = room("a", door("cellr.tmx"), door("spare.tmx", x=64, id=2)), room("cellar", door("draft.tmx"))

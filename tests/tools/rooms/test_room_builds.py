@@ -20,6 +20,8 @@ from support.scenes import Project, layout
 
 pytestmark = pytest.mark.usefixtures("here")
 
+TABLE_FILES = ["game.rooms", "game.rooms.json", "game.asset.json"]
+
 
 def small_world():
     room("a", door("勇者.tmx"), box(8, 96, 8, 16, 'type="Player"', id=2), own=properties(music="cave", wind=-1.5))
@@ -41,7 +43,7 @@ def test_editing_one_level_of_a_project_compiles_only_that_room():
     assert [name for name in summary["built"] + summary["changed"] if "game_A" in name or "game_C" in name] == []
 
     levels[2]["worldY"] = 64
-    assert build(project(*levels), link="asm")["changed"] == ["game.rooms", "game.rooms.json", "game.asset.json"]
+    assert build(project(*levels), link="asm")["changed"] == [*TABLE_FILES, "src/rooms_game.c"]
     build("game.ldtk", link="asm", out="clean")
     assert outputs() == outputs("clean")
 

@@ -52,7 +52,16 @@ def test_rooms_are_as_one_level(here, seed, scale):
     )
     assert api.build(jobs=1)["errors"] == []
     corner = [f"-DWORLD_{axis}={round(at * scale)}" for axis, at in zip("XY", CORNER, strict=True)]
-    run("cc", "-w", *corner, "-Ibuild/src", Path(__file__).with_name("seams.c"), *Path("build/src").glob("*.c"), "-o", "walk")
+    run(
+        "cc",
+        "-w",
+        *corner,
+        "-Ibuild/src",
+        Path(__file__).with_name("seams.c"),
+        *Path("build/src").glob("*.c"),
+        "-o",
+        "walk",
+    )
     *differences, totals = run("./walk").splitlines()
     crossings, rides = map(int, totals.split())
     assert crossings > 1000

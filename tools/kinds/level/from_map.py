@@ -37,7 +37,7 @@ class _Unshifted(NamedTuple):
 
 def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader, is_room: bool) -> list[World]:
     """Return a world for each of two maps. One map is two worlds if any of its shapes is in just one."""
-    rules = _rules(kind.settings)
+    rules = _rules(kind.settings, is_room)
     scale = kind.map.scale
 
     def decide_map(path: str) -> Decision:
@@ -71,13 +71,13 @@ def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader, is_room:
     return worlds
 
 
-def _rules(settings: LevelSettings) -> Rules:
+def _rules(settings: LevelSettings, is_room: bool) -> Rules:
     layers = dict.fromkeys(settings.layers, "solid") if isinstance(settings.layers, list) else settings.layers
     select = {}
     for key, values in settings.select.items():
         select[key] = [str(value) for value in values] if isinstance(values, list) else [str(values)]
     pieces = dict.fromkeys(settings.pieces, "on") if isinstance(settings.pieces, list) else settings.pieces
-    return Rules(settings.kinds, layers, select, settings.properties, settings.values, pieces)
+    return Rules(settings.kinds, layers, select, settings.properties, settings.values, pieces, is_room)
 
 
 def _shifted(world: _Unshifted, scale: float, shift: tuple[int, int], first_index: int) -> World:
