@@ -14,7 +14,7 @@ _TEXT_SUFFIXES = (".json", ".gltf", ".atlas", ".svg")
 
 P = TypeVar("P", covariant=True)
 
-Fact = int | float | str | list[int | str]
+Fact = bool | int | float | str | list[int | str]
 FileTarget = Literal["gba", "desktop", "report"]  # a report is written whatever the target
 # No separators, so that a record can only ever speak of files beside it.
 FileName = Annotated[str, Meta(pattern=r"^[^/\\:.\x00][^/\\:\x00]*$")]
