@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -24,8 +24,8 @@ _COLOUR_MODES = ("hue", "saturation", "color", "luminosity")  # a greyscale file
 
 def parse(data: bytes, stem: str, layers: Sequence[str] = ()) -> Animation:
     """Draw every frame, with the named `layers` or else the visible ones."""
-    with _reporting_damage():
-        document = _Document(layout.FILE.parse(data), layers)
+    with reporting_damage():
+        document = AsepriteDocument(layout.FILE.parse(data), layers)
         durations = [frame.duration or document.file.speed for frame in document.file.frames]
         frames = [SpriteFrame(picture, f"{stem}{n}", durations[n]) for n, picture in enumerate(document.pictures())]
         return Animation(with_slices(frames, document.slice_keys()), document.tags())
@@ -33,13 +33,14 @@ def parse(data: bytes, stem: str, layers: Sequence[str] = ()) -> Animation:
 
 def parse_first(data: bytes, layers: Sequence[str] = ()) -> tuple[Picture, int]:
     """Draw the first frame. Also returns how many frames there are."""
-    with _reporting_damage():
-        document = _Document(layout.FILE.parse(data), layers)
+    with reporting_damage():
+        document = AsepriteDocument(layout.FILE.parse(data), layers)
         return next(document.pictures()), document.file.count
 
 
 @contextmanager
-def _reporting_damage() -> Iterator[None]:
+def reporting_damage() -> Iterator[None]:
+    """Turn what a damaged file raises into one message."""
     try:
         yield
     except (c.ConstructError, zlib.error, LookupError, ValueError):
@@ -56,7 +57,7 @@ class _Drawing(NamedTuple):
     opacity: int = 255
 
 
-class _Document:
+class AsepriteDocument:
     """A parsed file, with its chunks sorted by use and the palette of the frame being drawn."""
 
     def __init__(self, file: Any, chosen: Sequence[str]) -> None:
@@ -91,6 +92,18 @@ class _Document:
             for chunk in self._chunks(Chunk.SLICE, layout.SLICE)
             for key in chunk.slice_keys
         ]
+
+    def first_cel(self, number: int) -> _Drawing | None:
+        """Draw a layer's cel in the first frame, if it has one."""
+        self._update_palette(self.file.frames[0])
+        return self._draw_cel(self.cels[0][number], self.layers[number]) if number in self.cels[0] else None
+
+    def first_frame_of(self, numbers: Iterable[int]) -> Bytes:
+        """Draw the first frame with only these layers, which are the ones drawn from then on."""
+        self._update_palette(self.file.frames[0])
+        lineages = _lineages(self.layers)
+        self.children = _children_of({one for number in numbers for one in lineages[number][1:]}, lineages)
+        return self._draw_group(_ROOT, 0).rgba
 
     def _chunks(self, kind: Chunk, schema: Any, frame: Any = None) -> Iterator[Any]:
         """Parse the chunks of one kind, in one frame or in all."""
@@ -156,13 +169,13 @@ class _Document:
             if file.flags & FileFlag.LAYER_OPACITY:
                 opacity = int(multiply(np.array(layer.opacity), np.array(opacity)))
             height, width, _ = drawing.rgba.shape
-            area = slice(drawing.y, drawing.y + height), slice(drawing.x, drawing.x + width)
-            rgba[area] = blend(rgba[area], drawing.rgba, opacity, self._blend_mode(layer))
+            window = slice(drawing.y, drawing.y + height), slice(drawing.x, drawing.x + width)
+            rgba[window] = blend(rgba[window], drawing.rgba, opacity, self.blend_mode(layer))
             if indices is not None and drawing.indices is not None:
-                indices[area] = np.where(drawing.rgba[..., 3] > 0, drawing.indices, indices[area])
+                indices[window] = np.where(drawing.rgba[..., 3] > 0, drawing.indices, indices[window])
         return _Drawing(rgba, indices)
 
-    def _blend_mode(self, layer: Any) -> str:
+    def blend_mode(self, layer: Any) -> str:
         if layer.blend >= len(MODES):
             message = f"layer {layer.name!r} has the blend mode number {layer.blend}, which Halfword does not know"
             raise error(message, "merge the layer down")
@@ -209,13 +222,7 @@ class _Document:
 
 def _layers_to_draw(layers: list[Any], chosen: Sequence[str]) -> dict[int, list[int]]:
     """List the layers to draw in each group. A chosen one is drawn even if hidden, with what is visible in it."""
-    lineages: list[list[int]] = []  # for each layer: the root, the groups around it, and itself
-    lineage = [_ROOT]
-    for number, layer in enumerate(layers):
-        if layer.level >= min(len(lineage), _MAX_NESTING):
-            raise ValueError
-        lineage = [*lineage[: layer.level + 1], number]
-        lineages.append(lineage)
+    lineages = _lineages(layers)
     paths = ["/".join(layers[number].name for number in lineage[1:]) for lineage in lineages]
     names = [layer.name for layer in layers]
     unknown = [name for name in chosen if name not in names and name not in paths]
@@ -228,6 +235,22 @@ def _layers_to_draw(layers: list[Any], chosen: Sequence[str]) -> dict[int, list[
         if names[number] in chosen or paths[number] in chosen or (visible and lineages[number][-2] in shown):
             shown.add(number)
             drawn.update(lineages[number][1:])
+    return _children_of(drawn, lineages)
+
+
+def _lineages(layers: list[Any]) -> list[list[int]]:
+    """List for each layer the root, the groups around it, and itself."""
+    lineages = []
+    lineage = [_ROOT]
+    for number, layer in enumerate(layers):
+        if layer.level >= min(len(lineage), _MAX_NESTING):
+            raise ValueError
+        lineage = [*lineage[: layer.level + 1], number]
+        lineages.append(lineage)
+    return lineages
+
+
+def _children_of(drawn: set[int], lineages: list[list[int]]) -> dict[int, list[int]]:
     children: dict[int, list[int]] = {}
     for number in sorted(drawn):
         children.setdefault(lineages[number][-2], []).append(number)

@@ -3,8 +3,8 @@
 import io
 import logging
 import warnings
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import combinations
 from typing import Any
 
@@ -12,12 +12,14 @@ import numpy as np
 from PIL import Image
 from psd_tools import PSDImage
 from psd_tools.composite import composite
+from psd_tools.composite.blend import BLEND_FUNC
 from psd_tools.constants import BlendMode
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error, refuse, try_each
 from halfword.compiler.geometry.boxes import Box, area, intersection
-from halfword.compiler.names import unique_name
-from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.cel import Cel, stack
+from halfword.compiler.parts.groups import LayerNode, Selection, read_tree, unique_layer_names
+from halfword.compiler.parts.layer_names import is_mark
 from halfword.compiler.parts.model import HIDDEN_SUFFIX, LayerStack, SourceLayer, check_size
 from halfword.formats import picture
 
@@ -39,24 +41,38 @@ logging.getLogger("psd_tools").addHandler(logging.NullHandler())  # it remarks o
 
 def read(data: bytes, wanted: Collection[str] = ()) -> LayerStack:
     """Read the visible layers, and those of the others that are `wanted` or are hidden art."""
+    with _opened(data) as document:
+        if _is_flat(document):
+            return _flat(document)
+        found = list(_pieces(document))
+        paths = [[_name(one) for one in (layer, *_groups(layer))] for layer in found]
+        named = dict(zip(unique_layer_names(paths), found, strict=True))
+        chosen = [
+            name for name, one in named.items() if one.is_visible() or name in wanted or name.endswith(HIDDEN_SUFFIX)
+        ]
+        canvas = (0, 0, *document.size)
+        layers = try_each(lambda name: _layer(name, named[name], canvas), chosen)
+        return LayerStack(layers, document.size, unread=[name for name in named if name not in chosen])
+
+
+def read_groups(data: bytes, selection: Selection) -> LayerStack:
+    """Read the parts that the groups and the names of the layers suggest."""
+    with _opened(data) as document:
+        if _is_flat(document):
+            return _flat(document)
+        return read_tree(_nodes(document), document.size, _PartPainter((0, 0, *document.size)).draw, selection)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Any]:
+    """Open a file that is within the limits, and report any damage that is found while it is in use."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             document = PSDImage.open(io.BytesIO(data))
             leaves = [layer for layer in document.descendants() if not layer.is_group()]
             check_size(len(leaves), sum(area(layer.bbox) for layer in leaves), max(document.size))
-            if not leaves:
-                return LayerStack([SourceLayer("Background", Cel(picture.rgba(document.composite())))], document.size)
-            found = list(_pieces(document))
-            named = dict(zip(_names(found), found, strict=True))
-            chosen = [
-                name
-                for name, one in named.items()
-                if one.is_visible() or name in wanted or name.endswith(HIDDEN_SUFFIX)
-            ]
-            canvas = (0, 0, *document.size)
-            layers = try_each(lambda name: _layer(name, named[name], canvas), chosen)
-            return LayerStack(layers, document.size, unread=[name for name in named if name not in chosen])
+            yield document
     except (HalfwordError, MemoryError):
         raise
     except ImportError as caught:
@@ -64,6 +80,82 @@ def read(data: bytes, wanted: Collection[str] = ()) -> LayerStack:
         raise error(f"cannot be drawn, since a package is missing ({needs})", "install Halfword again") from None
     except Exception as caught:  # psd-tools raises many types on damaged data
         raise error(f"is not a Photoshop file, or is damaged ({caught!s:.100})", "save it again") from None
+
+
+def _is_flat(document: Any) -> bool:
+    return all(layer.is_group() for layer in document.descendants())
+
+
+def _flat(document: Any) -> LayerStack:
+    return LayerStack([SourceLayer("Background", Cel(picture.rgba(document.composite())))], document.size)
+
+
+def _nodes(group: Any) -> list[LayerNode]:
+    """List a group's layers as a tree. What is clipped to a layer or a group is drawn with it."""
+    nodes = []
+    for layer in group:
+        if layer.clipping:
+            continue
+        children = _nodes(layer) if layer.is_group() and _can_be_taken_apart(layer) else None
+        box = layer.extract_bbox(layer, include_invisible=True) if layer.is_group() else layer.bbox
+        isolates = layer.blend_mode == BlendMode.NORMAL
+        nodes.append(
+            LayerNode(_name(layer), layer.visible, box, layer, children, not _is_self_contained(layer), isolates)
+        )
+    return nodes
+
+
+def _can_be_taken_apart(group: Any) -> bool:
+    """Return whether `_PartPainter` can draw a group's layers separately. It does blend modes, but no adjustments."""
+    adjustable = [*group.clip_layers, *(group if group.blend_mode == BlendMode.NORMAL else ())]
+    is_adjusted = any(layer.visible and layer.kind not in _DRAWN_KINDS for layer in adjustable)
+    return not (is_adjusted or _has_own_look(group))
+
+
+class _PartPainter:
+    """Draws some layers as one picture, shaded by whatever is clipped to their groups."""
+
+    def __init__(self, canvas: Box) -> None:
+        self.canvas = canvas
+        self._shades: dict[int, Cel] = {}  # by the `id` of the clipped layer
+
+    def draw(self, name: str, nodes: Sequence[LayerNode]) -> Cel:
+        layers = [node.handle for node in nodes]
+        _refuse_dependents(layers[0], name)
+        refuse([_fault(layer, f"{name}/{_name(layer)}") for layer in layers if layer.kind not in _DRAWN_KINDS])
+        shared = [group for group in _groups(layers[0]) if all(group in _groups(layer) for layer in layers)]
+        cels: list[Cel] = []
+        for layer in layers:
+            cel = _faded_by_groups(_drawn(layer, self.canvas, without_marks=True), layer)
+            cel = self._shaded(cel, [group for group in _groups(layer) if group not in shared])
+            if layer.blend_mode not in _NORMAL_MODES:
+                cel = _blended_with(stack(cels, cel.box), cel, layer.blend_mode)
+            cels.append(cel)
+        cels = [cel for cel in cels if area(cel.box)] or cels[:1]
+        return self._shaded(stack(cels) if len(cels) > 1 else cels[0], shared).trimmed()
+
+    def _shaded(self, cel: Cel, groups: list[Any]) -> Cel:
+        for layer in (layer for group in groups for layer in group.clip_layers if layer.visible):
+            if id(layer) not in self._shades:
+                self._shades[id(layer)] = _drawn(layer, self.canvas)
+            opaque = cel.within(cel.box)
+            opaque.alpha[:] = 255
+            shaded = stack([opaque, _blended_with(opaque, self._shades[id(layer)].within(cel.box), layer.blend_mode)])
+            shaded.alpha[:] = cel.alpha
+            cel = shaded
+        return cel
+
+
+def _blended_with(below: Cel, above: Cel, mode: BlendMode) -> Cel:
+    """Recolour `above` so that stacking it on `below`, which has the same box, has the effect of its blend mode."""
+    result = above.within(above.box)
+    both = (below.alpha > 0) & (above.alpha > 0)
+    if mode not in _NORMAL_MODES and both.any():
+        under, over = (cel.rgba[both][None] / np.float32(255) for cel in (below, above))
+        mixed = BLEND_FUNC[mode](under[..., :3], over[..., :3])
+        colours = over[..., :3] + (mixed - over[..., :3]) * under[..., 3:]
+        result.rgba[both, :3] = np.clip(colours[0], 0, 1) * 255 + 0.5
+    return result
 
 
 def _pieces(group: Any) -> Iterator[Any]:
@@ -79,35 +171,26 @@ def _pieces(group: Any) -> Iterator[Any]:
 
 def _is_one_picture(group: Any) -> bool:
     """Return whether a group would look different if its layers were drawn separately."""
-    inside = [layer for layer in group.descendants() if layer.is_visible() and not layer.clipping]
-    if group.blend_mode not in _NORMAL_MODES or group.has_clip_layers(visible=True) or group.has_effects():
+    if _has_own_look(group) or group.has_clip_layers(visible=True):
         return True
-    if group.blend_mode == BlendMode.NORMAL and not all(map(_is_self_contained, inside)):
+    return group.blend_mode == BlendMode.NORMAL and not all(map(_is_self_contained, _shown_in(group)))
+
+
+def _has_own_look(group: Any) -> bool:
+    """Return whether a group has a blend mode or effects, or is translucent over layers that overlap."""
+    if group.blend_mode not in _NORMAL_MODES or group.has_effects():
         return True
-    boxes = [layer.bbox for layer in inside if not layer.is_group()]
-    return group.opacity < 255 and any(area(intersection(a, b)) for a, b in combinations(boxes, 2))
+    boxes = [layer.bbox for layer in _shown_in(group) if not layer.is_group()] if group.opacity < 255 else []
+    return any(area(intersection(a, b)) for a, b in combinations(boxes, 2))
+
+
+def _shown_in(group: Any) -> list[Any]:
+    return [layer for layer in group.descendants() if layer.is_visible() and not layer.clipping]
 
 
 def _is_self_contained(layer: Any) -> bool:
     """Return whether a layer looks the same whatever is behind it."""
     return layer.blend_mode in _NORMAL_MODES and layer.kind in _DRAWN_KINDS
-
-
-def _names(layers: list[Any]) -> list[str]:
-    """Return a unique name for each layer. A repeated one gains its groups, as `group/layer`, or else a number."""
-    paths = [[_name(one) for one in (layer, *_groups(layer))] for layer in layers]  # innermost first
-    names = [path[0] for path in paths]
-    for depth in range(2, max(map(len, paths), default=0) + 1):
-        counts = Counter(names)
-        for index, path in enumerate(paths):
-            if counts[names[index]] > 1:
-                names[index] = "/".join(reversed(path[:depth]))
-    unique: list[str] = []
-    for name in names:
-        if name in unique:
-            name = unique_name(name, lambda one: one in unique or one in names)
-        unique.append(name)
-    return unique
 
 
 def _name(layer: Any) -> str:
@@ -119,26 +202,40 @@ def _groups(layer: Any) -> list[Any]:
 
 
 def _layer(name: str, layer: Any, canvas: Box) -> SourceLayer:
-    refuse([_fault(one, name if one is layer else f"{name}/{_name(one)}") for one in _backdrop_dependents(layer)])
+    _refuse_dependents(layer, name)
     shown = layer.is_visible() and not name.endswith(HIDDEN_SUFFIX)
+    cel = _faded_by_groups(_drawn(layer, canvas), layer)
+    return SourceLayer(name, cel.trimmed() if area(cel.box) else cel, shown)
+
+
+def _drawn(layer: Any, canvas: Box, without_marks: bool = False) -> Cel:
+    """Draw a layer by itself, with its masks, effects, opacity and clipped layers."""
     box = intersection(layer.effects_bbox if layer.has_effects() else layer.bbox, canvas)
     if not area(box):
-        return SourceLayer(name, Cel(np.zeros((0, 0, 4), np.uint8)), shown)
+        return Cel(np.zeros((0, 0, 4), np.uint8))
     is_altered = layer.has_mask() or layer.has_vector_mask() or layer.has_effects() or layer.has_clip_layers()
     plain = layer.kind == "pixel" and not is_altered and layer.fill_opacity == 255
     if plain and (image := layer.topil()) and image.has_transparency_data:
-        cel = Cel(picture.rgba(image), *layer.offset).within(box)
-        opacity = layer.opacity / 255
-    else:
-        cel = _composited(layer, box)
-        opacity = 1  # compositing has applied it
-    factors = [opacity, *(factor for group in _groups(layer) for factor in _alpha_factors(group, box))]
+        return _faded(Cel(picture.rgba(image), *layer.offset).within(box), [layer.opacity / 255])
+    return _composited(layer, box, without_marks)
+
+
+def _faded_by_groups(cel: Cel, layer: Any) -> Cel:
+    return _faded(cel, [factor for group in _groups(layer) for factor in _alpha_factors(group, cel.box)])
+
+
+def _faded(cel: Cel, factors: list[Any]) -> Cel:
+    """Multiply a cel's alpha by each factor, in place."""
     if any(np.any(factor != 1) for factor in factors):
         alpha = cel.alpha.astype(np.float32)
         for factor in factors:
             alpha *= factor
         cel.alpha[:] = alpha + 0.5
-    return SourceLayer(name, cel.trimmed(), shown)
+    return cel
+
+
+def _refuse_dependents(layer: Any, name: str) -> None:
+    refuse([_fault(one, name if one is layer else f"{name}/{_name(one)}") for one in _backdrop_dependents(layer)])
 
 
 def _backdrop_dependents(layer: Any) -> Iterator[Any]:
@@ -158,9 +255,9 @@ def _fault(layer: Any, name: str) -> Diagnostic:
     return Diagnostic(message, "clip it to the layer that it shades, merge it down, or hide it")
 
 
-def _composited(layer: Any, box: Box) -> Cel:
+def _composited(layer: Any, box: Box, without_marks: bool) -> Cel:
     def drawn(one: Any) -> bool:
-        return one is layer or bool(one.visible)
+        return one is layer or (one.visible and not (without_marks and not one.is_group() and is_mark(_name(one))))
 
     image = layer.composite(box, layer_filter=drawn)
     cel = Cel(picture.rgba(image).copy(), *box[:2])

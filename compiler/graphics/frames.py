@@ -92,13 +92,14 @@ def with_slices(frames: Sequence[SpriteFrame], keys: Sequence[SliceKey]) -> list
         shown = [key for key in current.values() if key and min(key.box[2:]) > 0]
         marks = [key for key in shown if key.name.lower() in ("pivot", "origin")]
         with_pivots = marks + [key for key in shown if key.pivot]
-        pivot = _slice_pivot(with_pivots[0]) if with_pivots else frame.pivot
+        pivot = slice_pivot(with_pivots[0]) if with_pivots else frame.pivot
         boxes = {key.name: key.box for key in shown if key not in marks}
         sliced.append(replace(frame, pivot=pivot, boxes=boxes))
     return sliced
 
 
-def _slice_pivot(key: SliceKey) -> tuple[int, int]:
+def slice_pivot(key: SliceKey) -> tuple[int, int]:
+    """Find a slice's pivot on the canvas, or its middle if it has none."""
     left, top, width, height = key.box
     x, y = key.pivot or (width // 2, height // 2)
     return left + x, top + y

@@ -30,6 +30,23 @@ class LayerStack(NamedTuple):
     size: tuple[int, int] | None = None  # of the canvas; loose parts have none
     machine_split: bool = False  # a layer-splitting model may have made them, and left specks
     unread: Sequence[str] = ()  # the names of hidden layers that nothing asked for
+    left_out: Sequence[str] = ()  # of those, the visible ones that are named as sketches, guides or backdrops
+    parents: Mapping[str, str] = {}  # for a layer in a group, the layer that is that group's own art
+    pivots: Mapping[str, tuple[float, float]] = {}  # the joints that the artist marked, by layer; "" is the root
+
+    def renamed(self, names: Mapping[str, str]) -> "LayerStack":
+        """Give some layers other names. Hidden art follows its layer."""
+
+        def new(name: str) -> str:
+            stem = name.removesuffix(HIDDEN_SUFFIX)
+            return names.get(stem, stem) + name[len(stem) :]
+
+        return self._replace(
+            layers=[layer._replace(name=new(layer.name)) for layer in self.layers],
+            unread=[new(name) for name in self.unread],
+            parents={new(child): new(parent) for child, parent in self.parents.items()},
+            pivots={new(name): point for name, point in self.pivots.items()},
+        )
 
 
 class Sources(NamedTuple):

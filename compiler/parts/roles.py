@@ -11,7 +11,7 @@ _WORDS_BY_ROLE = {
     "back hair": "backhair hairback ponytail",
     "front hair": "fronthair hairfront hair bangs fringe",
     "eyebrow": "eyebrow brow",
-    "eyelash": "eyelash eyelashes lash lashes",
+    "eyelash": "eyelash eyelashes lash lashes eyelid",
     "irides": "irides iris pupil",
     "eyewhite": "eyewhite eye",
     "eyewear": "eyewear glasses goggles visor",
@@ -25,25 +25,28 @@ _WORDS_BY_ROLE = {
     "face": "face",
     "head": "head skull",
     "neck": "neck",
-    "forearm": "forearm lowerarm armlower",
-    "hand": "hand glove fist claw",
+    "forearm": "forearm lowerarm armlower elbow",
+    "hand": "hand glove fist claw wrist",
     "handwear": "handwear sleeve",
-    "arm": "arm upperarm",
-    "shin": "shin calf lowerleg leglower",
+    "shoulderwear": "shoulderpad pauldron epaulette",
+    "arm": "arm upperarm shoulder bicep",
+    "shin": "shin calf lowerleg leglower knee",
     "footwear": "footwear foot feet shoe boot",
     "leg": "leg legwear thigh upperleg trousers pants",
     "bottomwear": "bottomwear skirt",
     "hips": "hip pelvis waist belt shorts",
-    "topwear": "topwear body torso chest trunk shirt coat jacket dress",
+    "topwear": "topwear body torso chest trunk shirt coat jacket dress robe cuirass",
     "tail": "tail",
     "wings": "wing",
     "cape": "cape cloak",
-    "held": "sword weapon gun staff axe shield",
+    "held": "sword weapon gun staff axe shield spear dagger knife blade hammer mace wand pistol rifle torch",
 }
 _SIDE_WORDS = {"l": "l", "left": "l", "r": "r", "right": "r"}
 _DEPTH_WORDS = {"near": "r", "front": "r", "far": "l", "back": "l"}  # these give a side only to a limb
 
-_ANY_ROLE_WORD = "|".join(" ".join(_WORDS_BY_ROLE.values()).split())
+ROLE_WORDS = " ".join(_WORDS_BY_ROLE.values()).split()
+
+_ANY_ROLE_WORD = "|".join(ROLE_WORDS)
 _SIDE_AND_ROLE = re.compile(  # run together, as in `leftarm` and `armleft`
     rf"\b(?:(left|right)((?:{_ANY_ROLE_WORD})s?)|((?:{_ANY_ROLE_WORD})s?)(left|right))\b"
 )
@@ -71,6 +74,8 @@ def role_of(name: str) -> Role:
         return Role("")
     levels = [words_of(level) for level in reversed(name.split("/"))]
     kind = next(filter(None, map(_kind_in, levels)), "")
+    if kind == "hips" and "hip" in levels[0] and _SIDE_WORDS.keys() & levels[0]:
+        kind = "leg"  # a left hip is a thigh
     side_words = _SIDE_WORDS | _DEPTH_WORDS if kind in LIMB_ROLES else _SIDE_WORDS
     for words in levels:
         for word in words:

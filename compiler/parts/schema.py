@@ -97,6 +97,8 @@ class Assemble(Table, frozen=True):
     """How layers become parts."""
 
     rig_scale: Annotated[float, Meta(ge=0.001, le=16, description="use 0.001 to 16")] = 1.0
+    groups: bool = False  # a PSD's groups are parts, as an Aseprite file's always are
+    names: dict[str, Name] = {}  # new names for layers
     plan: list[PlanEntry] | None = None
     despeckle: bool | None = None  # by default, only layers that came with a layers.json
     extend_below_crop: list[Extension] = []

@@ -20,7 +20,7 @@ _DRAW_ORDER = (
     *("neck", "hips", "topwear", "bottomwear", "neckwear"),
     *("ears", "head", "face", "jaw", "nose", "mouth"),
     *("eyewhite", "irides", "eyelash", "eyebrow", "eyewear", "front hair", "headwear", "earwear"),
-    *("arm r", "handwear r", "forearm r", "held", "hand r"),
+    *("arm r", "handwear r", "forearm r", "shoulderwear", "held", "hand r"),
     "",
 )
 _ARM_ROLES = ("arm", "handwear", "forearm", "hand")

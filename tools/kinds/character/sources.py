@@ -1,7 +1,7 @@
 """Read the art that a character file names."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -11,14 +11,18 @@ from halfword.compiler.diagnostics import Faults, HalfwordError, blame, error
 from halfword.compiler.geometry.boxes import area
 from halfword.compiler.parts import schema
 from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.groups import Selection
 from halfword.compiler.parts.model import MAX_PICTURE_SIDE, LayerStack, SourceLayer, Sources, check_size
 from halfword.compiler.parts.sheets import PartSheet
 from halfword.formats import art, layers, picture
 from halfword.formats.paths import resolve_relative
 from halfword.tools.project.reader import Reader
 
-LAYERED = (".psd", ".psb")
+ASEPRITE = (".aseprite", ".ase")
+PHOTOSHOP = (".psd", ".psb")
+LAYERED = (*PHOTOSHOP, *ASEPRITE)
 _LARGEST_FILE = 1 << 30
+_WHAT_SHOWS = Selection()
 
 
 class ArtReader:
@@ -34,12 +38,18 @@ class ArtReader:
         source = schema.Source(full=given.source) if isinstance(given.source, str) else given.source
         wanted = {entry if isinstance(entry, str) else entry[2] for entry in given.assemble.plan or ()}
         wanted |= {name for names in given.alternates.values() for name in names}
+        old_names = {new: old for old, new in given.assemble.names.items()}
+        wanted = {old_names.get(name, name) for name in wanted} | set(given.assemble.names)
+        selection = Selection(wanted, only_wanted=given.assemble.plan is not None and not source.painting)
+        groups = given.assemble.groups
         full = head = painting = None
         with faults.at("source"):
             where = resolve_relative(self.path, source.full)
-            full = self._loose(given.parts, where, faults) if given.parts else self.run(where, wanted)
+            full = self._loose(given.parts, where, faults) if given.parts else self.run(where, selection, groups)
+        if full and given.assemble.names:
+            full = _renamed(full, given.assemble.names, faults)
         with faults.at("source.head"):
-            head = self.run(resolve_relative(self.path, source.head), wanted) if source.head else None
+            head = self.run(resolve_relative(self.path, source.head), selection, groups) if source.head else None
         with faults.at("source.painting"):
             painting = self.picture(resolve_relative(self.path, source.painting)) if source.painting else None
 
@@ -55,15 +65,23 @@ class ArtReader:
             raise HalfwordError
         return Sources(full, head, painting, images)
 
-    def run(self, where: str, wanted: Collection[str] = ()) -> LayerStack:
+    def run(self, where: str, selection: Selection = _WHAT_SHOWS, groups: bool = False) -> LayerStack:
+        """Read one file or folder of layers. `groups` says whether a PSD's groups are parts."""
         if where.lower().endswith(LAYERED):
-            from halfword.formats import psd
-
             with blame(where):
-                return psd.read(self.read(self._present(where), _LARGEST_FILE), wanted)
+                data = self.read(self._present(where), _LARGEST_FILE)
+                if where.lower().endswith(ASEPRITE):
+                    from halfword.formats import aseprite_parts
+
+                    return aseprite_parts.read(data, selection)
+                from halfword.formats import psd
+
+                return psd.read_groups(data, selection) if groups else psd.read(data, selection.wanted)
         index = where if where.lower().endswith(".json") else resolve_relative(f"{where}/", layers.INDEX)
         if not self.read.exists(index):
-            help = "name a .psd, or a folder with a layers.json; `propose` drafts `parts` for loose pictures"
+            help = (
+                "name a .psd, an .aseprite, or a folder with a layers.json; `propose` drafts `parts` for loose pictures"
+            )
             raise error(f"there is no {index}, and the file lists no parts", help)
         return layers.read(self.read(index), index, self.read.exists, self.picture)
 
@@ -101,6 +119,19 @@ class ArtReader:
                 found[entry.name] = SourceLayer(entry.name, cel)
             check_size(len(entries), sum(area(layer.cel.box) for layer in found.values()), 0)
         return LayerStack(list(found.values()))
+
+
+def _renamed(run: LayerStack, names: Mapping[str, str], faults: Faults) -> LayerStack:
+    """Apply `assemble.names`, without its faulty entries."""
+    known = dict.fromkeys([*(layer.name for layer in run.layers), *run.unread])
+    valid: dict[str, str] = {}
+    for old, new in names.items():
+        with faults.at(f"assemble.names.{old}", ("layer", new), ("part", new)):
+            faults.pick(known, old, "layer")
+            if new in valid.values() or (new in known and new not in names):
+                raise error(f"there is already a layer {new!r}", "give each its own name")
+            valid[old] = new
+    return run.renamed(valid)
 
 
 def _check_sides(width: int, height: int) -> None:
