@@ -14,7 +14,16 @@ _UNSUPPORTED_FEATURES = {
     "ribs": ("ribs", "rib"),
     "scenes of several characters": ("scene", "scenes", "characters"),
 }
-_TABLES_OF_NAMES = ("regions", "meshes", "limbs", "rest", "clips", "alternates")  # their keys are the user's own names
+_TABLES_OF_NAMES = (
+    "regions",
+    "meshes",
+    "limbs",
+    "rest",
+    "clips",
+    "alternates",
+    "sockets",
+    "hit_boxes",
+)  # their keys are the user's own names
 
 
 def parse(data: bytes, path: str, faults: Faults) -> Character:

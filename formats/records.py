@@ -43,14 +43,17 @@ def write_file(schema: c.Struct, version: int, body: bytes, **fields: Any) -> by
     return header + body
 
 
-def parse_header(schema: c.Struct, data: bytes, tag: bytes, version: int) -> Any:
-    """Parse a `tagged_header`, and check its tag, its version and the file's size."""
+def parse_header(schema: c.Struct, data: bytes, tag: bytes, version: int, oldest: int | None = None) -> Any:
+    """Parse a `tagged_header`, and check its tag, its version and the file's size.
+
+    Versions from `oldest` on are read too, if it is given.
+    """
     if data[: len(tag)] != tag:
         raise error(f"starts with {data[: len(tag)]!r}, not the tag {tag!r}", REBUILD)
     if len(data) < schema.sizeof():
         raise error(f"ends after {len(data)} bytes, within its header", REBUILD)
     header = schema.parse(data)
-    if header.version != version:
+    if not (oldest or version) <= header.version <= version:
         raise error(f"is format version {header.version}; this Halfword reads {version}", "upgrade Halfword")
     if header.size != len(data):
         raise error(f"is {len(data):,} bytes long, but its header says {header.size:,}", REBUILD)

@@ -1,20 +1,33 @@
-"""`.sprite`: a header, then frames, objects, boxes, tags and steps. Tiles are in a file of their own."""
+"""`.sprite`: a header, then frames, objects, boxes, tags, marks and steps. Tiles are in a file of their own."""
 
 from itertools import accumulate
 from typing import Any
 
 import construct as c
+import numpy as np
+from msgspec.structs import replace
 
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.frames import Rect, Tag
+from halfword.compiler.graphics.marks import Socket
 from halfword.compiler.graphics.sprite import BANK_SIZE, Pose, Sprite
 from halfword.formats import compression, graphics
-from halfword.formats.binary import require
-from halfword.formats.records import Bits, parse_header, read_records, tagged_header, write_file, write_records
+from halfword.formats.binary import pad_to_word, require
+from halfword.formats.records import (
+    Bits,
+    dtype_of,
+    parse_header,
+    read_array,
+    read_records,
+    tagged_header,
+    write_file,
+    write_records,
+)
 
 TAG = b"HWSP"
-VERSION = 1
+VERSION = 2
+_VERSION_WITHOUT_MARKS = 1
 
 HEADER = tagged_header(  # the frames follow it
     TAG,
@@ -55,6 +68,17 @@ TAG_RECORD = c.Struct(
     "first_step" / c.Int32ul,
     "step_count" / c.Int16ul,
     "repeat" / c.Int16ul,
+)
+MARKS = c.Struct(  # after the tags; each frame's EVENTS follow it
+    "sockets" / c.Int32ul,  # their offset
+    "socket_count" / c.Int16ul,  # for each frame
+    "event_count" / c.Int16ul,
+)
+EVENTS = c.Int32ul  # a bit for each
+SOCKET = c.Struct(
+    "x" / c.Int16sl,
+    "y" / c.Int16sl,
+    "angle" / c.Int16ul,
 )
 STEP = c.Struct("frame" / c.Int16ul)
 
@@ -101,14 +125,13 @@ def write(sprite: Sprite, method: str) -> tuple[bytes, bytes]:
         write_records(OBJECT, object_rows, "an object"),
         write_records(BOX, [_rect_row(box) for pose in sprite.poses for box in pose.boxes], "a hit box"),
         write_records(TAG_RECORD, tag_rows, "a tag"),
-        write_records(STEP, step_rows, "a tag"),
     ]
-    _, objects_offset, boxes_offset, tags_offset, steps_offset, _ = accumulate(
-        map(len, tables), initial=HEADER.sizeof()
-    )
+    _, objects_offset, boxes_offset, tags_offset, marks_offset = accumulate(map(len, tables), initial=HEADER.sizeof())
+    marks = _write_marks(sprite, marks_offset)
+    tables += [marks, write_records(STEP, step_rows, "a tag")]
     data = write_file(
         HEADER,
-        VERSION,
+        VERSION if marks else _VERSION_WITHOUT_MARKS,
         b"".join(tables),
         bpp=sprite.bpp,
         box_count=len(sprite.box_names),
@@ -117,18 +140,20 @@ def write(sprite: Sprite, method: str) -> tuple[bytes, bytes]:
         objects=objects_offset,
         boxes=boxes_offset,
         tags=tags_offset,
-        steps=steps_offset,
+        steps=marks_offset + len(marks),
     )
     return data, tiles
 
 
 def parse(data: bytes, tiles: bytes, palette: Colours) -> Sprite:
-    """Read a sprite, refusing any that the runtime could not draw safely. Tags and boxes are named by number."""
-    header = parse_header(HEADER, data, TAG, VERSION)
+    """Read a sprite, refusing any that the runtime could not draw safely. Names become numbers."""
+    header = parse_header(HEADER, data, TAG, VERSION, oldest=_VERSION_WITHOUT_MARKS)
     frames = _parse_table(FRAME, data, HEADER.sizeof(), header.objects)
     objects = _parse_table(OBJECT, data, header.objects, header.boxes)
     boxes = _parse_table(BOX, data, header.boxes, header.tags)
-    tags = _parse_table(TAG_RECORD, data, header.tags, header.steps)
+    has_marks = header.version != _VERSION_WITHOUT_MARKS
+    tags_end = header.tags + header.tag_count * TAG_RECORD.sizeof() if has_marks else header.steps
+    tags = _parse_table(TAG_RECORD, data, header.tags, tags_end)
     steps = _parse_table(STEP, data, header.steps, len(data))
     require(
         header.bpp in (4, 8)
@@ -168,8 +193,42 @@ def parse(data: bytes, tiles: bytes, palette: Colours) -> Sprite:
         played = [step.frame for step in steps[tag.first_step : tag.first_step + tag.step_count]]
         require(0 < len(played) == tag.step_count and max(played) < len(poses), "a tag is wrong")
         parsed_tags.append(Tag(str(number), played, tag.repeat))
-    box_names = [str(number) for number in range(header.box_count)]
-    return Sprite(header.bpp, palette, frame_graphics, poses, parsed_tags, box_names)
+    sprite = Sprite(header.bpp, palette, frame_graphics, poses, parsed_tags, _numbered(header.box_count))
+    return _parse_marks(sprite, data[: header.steps], tags_end) if has_marks else sprite
+
+
+def _numbered(count: int) -> list[str]:
+    return [str(number) for number in range(count)]
+
+
+def _write_marks(sprite: Sprite, offset: int) -> bytes:
+    if not (sprite.event_names or sprite.socket_names):
+        return b""
+    events = np.array([pose.events for pose in sprite.poses], dtype_of(EVENTS)).tobytes()
+    sockets = [socket._asdict() for pose in sprite.poses for socket in pose.sockets]
+    header = {
+        "sockets": offset + MARKS.sizeof() + len(events),
+        "socket_count": len(sprite.socket_names),
+        "event_count": len(sprite.event_names),
+    }
+    return pad_to_word(write_records(MARKS, [header], "marks") + events + write_records(SOCKET, sockets, "a socket"))
+
+
+def _parse_marks(sprite: Sprite, data: bytes, offset: int) -> Sprite:
+    """Add the marks at `offset`, which end where `data` does."""
+    (marks,) = read_records(MARKS, data, offset, 1)
+    events = read_array(EVENTS, data, offset + MARKS.sizeof(), len(sprite.poses))
+    follow_events = marks.sockets == offset + MARKS.sizeof() + events.nbytes
+    events_fit = marks.event_count <= 8 * EVENTS.sizeof() and int(events.max()) >> marks.event_count == 0
+    require(follow_events and events_fit, "its marks are wrong")
+    count = marks.socket_count
+    rows = read_records(SOCKET, data, marks.sockets, len(sprite.poses) * count)
+    sockets = [Socket(row.x, row.y, row.angle) for row in rows]
+    poses = [
+        pose._replace(events=int(events[number]), sockets=tuple(sockets[number * count : (number + 1) * count]))
+        for number, pose in enumerate(sprite.poses)
+    ]
+    return replace(sprite, poses=poses, event_names=_numbered(marks.event_count), socket_names=_numbered(count))
 
 
 def _write_graphics(sprite: Sprite, method: str) -> tuple[bytes, list[dict[str, int]]]:

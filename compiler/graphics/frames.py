@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from halfword.compiler.arrays import Bools
+from halfword.compiler.graphics.marks import Marks
 from halfword.compiler.graphics.picture import Picture
 
 Rect = tuple[int, int, int, int]  # x, y, width, height
@@ -23,6 +24,7 @@ class SpriteFrame(Struct, frozen=True):
     duration: int | None = None  # milliseconds, if the file says
     pivot: tuple[int, int] | None = None  # pixels from the picture's top left
     boxes: dict[str, Rect] = field(default_factory=dict)
+    marks: Marks = Marks()  # a baked character's, from the pivot
 
     @property
     def origin(self) -> tuple[int, int]:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from halfword.compiler.arrays import Bytes, window
 from halfword.compiler.diagnostics import error
@@ -13,6 +14,7 @@ from halfword.compiler.graphics.cells import CELL, CELL_PIXELS, join_cells, spli
 from halfword.compiler.graphics.colouring import whole_cells
 from halfword.compiler.graphics.cover import cover, cover_in_order, smallest_size
 from halfword.compiler.graphics.frames import DEFAULT_DURATION, Animation, Rect, SpriteFrame, Tag, bounds
+from halfword.compiler.graphics.marks import Marks, Socket
 from halfword.compiler.graphics.sprite_banks import banks_of
 from halfword.compiler.limits import Limits
 
@@ -36,6 +38,8 @@ class Pose(NamedTuple):
     duration: int
     boxes: list[Rect]  # one for each of the sprite's names; empty where the frame has none
     banks: Sequence[int] = ()  # of each object, counted from the sprite's first; empty if they are all in that
+    events: int = 0  # a bit for each of the sprite's names
+    sockets: Sequence[Socket] = ()  # one for each of the sprite's names
 
     def bank(self, number: int) -> int:
         """Return the bank of one of its objects."""
@@ -59,6 +63,8 @@ class Sprite(Struct, frozen=True):
     poses: list[Pose]
     tags: list[Tag]
     box_names: list[str]
+    event_names: Sequence[str] = ()
+    socket_names: Sequence[str] = ()
 
     @property
     def peak_bytes(self) -> int:
@@ -69,6 +75,15 @@ class Sprite(Struct, frozen=True):
     def bank_count(self) -> int:
         """Count the banks that its objects can choose from."""
         return max(len(self.palette) // BANK_SIZE, 1) if self.bpp == 4 else 1
+
+    def marks(self, frame: int) -> Marks:
+        """Return a frame's events, sockets and hit boxes, with their names."""
+        pose = self.poses[frame]
+        return Marks(
+            events=tuple(name for bit, name in enumerate(self.event_names) if pose.events >> bit & 1),
+            sockets=tuple(zip(self.socket_names, pose.sockets, strict=True)),
+            boxes=tuple(zip(self.box_names, pose.boxes, strict=True)),
+        )
 
     def object_pixels(self, frame: int) -> list[Bytes]:
         """Return each of a frame's objects as indices from the start of the palette, (height, width)."""
@@ -143,6 +158,22 @@ def make_sprite(
             )
         )
     return Sprite(bpp, palette, graphics, poses, animation.tags, box_names)
+
+
+def with_marks(sprite: Sprite, marks: Sequence[Marks]) -> Sprite:
+    """Give each frame its events, sockets and hit boxes. Events are numbered in order of name."""
+    event_names = sorted({name for frame in marks for name in frame.events})
+    poses = [
+        pose._replace(
+            boxes=[box for _, box in frame.boxes],
+            events=sum(1 << event_names.index(name) for name in frame.events),
+            sockets=tuple(socket for _, socket in frame.sockets),
+        )
+        for pose, frame in zip(sprite.poses, marks, strict=True)
+    ]
+    box_names = [name for name, _ in marks[0].boxes]
+    socket_names = [name for name, _ in marks[0].sockets]
+    return replace(sprite, poses=poses, box_names=box_names, event_names=event_names, socket_names=socket_names)
 
 
 def draw_objects(rects: list[Rect], pixels: list[Bytes], palette: Colours) -> DrawnFrame:

@@ -9,6 +9,7 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.graphics.art import to_art, to_picture
 from halfword.compiler.graphics.frames import Animation, SpriteFrame, Tag, bounds
+from halfword.compiler.graphics.marks import Marks
 from halfword.compiler.graphics.picture import Picture
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.resample import resampled
@@ -16,6 +17,7 @@ from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import Clip
 from halfword.compiler.rig.render import Renderer
 from halfword.compiler.rig.screen import ScreenTransform
+from halfword.compiler.rig.sockets import Marker
 from halfword.compiler.rig.timeline import make_timeline
 
 _MAX_SUPERSAMPLING = 4  # samples across a pixel, where the art has that much detail
@@ -49,12 +51,21 @@ def bake(rig: Rig, screen: ScreenTransform, fps: int, max_side: int) -> Animatio
             images.append(_to_baked_image(resampled(renderer.draw(frame, box), 1 / supersampling)))
         return images
 
-    timed_images, tags = make_timeline(rig, fps, render)
+    marker = Marker(rig)
+
+    def mark(clip: Clip, times: list[float]) -> list[Marks]:
+        return marker.marks(clip, times, screen.matrix() @ clip.skin_matrices(rig.skeleton, np.array(times)))
+
+    timed_images, tags, marks = make_timeline(rig, fps, render, mark)
     names = _frame_names(tags)
     frames = []
     for number, (image, duration) in enumerate(timed_images):
         colours = np.frombuffer(image.colours, np.uint16).reshape(-1, image.width)
-        frames.append(SpriteFrame(to_picture(colours), names[number], duration, pivot=(-image.left, -image.top)))
+        frames.append(
+            SpriteFrame(
+                to_picture(colours), names[number], duration, pivot=(-image.left, -image.top), marks=marks[number]
+            )
+        )
     return Animation(frames, tags)
 
 

@@ -23,6 +23,7 @@ from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
 from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip
 from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
 from halfword.compiler.rig.skeleton import Skeleton
+from halfword.compiler.rig.sockets import with_sockets
 
 MAX_SECONDS = 600  # in all of a character's clips together
 _FACIAL_FEATURES = (*EYE_ROLES, "eyebrow", "mouth")
@@ -56,7 +57,7 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
                 with faults.at(f"meshes.{name}"):
                     piece = skin_piece(piece, config.meshes[name], skeleton, sample_motion, faults)
             pieces.append(replace(piece, slot=name))
-    return Rig(skeleton, pieces, clips)
+    return with_sockets(Rig(skeleton, pieces, clips), config, _part_groups(config, assembly), faults)
 
 
 def bind_rigidly(part: Part, bone: int) -> Piece:

@@ -19,8 +19,9 @@ from halfword.compiler.geometry.boxes import Box, size_of
 from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.cells import CELL, split_cells
 from halfword.compiler.graphics.cutout import MATRIX_ONE, Cutout, PosedObject
+from halfword.compiler.graphics.marks import Marks
 from halfword.compiler.graphics.picture import HALF_ALPHA
-from halfword.compiler.graphics.sprite import Pose, Sprite
+from halfword.compiler.graphics.sprite import Pose, Sprite, with_marks
 from halfword.compiler.limits import Limits
 from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.resample import resampled
@@ -28,6 +29,7 @@ from halfword.compiler.rig.model import Piece, Rig
 from halfword.compiler.rig.motion import REST_CLIP, Clip
 from halfword.compiler.rig.screen import ScreenTransform
 from halfword.compiler.rig.skeleton import NO_PARENT, transform_points
+from halfword.compiler.rig.sockets import Marker
 from halfword.compiler.rig.timeline import frame_times, make_timeline
 
 _MAX_MATRIX_STEP = 16.0  # 256ths
@@ -54,7 +56,8 @@ class CutoutBuilder:
         scale = screen.scale
         offset_x = -origin_x * scale
         offset_y = -origin_y * scale
-        self._rig_to_screen = np.array([[scale, 0, offset_x], [0, scale, offset_y], [0, 0, 1]])
+        self._rig_to_screen = screen.matrix()
+        self._marker = Marker(rig, is_stiff=True)
 
         unsplit = [
             merged._replace(cel=_hard_edged(resampled(merged.cel, scale, (offset_x, offset_y))))
@@ -73,11 +76,11 @@ class CutoutBuilder:
 
     def finish(self, pixels: Sequence[Bytes], bpp: int, palette: Colours) -> Cutout:
         """Pose the objects in every frame. `pixels` are their palette indices."""
-        frames, tags = make_timeline(self.rig, self.fps, self._pose_objects)
+        frames, tags, marks = make_timeline(self.rig, self.fps, self._pose_objects, self._marks)
         tiles = np.concatenate([split_cells(indices) for indices in pixels])
         rects = [(obj.cel.x, obj.cel.y, obj.cel.width, obj.cel.height) for obj in self.objects]
         timing = [Pose(graphic=0, objects=rects, mirror=0, duration=duration, boxes=[]) for _, duration in frames]
-        sheet = Sprite(bpp, palette, [tiles], timing, tags, [])
+        sheet = with_marks(Sprite(bpp, palette, [tiles], timing, tags, []), marks)
         return Cutout(sheet, [pose for pose, _ in frames])
 
     def _skin_matrices(self, clip: Clip, times: Floats) -> Floats:
@@ -93,12 +96,21 @@ class CutoutBuilder:
         is_in_range = np.abs(rounded).max(axis=(-1, -2), keepdims=True) <= self.limits.max_matrix_entry
         return np.asarray(rounded * is_in_range + 0.0)  # adding 0.0 turns -0.0 into 0.0
 
-    def _pose_objects(self, clip: Clip, times: list[float]) -> list[tuple[PosedObject, ...]]:
-        """List the visible objects at each time, front to back."""
+    def _land(self, clip: Clip, times: list[float]) -> tuple[Floats, Bools, Floats]:
+        """Find each bone's object matrix, whether it needs one, and the skin matrix that the hardware then shows."""
         skin_matrices = self._skin_matrices(clip, np.array(times))
         object_matrices = self._object_matrices(skin_matrices)
         is_affine = (object_matrices != np.eye(2) * MATRIX_ONE).any(axis=(2, 3))
-        landed = self._land_bones(skin_matrices, object_matrices, is_affine)
+        return object_matrices, is_affine, self._land_bones(skin_matrices, object_matrices, is_affine)
+
+    def _marks(self, clip: Clip, times: list[float]) -> list[Marks]:
+        """Sockets and hit boxes go where their bones landed, so that a held thing stays in the hand."""
+        _, _, landed = self._land(clip, times)
+        return self._marker.marks(clip, times, landed @ self._rig_to_screen)
+
+    def _pose_objects(self, clip: Clip, times: list[float]) -> list[tuple[PosedObject, ...]]:
+        """List the visible objects at each time, front to back."""
+        object_matrices, is_affine, landed = self._land(clip, times)
 
         poses: list[list[PosedObject]] = [[] for _ in times]
         for number, obj in reversed(list(enumerate(self.objects))):

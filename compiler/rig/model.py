@@ -1,7 +1,7 @@
 """A character that can be posed: pieces of art on meshes, bound to a skeleton, and the clips that move it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -75,6 +75,15 @@ class PosedPiece(NamedTuple):
     vertices: Floats  # (n, 2), in rig space
 
 
+class BoneSocket(NamedTuple):
+    """A named place that a bone carries, as it is in the art."""
+
+    name: str
+    bone: int
+    at: tuple[float, float]  # in rig space
+    angle: float  # degrees, counter-clockwise on screen
+
+
 @dataclass(frozen=True)
 class Rig:
     """A whole character, ready to pose."""
@@ -82,6 +91,8 @@ class Rig:
     skeleton: Skeleton
     pieces: list[Piece]  # back to front, each part followed by its alternates
     clips: list[Clip]
+    sockets: Sequence[BoneSocket] = ()
+    hit_boxes: Mapping[str, list[str]] = field(default_factory=dict)  # the slots that each covers
 
     def default_pieces(self) -> list[Piece]:
         """List the pieces that are shown unless a clip switches them."""

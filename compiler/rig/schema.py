@@ -223,6 +223,14 @@ class ClipEntry(Table, frozen=True):
     events: dict[str, Annotated[list[Seconds], Meta(min_length=1, description="list its times, like [0, 0.4]")]] = {}
 
 
+class SocketEntry(Table, frozen=True):
+    """A place on a bone. By default it is the bone's own, and points as the bone does."""
+
+    bone: Name
+    at: Point | None = None
+    tip: Point | None = None
+
+
 class GbaSettings(Table, frozen=True):
     """How the character is compiled for the GBA."""
 
@@ -243,4 +251,6 @@ class Character(PartsConfig, frozen=True, kw_only=True):
     constraints: list[IkEntry] = []
     motion: Motion | None = None
     clips: dict[str, ClipEntry] = {}
+    sockets: dict[str, Annotated[str | SocketEntry, Meta(description='write "BONE" or { bone, at, tip }')]] = {}
+    hit_boxes: dict[str, Annotated[str | list[str], Meta(description='write "PART" or ["PART", ...]')]] = {}
     gba: GbaSettings = GbaSettings()

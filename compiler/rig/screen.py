@@ -3,6 +3,9 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from halfword.compiler.arrays import Floats
 from halfword.compiler.geometry.boxes import Box, size_of
 from halfword.compiler.rig.model import Rig
 
@@ -14,6 +17,11 @@ class ScreenTransform(NamedTuple):
 
     scale: float
     origin: tuple[int, int]  # the root, on a pixel's corner, so that art at its own size is not blurred
+
+    def matrix(self) -> Floats:
+        """Return the matrix from rig space to the screen."""
+        x, y = self.origin
+        return np.array([[self.scale, 0, -x * self.scale], [0, self.scale, -y * self.scale], [0, 0, 1]])
 
 
 def screen_for(rig: Rig, figure: Box, height: int | None) -> ScreenTransform:

@@ -5,9 +5,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from halfword.compiler.arrays import Floats
+from halfword.compiler.arrays import Floats, Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.frames import Tag
+from halfword.compiler.graphics.marks import Marks
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import REST_CLIP, Clip
 
@@ -29,36 +30,48 @@ def frame_times(clip: Clip, fps: int) -> Floats:
 
 
 def make_timeline(
-    rig: Rig, fps: int, pose: Callable[[Clip, list[float]], list[T]]
-) -> tuple[list[tuple[T, int]], list[Tag]]:
-    """List the distinct frames, each a pose and its milliseconds, and make a tag for each clip.
+    rig: Rig, fps: int, pose: Callable[[Clip, list[float]], list[T]], mark: Callable[[Clip, list[float]], list[Marks]]
+) -> tuple[list[tuple[T, int]], list[Tag], list[Marks]]:
+    """List the distinct frames, each a pose and its milliseconds, make a tag for each clip, and list the frames' marks.
 
-    `pose` gives a clip's pose at each of some times. Equal poses in a row become one longer frame.
+    `pose` gives a clip's pose at each of some times, and `mark` its sockets and hit boxes. Equal frames in a row
+    become one longer frame, unless an event starts the later.
     """
     clips = rig.clips or [REST_CLIP]
     frame_count = sum(len(frame_times(clip, fps)) for clip in clips)
     if frame_count > MAX_FRAMES:
         raise error(f"gba.fps: the clips make {frame_count:,} frames; the limit is {MAX_FRAMES:,}", "lower it")
 
-    frame_numbers: dict[tuple[T, int], int] = {}
+    frame_numbers: dict[tuple[T, int, Marks], int] = {}
     tags = []
     for clip in clips:
         times = frame_times(clip, fps)
         # A clip that plays once has a frame at its very end, which must last some time too.
         end = clip.duration if clip.loop else clip.duration + 1 / fps
         milliseconds = np.rint(1000 * np.append(times, end)).astype(int)
-        frames = _merge_repeats(pose(clip, times.tolist()), np.diff(milliseconds).tolist())
+        marks = _with_events(mark(clip, times.tolist()), clip, milliseconds[:-1])
+        frames = _merge_repeats(pose(clip, times.tolist()), np.diff(milliseconds).tolist(), marks)
         numbers = [frame_numbers.setdefault(frame, len(frame_numbers)) for frame in frames]
         repeats = 0 if clip.loop else 1  # 0 is for ever
         tags.append(Tag(clip.name, numbers, repeats))
-    return list(frame_numbers), tags
+    return [(pose, duration) for pose, duration, _ in frame_numbers], tags, [marks for _, _, marks in frame_numbers]
 
 
-def _merge_repeats(poses: list[T], durations: list[int]) -> list[tuple[T, int]]:
-    frames: list[tuple[T, int]] = []
-    for pose, duration in zip(poses, durations, strict=True):
-        if frames and frames[-1][0] == pose:
-            _, earlier_duration = frames.pop()
-            duration += earlier_duration
-        frames.append((pose, duration))
+def _with_events(marks: list[Marks], clip: Clip, starts: Ints) -> list[Marks]:
+    """Put each event on the frame that starts nearest to it. `starts` are milliseconds."""
+    names: list[set[str]] = [set() for _ in marks]
+    for time, name in clip.events:
+        names[np.abs(starts - 1000 * time).argmin()].add(name)
+    return [frame._replace(events=tuple(sorted(events))) for frame, events in zip(marks, names, strict=True)]
+
+
+def _merge_repeats(poses: list[T], durations: list[int], marks: list[Marks]) -> list[tuple[T, int, Marks]]:
+    frames: list[tuple[T, int, Marks]] = []
+    for pose, duration, frame_marks in zip(poses, durations, marks, strict=True):
+        if frames:
+            last_pose, last_duration, last_marks = frames[-1]
+            if (pose, frame_marks) == (last_pose, last_marks._replace(events=())):
+                frames[-1] = last_pose, last_duration + duration, last_marks
+                continue
+        frames.append((pose, duration, frame_marks))
     return frames

@@ -413,8 +413,11 @@ int hw_sprite_box(const hw_sprite *sprite, int frame, int which, int x, int y, u
 typedef struct {
     const hw_sprite *sprite;
     int tag, frame;
+    int step, passes_left;
     int finished; /* a tag that repeats only so often has ended, on its last frame */
-    int step, step_count, passes_left, due;
+    int step_count;
+    unsigned reported;
+    int due;
     const uint16_t *steps;
 } hw_animation;
 
@@ -422,6 +425,18 @@ void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int ta
 
 /* Advance by one display frame, 16.74 ms. Returns whether `frame` changed, and so needs uploading. */
 int hw_animation_tick(hw_animation *animation);
+
+/* The events that it has reached since the last call, or since it was started, as bits such as HERO_EVENT_STEP.
+ * Each is returned once, however many frames were skipped. It takes 60 cycles, or 300 when the frame has changed. */
+uint32_t hw_animation_events(hw_animation *animation);
+
+typedef struct {
+    int x, y;
+    int angle; /* counter-clockwise from the right; 0x10000 is a whole turn, as in libtonc and the BIOS */
+} hw_socket;
+
+/* One of a frame's sockets, with the origin at (x, y). It takes 200 cycles. */
+void hw_sprite_socket(const hw_sprite *sprite, int frame, int which, int x, int y, unsigned how, hw_socket *socket);
 
 /* ---- Characters ----
  * A .rig is an hw_sprite whose tags are its clips. Start one with hw_animation_start, upload its frame with

@@ -166,6 +166,17 @@ typedef struct {
     uint16_t step_count, repeat;
 } hw_sprite_tag;
 
+typedef struct {
+    uint32_t sockets; /* an offset */
+    uint16_t socket_count, event_count;
+    /* then a word for each frame: its events */
+} hw_sprite_marks;
+
+typedef struct {
+    int16_t x, y;
+    uint16_t angle;
+} hw_frame_socket;
+
 /* ---- .rig ---- */
 
 typedef struct {

@@ -143,7 +143,8 @@ int hw_show(hw_stage *stage, hw_instance *instance, int x, int y)
 HW_ASSERT(IN_ORDER(hw_instance, animation.due, animation.steps, how) && IN_ORDER(hw_instance, how, depth, quick_scene));
 HW_ASSERT(IN_ORDER(hw_instance, quick_scene, shown_in, frames));
 HW_ASSERT(IN_ORDER(hw_instance, objects, attribute, colour_mode));
-HW_ASSERT(IN_ORDER(hw_animation, finished, step, step_count) && HW_FOLLOWS(hw_animation, step_count, passes_left));
+HW_ASSERT(IN_ORDER(hw_animation, frame, step, passes_left));
+HW_ASSERT(IN_ORDER(hw_animation, passes_left, finished, step_count));
 HW_ASSERT(offsetof(hw_stage, x) == 4 && IN_ORDER(hw_stage, x, y, priority));
 HW_ASSERT(HW_FOLLOWS(hw_stage, latest, free_figure) && offsetof(hw_link, depth) == 4);
 HW_ASSERT(offsetof(hw_shown, first_object) == 8 && IN_ORDER(hw_shown, first_object, object_count, frame));
@@ -172,29 +173,29 @@ HW_ASSEMBLY int hw_show(HW_UNUSED hw_stage *stage, HW_UNUSED hw_instance *instan
         "   subs    r4, r4, %[tick] & 0xff         \n"
         "   bgt     0f                             \n"
 
-        "   add     r8, r1, %[finished]            \n"
-        "   ldmia   r8, {r8, r9, r12, lr}          \n" /* finished, step, step_count, passes_left */
-        "   cmp     r8, #0                         \n"
+        "   add     r8, r1, %[step]                \n"
+        "   ldmia   r8, {r8, r9, r12, lr}          \n" /* step, passes_left, finished, step_count */
+        "   cmp     r12, #0                        \n"
         "   bne     1f                             \n"
-        "   add     r9, r9, #1                     \n"
-        "   cmp     r9, r12                        \n"
-        "   movne   lr, #0                         \n"
-        "   moveq   r9, #0                         \n"
-        "   add     r8, r5, r9, lsl #1             \n"
-        "   ldrh    r8, [r8]                       \n"
-        "   add     r12, r10, r8, lsl #4           \n"
+        "   add     r8, r8, #1                     \n"
+        "   cmp     r8, lr                         \n"
+        "   moveq   r8, #0                         \n"
+        "   subseq  r9, r9, #1                     \n"
+        "   bpl     9f                             \n" /* a pass ends, of a tag that does not loop for ever */
+        "   add     r5, r5, r8, lsl #1             \n"
+        "   ldrh    r5, [r5]                       \n"
+        "   add     r12, r10, r5, lsl #4           \n"
         "   ldrh    r12, [r12, %[duration]]        \n"
         "   adds    r4, r4, r12, lsl #8            \n"
-        "   rsbsgt  lr, lr, #1                     \n"
-        "   ble     9f                             \n" /* the frame is skipped, or a pass must be counted */
-        "   str     r9, [r1, %[step]]              \n"
-        "   str     r8, [r1, %[frame]]             \n"
+        "   ble     9f                             \n" /* the frame is skipped */
+        "   add     r12, r1, %[frame]              \n"
+        "   stmia   r12, {r5, r8, r9}              \n" /* frame, step, passes_left */
         "0: str     r4, [r1, %[due]]               \n"
         "1: str     r11, [r1, %[shown_in]]         \n"
         "   ldr     r8, [r1, %[frame]]             \n"
         "   add     r10, r10, r8, lsl #4           \n"
         :
-        : [due] "i"(offsetof(hw_instance, animation.due)), [finished] "i"(offsetof(hw_instance, animation.finished)),
+        : [due] "i"(offsetof(hw_instance, animation.due)),
           [step] "i"(offsetof(hw_instance, animation.step)), [frame] "i"(offsetof(hw_instance, animation.frame)),
           [shown_in] "i"(offsetof(hw_instance, shown_in)), [scene] "i"(offsetof(hw_stage, scene)),
           [now] "i"(offsetof(hw_stage, frame)), [duration] "i"(offsetof(hw_sprite_frame, duration)),

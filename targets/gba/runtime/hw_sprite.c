@@ -25,6 +25,7 @@ void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int ta
     animation->steps = TABLE(sprite, uint16_t, steps) + record->first_step;
     animation->step_count = record->step_count;
     animation->passes_left = record->repeat;
+    animation->reported = POSITION(animation) - 1;
     animation->frame = animation->steps[0];
     animation->due = FRAME(sprite, animation->frame)->duration * MILLISECOND;
 }
@@ -38,11 +39,10 @@ HW_ROM static int next_frame(hw_animation *animation)
         if (animation->step + 1 < animation->step_count) {
             animation->step++;
         } else if (animation->passes_left == 1) {
-            animation->passes_left = 0;
             animation->finished = 1;
         } else {
-            if (animation->passes_left) /* 0 is for ever */
-                animation->passes_left--;
+            /* For ever starts at 0, and goes on down so that passes can be counted. */
+            animation->passes_left = (int)((unsigned)animation->passes_left - 1);
             animation->step = 0;
         }
         animation->frame = animation->steps[animation->step];

@@ -54,14 +54,18 @@ class AssetHeaders:
         return f"{self._header.removesuffix('.h').upper()}_{name}"
 
     def link(
-        self, c_type: str, initialisers: Sequence[Initialiser], constants: Mapping[str, int]
+        self,
+        c_type: str,
+        initialisers: Sequence[Initialiser],
+        constants: Mapping[str, int],
+        other_macros: Sequence[tuple[str, int]] = (),
     ) -> list[LinkedStruct]:
         """Make a struct from each initialiser. Raise if a field or a constant is not what the files say."""
         structs = [f"structs[{number}]" for number in range(len(initialisers))]
         addresses = [f"&{struct}" for struct in structs]
         for struct, initialiser in zip(structs, initialisers, strict=True):
             addresses += [f"&{struct}.{field}" for field in initialiser.fields]
-        macros = {self.constant(name): value for name, value in constants.items()}
+        macros = {self.constant(name): value for name, value in constants.items()} | dict(other_macros)
         expressions = [*addresses, *macros]
 
         payload_address = probe.payload_address()

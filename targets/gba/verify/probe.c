@@ -5,7 +5,7 @@ static void (*const jobs[])(const int32_t *) = {
     run_tree_queries, run_grid_queries, run_walks, run_hits, run_objects,
 #ifdef HW_GBA
     run_background, run_crowds, run_tags, run_rig_cycles, run_land,
-    run_text, run_stage, run_changes, run_rooms,
+    run_text, run_stage, run_changes, run_rooms, run_sockets, run_events,
 #endif
 };
 

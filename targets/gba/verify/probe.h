@@ -39,5 +39,7 @@ void run_text(const int32_t *arguments);
 void run_stage(const int32_t *arguments);
 void run_changes(const int32_t *arguments);
 void run_rooms(const int32_t *arguments);
+void run_sockets(const int32_t *arguments);
+void run_events(const int32_t *arguments);
 
 #endif

@@ -43,6 +43,8 @@ class ProbeJob(IntEnum):
     STAGE = 11
     CHANGES = 12
     ROOMS = 13
+    SOCKETS = 14
+    EVENTS = 15
 
 
 def prepare(desktop_compiler: str | None) -> None:

@@ -48,6 +48,9 @@ class CompiledSprite(GbaProduct, frozen=True, kw_only=True, tag="sprite"):
     recolours: tuple[Recolour, ...] = ()
     compression: Compression = "none"  # that was asked for; each frame says what it has
     has_named_palette: bool = False
+    event_names: tuple[str, ...] = ()
+    socket_names: tuple[str, ...] = ()
+    marks_fingerprint: str | None = None  # of a character's events, sockets and hit boxes
 
     def files(self) -> list[str]:
         return [self.frames, self.tiles, self.palette, *self.recolour_files()]
@@ -77,13 +80,22 @@ class CompiledSprite(GbaProduct, frozen=True, kw_only=True, tag="sprite"):
         """Return the fields of its hw_sprite with one of its palettes, in order."""
         return f"{symbol(self.frames)}, {symbol(self.tiles)}, {symbol(palette)}, {self.colour_count}"
 
+    def mark_constants(self, name: str, symbol: Naming) -> list[str]:
+        """Define each hit box and socket as its number, and each event as its bit."""
+        bits = [(event, 1 << number) for number, event in enumerate(self.event_names)]
+        return [
+            *numbered_constants(f"{symbol(name)}_BOX", self.box_names),
+            *numbered_constants(f"{symbol(name)}_SOCKET", self.socket_names),
+            *named_constants(f"{symbol(name)}_EVENT", bits),
+        ]
+
     def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
         lines = [
             f"#define {self.initialiser_name(colouring, symbol)} {{{self.fields(symbol, palette)}}}"
             for colouring, palette in self.palettes(name).items()
         ]
         lines += numbered_constants(f"{symbol(name)}_TAG", self.tag_names)
-        lines += numbered_constants(f"{symbol(name)}_BOX", self.box_names)
+        lines += self.mark_constants(name, symbol)
         if butano and self.butano_size:
             lines += self._butano_items(name, symbol, self.butano_size)
         return Declarations(self.constants(), lines=lines)
@@ -161,6 +173,7 @@ class CompiledRig(CompiledSprite, frozen=True, kw_only=True, tag="rig"):
         lines = [
             f"#define {self.initialiser_name(name, symbol)} HW_RIG({self.fields(symbol, self.palette)})",
             *numbered_constants(f"{symbol(name)}_CLIP", self.tag_names),
+            *self.mark_constants(name, symbol),
             *named_constants(f"{symbol(name)}_SPEED", self.speeds.items()),
         ]
         return Declarations(self.constants(), lines=lines)

@@ -1,7 +1,9 @@
 """Fit an animation to the console's objects and palettes."""
 
+import zlib
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -99,6 +101,14 @@ def _keeps_indices(art: Art, pixels: Bytes) -> bool:
     width, height = art.size
     stored = pixels[:height, :width]
     return art.palette is None or bool(((stored == art.pixels) | (stored == 0)).all())
+
+
+def marks_fingerprint(sprite: Sprite) -> str | None:
+    """Sum up every frame's events, sockets and hit boxes, if there are any."""
+    numbers = [number for pose in sprite.poses for mark in (*pose.sockets, *pose.boxes) for number in mark]
+    if sprite.event_names:
+        numbers += [pose.events for pose in sprite.poses]
+    return f"{zlib.crc32(np.array(numbers, '<i8').tobytes()):08x}" if numbers else None
 
 
 def frame_fingerprint(colours: Colours, left: int, top: int) -> str:

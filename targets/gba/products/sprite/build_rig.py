@@ -10,7 +10,7 @@ from halfword.compiler.graphics.art import to_art, to_picture
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
 from halfword.compiler.graphics.frames import SpriteFrame
 from halfword.compiler.graphics.picture import Picture
-from halfword.compiler.graphics.sprite import Sprite, make_sprite
+from halfword.compiler.graphics.sprite import Sprite, make_sprite, with_marks
 from halfword.compiler.graphics.usage import peak_usage
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.options import OutlineOptions, SpriteOptions
@@ -23,7 +23,12 @@ from halfword.targets.back_end import BuildContext
 from halfword.targets.gba.hardware import GBA
 from halfword.targets.gba.products.polygon_bank.build import build_outlines
 from halfword.targets.gba.products.sprite import CompiledRig
-from halfword.targets.gba.products.sprite.build import frame_fingerprint, sprite_facts, sprite_outputs
+from halfword.targets.gba.products.sprite.build import (
+    frame_fingerprint,
+    marks_fingerprint,
+    sprite_facts,
+    sprite_outputs,
+)
 from halfword.targets.gba.products.sprite.colours import ColouredFrames, colour_frames
 from halfword.targets.product import Built
 
@@ -61,6 +66,7 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
         animation = bake(rig, screen, settings.fps, GBA.max_sprite_side)
         coloured = _colour([frame.picture for frame in animation.frames], options)
         figure = make_sprite(animation, coloured.pixels, coloured.bpp, coloured.palette, GBA)
+        figure = with_marks(figure, [frame.marks for frame in animation.frames])
     else:
         builder = CutoutBuilder(rig, screen, settings.fps, GBA)
         coloured = _colour([Picture(part.cel.rgba) for part in builder.objects], options)
@@ -84,7 +90,10 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
         peak_matrices=peak.matrices,
         peak_scanline=peak.scanline,
         tag_names=[tag.name for tag in sheet.tags],
-        box_names=[],
+        box_names=sheet.box_names,
+        event_names=tuple(sheet.event_names),
+        socket_names=tuple(sheet.socket_names),
+        marks_fingerprint=marks_fingerprint(sheet),
         fingerprints=[frame_fingerprint(*picture) for picture in pictures],
         compression=settings.compression,
         form=form,

@@ -39,5 +39,13 @@ def _named(sprite: Sprite, product: CompiledSprite) -> Sprite:
     recorded = len(product.tag_names), len(product.box_names), len(product.fingerprints)
     if stored != recorded or any(len(recolour.fingerprints) != len(sprite.poses) for recolour in product.recolours):
         raise error("does not have the frames, tags and boxes that its record names", REBUILD)
+    if (len(sprite.event_names), len(sprite.socket_names)) != (len(product.event_names), len(product.socket_names)):
+        raise error("does not have the events and sockets that its record names", REBUILD)
     tags = [tag._replace(name=name) for tag, name in zip(sprite.tags, product.tag_names, strict=True)]
-    return replace(sprite, tags=tags, box_names=product.box_names)
+    return replace(
+        sprite,
+        tags=tags,
+        box_names=product.box_names,
+        event_names=product.event_names,
+        socket_names=product.socket_names,
+    )

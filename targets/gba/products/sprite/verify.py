@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from halfword.compiler.diagnostics import REBUILD, blame, error
 from halfword.compiler.graphics.cutout import sheet_of
+from halfword.compiler.graphics.sprite import Sprite
 from halfword.targets.gba.products.sprite import CompiledRig, CompiledSprite, Recolour
-from halfword.targets.gba.products.sprite.build import frame_fingerprint
+from halfword.targets.gba.products.sprite.build import frame_fingerprint, marks_fingerprint
 from halfword.targets.gba.products.sprite.stored import recoloured
 from halfword.targets.gba.verify.headers import AssetHeaders, Initialiser
+from halfword.targets.gba.verify.marks import check_events, check_sockets_and_boxes
 from halfword.targets.gba.verify.screenshots import compare
 from halfword.targets.gba.verify.sprites import LinkedSprite, check_crowds, check_tags, screenshot_frames, time_rig
 from halfword.targets.product import Check
@@ -25,6 +29,7 @@ def verify_sprite(product: CompiledSprite, asset: StoredAsset) -> Iterator[Check
         else:
             yield Check(path, "no crowds of several figures: its frames are empty, or fill a scanline", 0)
         yield Check(path, "ticks of animation", check_tags(sprite))
+        yield from _check_marks(product, sprite, path)
         if sprite.is_rig:
             cycles = time_rig(sprite)
             yield Check.timed(path, "display frames played", len(cycles), cycles)
@@ -47,8 +52,31 @@ def link_sprite(product: CompiledSprite, asset: StoredAsset, recolour: Recolour 
     macro = product.initialiser_name(name, headers.symbol)
     initialiser = Initialiser(macro, {"colour_count": len(sheet.palette)})
     constants = {"BPP": sheet.bpp, "FRAMES": len(sheet.poses), "PEAK_VRAM": sheet.peak_bytes}
-    [struct] = headers.link("hw_sprite", [initialiser], constants)
+    [struct] = headers.link("hw_sprite", [initialiser], constants, _mark_macros(product, asset, headers, sheet))
     return LinkedSprite(struct, isinstance(product, CompiledRig), art)
+
+
+def _mark_macros(
+    product: CompiledSprite, asset: StoredAsset, headers: AssetHeaders, sheet: Sprite
+) -> list[tuple[str, int]]:
+    """Pair each macro for a hit box, a socket or an event with the value that the files give it."""
+    macros = [line.split()[1] for line in product.mark_constants(asset.record.name, headers.symbol)]
+    bits = (np.uint32(1) << np.arange(len(sheet.event_names), dtype=np.uint32)).view(np.int32).tolist()
+    return list(zip(macros, [*range(len(sheet.box_names)), *range(len(sheet.socket_names)), *bits], strict=True))
+
+
+def _check_marks(product: CompiledSprite, sprite: LinkedSprite, path: str) -> Iterator[Check]:
+    sheet = sheet_of(sprite.art)
+    if product.marks_fingerprint not in (None, marks_fingerprint(sheet)):
+        raise error("its events, sockets or hit boxes are not those that were compiled", REBUILD)
+    socket_cycles, box_cycles = check_sockets_and_boxes(sprite)
+    if sheet.socket_names:
+        yield Check.timed(path, "sockets", len(socket_cycles), socket_cycles)
+    if sheet.box_names:
+        yield Check.timed(path, "hit boxes", len(box_cycles), box_cycles)
+    if sheet.event_names:
+        call_count, cycles = check_events(sprite)
+        yield Check.timed(path, "calls for events", call_count, cycles)
 
 
 def _check_frames(sprite: LinkedSprite, fingerprints: list[str]) -> int:

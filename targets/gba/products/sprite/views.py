@@ -5,8 +5,9 @@ from PIL.Image import Image
 
 from halfword.compiler.graphics.art import to_rgba
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
+from halfword.compiler.graphics.marks import Socket
 from halfword.compiler.graphics.sprite import Sprite
-from halfword.formats.sheets import Panel, contact_sheet, ring_around
+from halfword.formats.sheets import Panel, Ring, contact_sheet, ring_around
 from halfword.targets.gba.products.graphics_views import describe_palette, describe_tiles, draw_palette
 from halfword.targets.gba.products.sprite import CompiledSprite
 from halfword.targets.gba.products.sprite.stored import recoloured
@@ -15,6 +16,8 @@ from halfword.targets.stored import StoredAsset
 
 _OBJECT_COLOUR = "#5a8cff"
 _HIT_BOX_COLOUR = "#ff9628"
+_SOCKET_COLOUR = "#ff3cdc"
+_SOCKET_ARROW = np.array([1j, -1j, 6])  # pixels, as complex numbers
 
 
 def describe(product: CompiledSprite, asset: StoredAsset, file: str, style: str) -> Description | None:
@@ -56,13 +59,44 @@ def frame_panels(figure: Sprite | Cutout) -> list[Panel]:
         objects = [] if isinstance(figure, Cutout) else pose.objects  # a cut-out's overlap too much to be outlined
         rings = [(ring_around(box), _OBJECT_COLOUR) for box in objects]
         rings += [(ring_around(box), _HIT_BOX_COLOUR) for box in pose.boxes if _is_present(box)]
-        panels.append(Panel(f"{number} {tag_starting_at.get(number, '')}", to_rgba(colours), (x, y), rings))
+        rings += [(_socket_arrow(socket), _SOCKET_COLOUR) for socket in pose.sockets]
+        title = " ".join([str(number), tag_starting_at.get(number, ""), *sprite.marks(number).events])
+        panels.append(Panel(title, to_rgba(colours), (x, y), rings))
     return panels
 
 
+def _socket_arrow(socket: Socket) -> Ring:
+    """Outline a thin triangle that starts at a socket and points its way."""
+    corners = complex(socket.x, socket.y) + _SOCKET_ARROW * np.exp(-1j * np.radians(socket.degrees))
+    return [(corner.real, corner.imag) for corner in corners]
+
+
+def _marks_json(sprite: Sprite, frame: int) -> dict[str, object]:
+    """List a frame's marks, of the kinds that the sprite has."""
+    marks = sprite.marks(frame)
+    fields: dict[str, object] = {"boxes": dict(marks.boxes)} if marks.boxes else {}
+    if sprite.event_names:
+        fields["events"] = marks.events
+    if marks.sockets:
+        fields["sockets"] = {name: socket._asdict() for name, socket in marks.sockets}
+    return fields
+
+
+def _marks_text(sprite: Sprite, frame: int) -> list[str]:
+    marks = sprite.marks(frame)
+    return [
+        *(f"box {name!r} {box}" for name, box in marks.boxes if _is_present(box)),
+        *(f"socket {name!r} at ({each.x}, {each.y}) and {each.degrees:g}°" for name, each in marks.sockets),
+        *(f"event {name!r}" for name in marks.events),
+    ]
+
+
 def _sprite_json(sprite: Sprite) -> Description:
-    frames = [pose._asdict() | {"boxes": dict(zip(sprite.box_names, pose.boxes, strict=True))} for pose in sprite.poses]
-    for frame, pose in zip(frames, sprite.poses, strict=True):
+    frames = [pose._asdict() for pose in sprite.poses]
+    for number, (frame, pose) in enumerate(zip(frames, sprite.poses, strict=True)):
+        del frame["events"], frame["sockets"]
+        frame["boxes"] = {}
+        frame |= _marks_json(sprite, number)
         frame["banks"] = [pose.bank(number) for number in range(len(pose.objects))]
         if sprite.bank_count == 1:
             del frame["banks"]
@@ -76,17 +110,15 @@ def _sprite_rows(sprite: Sprite) -> list[str]:
         objects = [f"{width}x{height} at ({x}, {y})" for x, y, width, height in pose.objects]
         if sprite.bank_count > 1:
             objects = [f"{text} in bank {pose.bank(position)}" for position, text in enumerate(objects)]
-        named_boxes = zip(sprite.box_names, pose.boxes, strict=True)
-        boxes = [f"box {name!r} {box}" for name, box in named_boxes if _is_present(box)]
-        rows.append(f"frame {number}: {', '.join([f'{pose.duration} ms', *objects, *boxes])}")
+        rows.append(f"frame {number}: {', '.join([f'{pose.duration} ms', *objects, *_marks_text(sprite, number)])}")
     return rows
 
 
 def _cutout_json(cutout: Cutout) -> Description:
     sheet = cutout.sheet
     frames = [
-        {"duration": timing.duration, "objects": [posed._asdict() for posed in pose]}
-        for timing, pose in zip(sheet.poses, cutout.poses, strict=True)
+        {"duration": timing.duration, "objects": [posed._asdict() for posed in pose], **_marks_json(sheet, number)}
+        for number, (timing, pose) in enumerate(zip(sheet.poses, cutout.poses, strict=True))
     ]
     tags = [tag._asdict() for tag in sheet.tags]
     return {"bpp": sheet.bpp, "objects": sheet.poses[0].objects, "frames": frames, "tags": tags}
@@ -99,7 +131,7 @@ def _cutout_rows(cutout: Cutout) -> list[str]:
     rows = [f"a cut-out of {len(objects)} objects and {len(cutout.poses)} frames, in {vram}"]
     rows += [f"object {number}: {width}x{height}" for number, (_, _, width, height) in enumerate(objects)]
     for number, (timing, pose) in enumerate(zip(sheet.poses, cutout.poses, strict=True)):
-        rows.append(f"frame {number}: {timing.duration} ms")
+        rows.append(", ".join([f"frame {number}: {timing.duration} ms", *_marks_text(sheet, number)]))
         for posed in pose:
             row = f"  object {posed.number} at ({posed.x}, {posed.y})"
             if posed.matrix:

@@ -48,7 +48,7 @@ class Instance(ct.Structure):
 class Animation(ct.Structure):
     _fields_ = fields(
         (ct.c_void_p, "sprite"),
-        (ct.c_int, "tag frame finished step step_count passes_left due"),
+        (ct.c_int, "tag frame step passes_left finished step_count reported due"),
         (ct.c_void_p, "steps"),
     )
 

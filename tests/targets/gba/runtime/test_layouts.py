@@ -34,6 +34,8 @@ C_STRUCTS = {
     "sprite.OBJECT": "hw_sprite_object",
     "sprite.BOX": "hw_sprite_hit_box",
     "sprite.TAG_RECORD": "hw_sprite_tag",
+    "sprite.MARKS": "hw_sprite_marks",
+    "sprite.SOCKET": "hw_frame_socket",
     "rig.HEADER": "hw_rig_header",
     "rig.POSE": "hw_rig_pose",
     "rig.OBJECT": "hw_rig_object",
