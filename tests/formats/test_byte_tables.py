@@ -29,7 +29,7 @@ def test_a_table(name):
 def test_a_tag_and_version(module):
     source = importlib.import_module(f"halfword.formats.{module}")
     tag, version = (row[-1] for row in TABLES[f"{module}.HEADER"][:2])
-    assert (tag, version) == (f"`{source.TAG.decode()}`", str(source.VERSION))
+    assert (tag, version.partition(";")[0]) == (f"`{source.TAG.decode()}`", str(source.VERSION))
 
 
 def test_the_types_of_fields():
