@@ -18,7 +18,8 @@ from halfword.targets.gba.link.copies import with_copy
 from halfword.targets.gba.link.scenes import link_scenes
 from halfword.targets.gba.link.steps import AssetStep
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, unit_in_memory
-from halfword.targets.gba.products.background import LinkChoices
+from halfword.targets.gba.products.background import LinkChoices, stored
+from halfword.targets.gba.products.background.store_changes import store_changes
 from halfword.targets.gba.products.scene import LINKED, SCENES
 from halfword.targets.stored import StoredAsset
 
@@ -122,12 +123,18 @@ def _background_unit(name: str, stems: dict[Background, str]) -> LinkUnit:
     pictures = []
     for background, stem in stems.items():
         picture = replace(background.picture, file=f"{stem}.map", compression="none")
+        if picture.changes:
+            picture = replace(picture, changes=replace(picture.changes, file=f"{stem}.changes"))
         if is_streamed:
             files[picture.file] = background.asset.read(background.picture.file)  # which suits any first tile and bank
         else:
             picture = replace(picture, layout="rows")
             files[picture.file] = graphics.write_map(background.tileset.maps[0], "rows")
         pictures.append(picture)
+    if any(picture.changes for picture in pictures):
+        tileset = stored.read_tileset(replace(first.product, pictures=[each.picture for each in stems]), first.asset)
+        pictures, outputs = store_changes(tileset, tileset.changes, name, pictures, first_tile=0, first_bank=0)
+        files |= {output.name: output.data for output in outputs}
     slots = first.product.choices.slots if is_streamed else None
     product = replace(
         first.product,
@@ -135,6 +142,7 @@ def _background_unit(name: str, stems: dict[Background, str]) -> LinkUnit:
         tiles=f"{name}.tiles",
         palette=f"{name}.pal",
         pictures=pictures,
+        frames=f"{name}.frames" if f"{name}.frames" in files else None,
         tile_compression="none",
         first_tile=0,
         first_bank=0,
