@@ -3,7 +3,7 @@
 from typing import Any
 
 from halfword.compiler.diagnostics import Diagnostic, Faults
-from halfword.compiler.rig.schema import Character
+from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.formats import json_text, toml_text
 from halfword.formats.validation import Validator
 
@@ -31,8 +31,20 @@ def parse(data: bytes, path: str, faults: Faults) -> Character:
     return convert(toml_text.parse_either(data, path), faults)
 
 
+def parse_clips(data: bytes, path: str) -> ClipFile:
+    """Parse a file of shared clips."""
+    faults = Faults()
+    clips = _CharacterValidator().document(_without_notes(toml_text.parse_either(data, path)), ClipFile, faults)
+    faults.refuse()
+    return clips
+
+
 def convert(document: dict[str, Any], faults: Faults) -> Character:
     """Validate a parsed document, ignoring its notes."""
+    return _CharacterValidator().document(_without_notes(document), Character, faults)
+
+
+def _without_notes(document: dict[str, Any]) -> dict[str, Any]:
     without_notes = dict(document)
     for table in _TABLES_OF_NAMES:
         entries = document.get(table)
@@ -40,7 +52,7 @@ def convert(document: dict[str, Any], faults: Faults) -> Character:
             without_notes[table] = {
                 key: value for key, value in entries.items() if not _is_ignored_entry(table, key, value, document)
             }
-    return _CharacterValidator().document(without_notes, Character, faults)
+    return without_notes
 
 
 def write(document: dict[str, Any], path: str) -> bytes:

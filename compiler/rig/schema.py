@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from halfword.compiler.parts.schema import Count, Name, Number, PartsConfig, Point, Table
+from halfword.compiler.parts.schema import Count, File, Name, Number, PartsConfig, Point, Table
 
 Length = Annotated[float, Meta(ge=0, le=4096, description="use 0 to 4,096 pixels")]
 Spacing = Annotated[float, Meta(ge=1, le=4096, description="use 1 to 4,096 pixels")]
@@ -223,6 +223,14 @@ class ClipEntry(Table, frozen=True):
     events: dict[str, Annotated[list[Seconds], Meta(min_length=1, description="list its times, like [0, 0.4]")]] = {}
 
 
+class ClipFile(Table, frozen=True):
+    """A file of clips that several characters share."""
+
+    clips: dict[str, ClipEntry]
+    version: Literal[1] = 1
+    height: Annotated[float, Meta(ge=1, le=65536, description="use 1 to 65,536 pixels")] | None = None  # in rig space
+
+
 class SocketEntry(Table, frozen=True):
     """A place on a bone. By default it is the bone's own, and points as the bone does."""
 
@@ -251,6 +259,7 @@ class Character(PartsConfig, frozen=True, kw_only=True):
     constraints: list[IkEntry] = []
     motion: Motion | None = None
     clips: dict[str, ClipEntry] = {}
+    clip_files: Annotated[list[File], Meta(max_length=64, description='list up to 64, like ["walks.toml"]')] = []
     sockets: dict[str, Annotated[str | SocketEntry, Meta(description='write "BONE" or { bone, at, tip }')]] = {}
     hit_boxes: dict[str, Annotated[str | list[str], Meta(description='write "PART" or ["PART", ...]')]] = {}
     gba: GbaSettings = GbaSettings()

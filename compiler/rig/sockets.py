@@ -70,7 +70,7 @@ class Marker:
     def __init__(self, rig: Rig, is_stiff: bool = False) -> None:
         self.rig = rig
         slots = {slot for slots in rig.hit_boxes.values() for slot in slots}
-        pieces = [piece for piece in rig.pieces if piece.slot in slots and piece.cel.pixel_count]
+        pieces = [piece for piece in rig.pieces if piece.slot in slots]
         self._outlines = [outline_of(_stiffened(piece) if is_stiff else piece) for piece in pieces]
 
     def marks(self, clip: Clip, times: Sequence[float], to_screen: Floats) -> list[Marks]:

@@ -58,7 +58,7 @@ def _parts(model: CharacterModel) -> tuple[list[Output], list[_Drawn]]:
     if "parts" not in model.emit:
         return [], []
     assembly = model.assembly
-    document = describe_parts(assembly)
+    document = describe_parts(assembly, model.rig)
     cels = {variant.name: variant.cel for part in assembly.parts for variant in assembly.variants(part)}
     pictures = [_Drawn(part.file, "desktop part", Image.fromarray(cels[part.name].rgba)) for part in document.parts]
     return [Output("parts.json", "desktop parts", json_text.write(document, indent=2))], pictures

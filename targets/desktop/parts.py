@@ -13,6 +13,8 @@ from halfword.compiler.parts.cuts import CutReport
 from halfword.compiler.parts.joints import Joint
 from halfword.compiler.parts.painting import Holes
 from halfword.compiler.parts.rig_space import LayerReport
+from halfword.compiler.rig.model import Rig
+from halfword.compiler.rig.motion import Clip
 
 _RESERVED_STEMS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)  # Windows's devices
 _MAX_STEM_LENGTH = 60
@@ -31,6 +33,39 @@ class PartEntry(Struct, omit_defaults=True):
     alternate_of: str | None = None
 
 
+class SocketRecord(Struct):
+    """A socket, as it is in the art."""
+
+    name: str
+    bone: str
+    at: tuple[float, float]
+    angle: float  # degrees, counter-clockwise from the right
+
+
+class TimedEvent(Struct):
+    """An event, and how many seconds into its clip it is."""
+
+    time: float
+    name: str
+
+
+class TimedOrder(Struct):
+    """The order of the parts from a time on, back to front."""
+
+    time: float
+    parts: tuple[str, ...]
+
+
+class ClipRecord(Struct):
+    """What happens in a clip besides its motion."""
+
+    name: str
+    duration: float  # seconds
+    loop: bool
+    events: list[TimedEvent]
+    draw_orders: list[TimedOrder]
+
+
 class Parts(Struct, kw_only=True):
     """A character's parts.json. Coordinates are pixels of rig space, y down. Boxes exclude their right and bottom."""
 
@@ -42,9 +77,12 @@ class Parts(Struct, kw_only=True):
     joints: list[Joint]
     repainted: int
     holes: Holes | None
+    sockets: list[SocketRecord] = []
+    hit_boxes: dict[str, list[str]] = {}  # the parts that each covers
+    clips: list[ClipRecord] = []
 
 
-def describe_parts(assembly: Assembly) -> Parts:
+def describe_parts(assembly: Assembly, rig: Rig) -> Parts:
     """Build the document for `parts.json`."""
     stems = file_stems(variant.name for part in assembly.parts for variant in assembly.variants(part))
     entries = [
@@ -69,7 +107,18 @@ def describe_parts(assembly: Assembly) -> Parts:
         joints=assembly.joints,
         repainted=assembly.repainted,
         holes=assembly.holes,
+        sockets=[
+            SocketRecord(socket.name, rig.skeleton.bones[socket.bone].name, socket.at, round(socket.angle, 4) + 0.0)
+            for socket in rig.sockets
+        ],
+        hit_boxes=dict(rig.hit_boxes),
+        clips=list(map(_clip_record, rig.clips)),
     )
+
+
+def _clip_record(clip: Clip) -> ClipRecord:
+    events = [TimedEvent(*event) for event in clip.events]
+    return ClipRecord(clip.name, clip.duration, clip.loop, events, [TimedOrder(*order) for order in clip.draw_orders])
 
 
 def file_stems(names: Iterable[str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import math
 import re
 import zlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from halfword.compiler.rig.skeleton import Skeleton, transform_points
 from halfword.formats import json_text
 from halfword.targets.desktop.atlas import RigAtlas
 from halfword.targets.desktop.nodes import NodeTree
+from halfword.targets.desktop.spine_marks import MarkSlots, mark_slots, mark_timelines
 
 Json = dict[str, Any]
 
@@ -34,11 +36,18 @@ def skeleton_document(rig: Rig) -> Json:
         {"name": piece.slot, "bone": skeleton.bones[piece.bones[0]].name, "attachment": piece.slot}
         for piece in rig.default_pieces()
     ]
+    attachments = _attachments(rig)
+    marks = mark_slots(rig)
+    for name, bone, default, choices in _mark_attachments(rig, marks):
+        slots.append({"name": name, "bone": skeleton.bones[bone].name, "attachment": default})
+        attachments[name] = choices
+    event_names = sorted({name for clip in rig.clips for _, name in clip.events})
     body = {
         "bones": _bones(skeleton),
         "slots": slots,
-        "skins": [{"name": "default", "attachments": _attachments(rig)}],
-        "animations": {clip.name: _animation(clip, rig) for clip in rig.clips},
+        "skins": [{"name": "default", "attachments": attachments}],
+        **({"events": {name: {} for name in event_names}} if event_names else {}),
+        "animations": {clip.name: _animation(clip, rig, marks) for clip in rig.clips},
     }
     left, top, right, bottom = union(piece.cel.box for piece in rig.default_pieces())
     x, y = transform_points(skeleton.rig_to_world, np.array([left, bottom], float)).tolist()
@@ -56,7 +65,8 @@ def skeleton_document(rig: Rig) -> Json:
 def atlas_text(rig: Rig, atlas: RigAtlas) -> bytes:
     """Write the `.atlas` file, which has one page and a region for each piece."""
     width, height = atlas.size
-    lines = [atlas.file, f"size: {width},{height}", "filter: Linear,Linear", "pma: false"]
+    texture_filter = "Nearest" if rig.is_pixel_art(1) else "Linear"
+    lines = [atlas.file, f"size: {width},{height}", f"filter: {texture_filter},{texture_filter}", "pma: false"]
     for piece, name in _region_names(rig).items():
         x, y = atlas.positions[piece]
         lines += [name, f"bounds: {x},{y},{piece.cel.width},{piece.cel.height}"]
@@ -99,6 +109,27 @@ def _attachments(rig: Rig) -> Json:
     return attachments
 
 
+def _mark_attachments(rig: Rig, marks: MarkSlots) -> Iterator[tuple[str, int, str, Json]]:
+    """Yield each socket's and hit box's slot, its bone, the attachment that it starts with, and all that it has."""
+    skeleton = rig.skeleton
+    for name, socket in zip(marks.sockets, rig.sockets, strict=True):
+        x, y = transform_points(skeleton.rig_to_bone[socket.bone], np.array(socket.at, float)).tolist()
+        rotation = socket.angle - skeleton.bones[socket.bone].angle
+        point = {"type": "point", "x": _rounded(x), "y": _rounded(y), "rotation": _rounded(rotation)}
+        yield name, socket.bone, socket.name, {socket.name: point}
+    for slot in marks.hit_boxes:
+        polygons = {
+            outline.name: {
+                "type": "boundingbox",
+                "name": slot.hit_box,
+                "vertexCount": outline.mesh.hull_size,
+                "vertices": _weighted_vertices(outline, skeleton),
+            }
+            for outline in slot.outlines
+        }
+        yield slot.name, slot.outlines[0].bones[0], slot.part, polygons
+
+
 def _region_attachment(piece: Piece, skeleton: Skeleton) -> Json:
     (bone,) = piece.bones
     x, y = transform_points(skeleton.rig_to_bone[bone], piece.mesh.vertices.mean(axis=0)).tolist()
@@ -139,7 +170,7 @@ def _weighted_vertices(piece: Piece, skeleton: Skeleton) -> list[float]:
     return numbers
 
 
-def _animation(clip: Clip, rig: Rig) -> Json:
+def _animation(clip: Clip, rig: Rig, marks: MarkSlots) -> Json:
     channels = dict(clip.channels)
     if clip.constraints:
         times, _ = NodeTree(rig).sample(clip)
@@ -159,7 +190,9 @@ def _animation(clip: Clip, rig: Rig) -> Json:
     slots = {}
     for slot, switches in clip.switches.items():
         slots[slot] = {"attachment": [{"time": time, "name": name or None} for time, name in switches]}
+    slots |= {slot.name: slots[slot.part] for slot in marks.hit_boxes if slot.part in slots}
     animation: Json = {"slots": slots, "bones": bones} if slots else {"bones": bones}
+    animation |= mark_timelines(clip, rig)
     if clip.speed is not None:
         animation["speed"] = clip.speed  # Spine has no such key, and its runtimes pass over it
     return animation

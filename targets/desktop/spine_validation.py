@@ -33,6 +33,18 @@ def validate_skeleton(document: Json) -> Iterator[str]:
         for table, known_targets in (("bones", bones), ("slots", skin)):
             for fault in _timeline_faults(animation.get(table, {}), known_targets, skin):
                 yield f"animation {name!r} {fault}"
+        if any(key["name"] not in document.get("events", {}) for key in animation.get("events", [])):
+            yield f"animation {name!r} has an event that the skeleton does not list"
+        slots = [slot["name"] for slot in document["slots"]]
+        if not all(_is_an_order(key.get("offsets", []), slots) for key in animation.get("drawOrder", [])):
+            yield f"animation {name!r} has a draw order that puts a slot nowhere, or two in one place"
+
+
+def _is_an_order(offsets: list[Json], slots: list[str]) -> bool:
+    if any(move["slot"] not in slots for move in offsets):
+        return False
+    places = {slots.index(move["slot"]) + move["offset"] for move in offsets}
+    return len(places) == len(offsets) and places <= set(range(len(slots)))
 
 
 def _timeline_faults(timelines_by_target: Json, known_targets: Container[str], skin: Json) -> Iterator[str]:

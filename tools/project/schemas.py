@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from halfword.compiler.rig.checks import Report
-from halfword.compiler.rig.schema import Character
+from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.compiler.rooms.settings import UNREACHABLE, RoomSettings
 from halfword.compiler.scenes.settings import SceneSettings
 from halfword.compiler.terrain.schema import Recipe
@@ -36,6 +36,7 @@ TYPES: dict[str, Any] = {
     "font": FontAtlas,
     "outline": Outlines,
     "character": Character,
+    "clips": ClipFile,
     "parts": Parts,
     "check": Report,
     "recipe": Recipe,

@@ -42,6 +42,8 @@ def merge_proposal(document: RawTable, proposal: RawTable) -> RawTable:
         cuts = [*assemble_table.get("cuts", []), *proposal["assemble"]["cuts"]]
         merged["assemble"] = assemble_table | {"cuts": cuts}
     merged |= {key: value for key, value in proposal.items() if key != "assemble"}
+    if document.get("clip_files"):
+        merged.pop("clips", None)  # a drafted clip would replace the shared one of its name
     if document.get("clips"):
-        merged["clips"] = proposal.get("clips", {}) | document["clips"]
+        merged["clips"] = merged.get("clips", {}) | document["clips"]
     return merged

@@ -1,19 +1,23 @@
 """Read a character file and its art, assemble the parts, and bind them to the bones."""
 
 import os
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import Faults, blame, error
+from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.parts.assemble import Assembly, assemble
 from halfword.compiler.parts.model import Sources
 from halfword.compiler.rig.bind import bind, range_warnings
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.model import Rig
-from halfword.compiler.rig.schema import Character
+from halfword.compiler.rig.schema import Character, ClipFile
+from halfword.compiler.rig.shared_clips import name_clip_files, with_shared_clips
 from halfword.formats import character, layers
+from halfword.formats.paths import resolve_relative
 from halfword.tools.kinds.character import CharacterSettings
 from halfword.tools.kinds.character.sources import LAYERED, ArtReader
 from halfword.tools.kinds.contract import Request, SourceAsset
@@ -38,7 +42,8 @@ def read_character(settings: CharacterSettings, request: Request, read: Reader) 
         if path.lower().endswith((*LAYERED, ".png", layers.INDEX)) or os.path.isdir(str(read.source(path))):
             raise error("is not a character file", f"draft one with `halfword character propose {path} -o NAME.toml`")
         document = character.parse(read(path, character.MAX_BYTES), path, faults)
-        assembly, rig = rigged(document, ArtReader(path, read).sources(document, faults), faults)
+        clip_files = read_clip_files(document, path, read, faults)
+        assembly, rig = rigged(document, ArtReader(path, read).sources(document, faults), faults, clip_files)
         warnings = [*assembly.warnings, *lint(rig, assembly), *range_warnings(rig, assembly)]
     gba = replace(document.gba, height=settings.height or document.gba.height, form=settings.form or document.gba.form)
     model = CharacterModel(
@@ -54,9 +59,23 @@ def read_character(settings: CharacterSettings, request: Request, read: Reader) 
     )
 
 
-def rigged(document: Character, sources: Sources, faults: Faults) -> tuple[Assembly, Rig]:
+def read_clip_files(document: Character, path: str, read: Reader, faults: Faults) -> dict[str, ClipFile]:
+    """Read the files of clips that the character file at `path` names, by their paths."""
+    files = {}
+    for reference in document.clip_files:
+        clip_path = resolve_relative(path, reference)
+        with faults.at("clip_files"), blame(clip_path):
+            files[clip_path] = character.parse_clips(read(clip_path, character.MAX_BYTES), clip_path)
+    return files
+
+
+def rigged(
+    document: Character, sources: Sources, faults: Faults, clip_files: Mapping[str, ClipFile] | None = None
+) -> tuple[Assembly, Rig]:
     """Assemble and bind a character, and raise every fault that has been gathered."""
     assembly = assemble(document, sources, faults)
-    rig = bind(document, assembly, faults)
+    _, height = size_of(assembly.box)
+    rig = bind(with_shared_clips(document, clip_files or {}, height, faults), assembly, faults)
+    name_clip_files(document, clip_files or {}, faults)
     faults.refuse()
     return assembly, rig
