@@ -21,16 +21,18 @@ MANIFEST = 'target = "gba"\n[levels.map]\nsources = "map.tmx"\nart = true\n[scen
 FLOOR = '<objectgroup name="Collision"><object id="1" x="0" y="0" width="8" height="8"/></objectgroup>'
 
 
+def layer(name, side, cells):
+    data = f'<data encoding="csv">{",".join(map(str, cells))}</data>'
+    return f'<layer name="{name}" width="{side}" height="{side}">{data}</layer>'
+
+
 def save_project(folder, side, has_water, piece_count):
     random = np.random.default_rng(0)
     palette = random.integers(256, size=(8, 3)).astype(np.uint8)
     Image.fromarray(palette[random.integers(8, size=(16, 96))]).save(folder / "tiles.png")
     back = random.choice([GROUND, WATER if has_water else GROUND], side * side)
     blocks = BLOCK * (random.permutation(side * side) < piece_count)
-    layers = "".join(
-        f'<layer name="{name}" width="{side}" height="{side}"><data encoding="csv">{",".join(map(str, cells))}</data></layer>'
-        for name, cells in (("Back", back), ("Things", blocks))
-    )
+    layers = layer("Back", side, back) + layer("Things", side, blocks)
     head = f'<map orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">'
     (folder / "map.tmx").write_text(f"{head}{TILESET}{layers}{FLOOR}</map>")
     (folder / "halfword.toml").write_text(MANIFEST)
@@ -59,7 +61,8 @@ def measure(side, has_water, piece_count):
         _, *cycles = script.cycles(Action.COMMIT)
     scrolling, standing = cycles[:40], cycles[40:]
     print(
-        f"{side} tiles square, {'water' if has_water else 'no water'}, {piece_count:,} pieces: built in {seconds:.2f} s; "
+        f"{side} tiles square, {'water' if has_water else 'no water'}, {piece_count:,} pieces: "
+        f"built in {seconds:.2f} s; "
         f"a diagonal step of 8 pixels takes {np.mean(scrolling):,.0f} cycles (worst {max(scrolling):,}), "
         f"standing{' and switching one' if piece_count else ''} {np.mean(standing):,.0f} ({max(standing):,})"
     )
