@@ -1,8 +1,7 @@
-"""Games of 50 to 400 rooms: a whole build, an idle one, and one after a room is edited."""
+"""Games of 50 to 400 rooms: a whole build, an idle one, and one after a room is edited. Then each call's cycles."""
 
 import itertools
 import json
-import os
 import shutil
 import sys
 import tempfile
@@ -12,11 +11,28 @@ import numpy as np
 from PIL import Image
 from timing import DATA, measure
 
+from halfword.targets.gba.verify import rom
+from halfword.targets.gba.verify.emulator import EWRAM, running
+from halfword.tools import api
+
 HALFWORD = str(Path(sys.executable).with_name("halfword"))
 COUNTS = [int(count) for count in sys.argv[1:]] or [50, 200, 400]
 SAMPLE = DATA / "ldtk" / "Typical_2D_platformer_example.ldtk"
 COLUMNS, ROWS = 40, 22  # of a Tiled room's 16-pixel tiles
 ACROSS = 20  # rooms
+CALLS = (
+    "hw_room_enter, with no scene",
+    "hw_move, walking",
+    "hw_room_move, the same",
+    "hw_room_cross, within the room",
+    "hw_room_move, across a seam",
+    "hw_room_cross, into a neighbour, with no scene",
+    "hw_room_follow, with no scene",
+    "hw_room_at, the last of 50",
+    "hw_room_find, the last of 50",
+    "hw_room_enter, the camera and a commit",
+    "the same, from a room with the same tiles",
+)
 
 
 def tiled_room(number, count, edit=0):
@@ -87,8 +103,7 @@ def stamps(folder):
 
 def bench(title, write_game, count):
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(os.environ.get("KEEP", name), f"{write_game.__name__}_{count}")
-        folder.mkdir()
+        folder = Path(name)
         table, edit = write_game(folder, count)
         (folder / "halfword.toml").write_text(f'link = "asm"\n[rooms.game]\n{table}\nsilence = ["unreachable"]\n')
         command = [HALFWORD, "build", str(folder), "-q"]
@@ -107,7 +122,24 @@ def bench(title, write_game, count):
         )
 
 
-print(f"{'':<14}{'rooms':>6}{'whole':>11}{'':>9}{'idle':>10}{'an edit':>10}{'':>9}  others' files")
+def time_calls():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        tiled_game(folder, 50)
+        api.rooms(folder / "game.world", out=folder / "out", link="asm", structs=False)
+        generated = folder / "out" / "src"
+        sources = Path(__file__).with_suffix(".c"), *generated.glob("*.[cs]")
+        with running(rom.compile_program(*sources, flags=(f"-I{generated}",))) as console:
+            results = console.words(EWRAM)
+            results[0] = 0
+            while not results[0]:
+                console.run()
+            for call, cycles in zip(CALLS, results[1 : 1 + results[0]].tolist(), strict=True):
+                print(f"{call:<50}{cycles:>9,} cycles")
+
+
+time_calls()
+print(f"\n{'':<14}{'rooms':>6}{'whole':>11}{'':>9}{'idle':>10}{'an edit':>10}{'':>9}  others' files")
 for count in COUNTS:
     bench("Tiled world", tiled_game, count)
     if SAMPLE.is_file():
