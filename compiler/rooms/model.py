@@ -24,8 +24,8 @@ class RoomPlace(Struct, frozen=True, kw_only=True):
     name: str
     source: str
     level: str | None = None  # of an LDtk project
-    key: str  # what links call it: an iid, or a map's path
-    digest: str = ""  # of all that it takes from a source that it shares
+    key: str  # what links call it: its project's path and its iid, or its map's path
+    digests: tuple[tuple[str, str], ...] = ()  # some of its files, each with a digest of all that it takes from it
     world: str  # only the rooms of one world share coordinates
     x: float = 0  # before scaling
     y: float = 0

@@ -177,6 +177,7 @@ class LevelPlace(_Record):
     px_wid: Side
     px_hei: Side
     iid: str = ""
+    external_rel_path: str | None = None
     world_x: Coordinate = 0
     world_y: Coordinate = 0
     world_depth: Coordinate = 0

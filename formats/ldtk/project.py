@@ -1,7 +1,7 @@
 """Find the levels of an LDtk project, and where each lies. A level's layers are parsed only when it is loaded."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -29,6 +29,7 @@ class ProjectLevel(NamedTuple):
     y: int
     depth: int
     is_linear: bool  # its world is a row or a column of levels, in order
+    own_file: str | None
     stored: StoredLevel
 
 
@@ -42,16 +43,18 @@ def level_names(path: str, read: Files) -> list[str]:
     return list(read.parsed(path, _parse).levels)
 
 
-def digested_levels(path: str, read: Files) -> Iterator[tuple[ProjectLevel, str]]:
-    """Yield each level, with text that changes whenever anything that it takes from the project's file does."""
+def digested_levels(path: str, read: Files) -> Iterator[tuple[ProjectLevel, dict[str, str]]]:
+    """Yield each level, and for each of its files, text that changes whenever what it takes from that file does.
+
+    LDtk saves every file of a project at once, so their times say nothing.
+    """
     definitions, levels = read.parsed(path, _parse)
-    shared = zlib.crc32(msgspec.json.encode(definitions))
+    shared = _digest([msgspec.json.encode(definitions)]).encode()
     for level in levels.values():
-        parts = [memoryview(level.stored.get(key, b"")) for key in _MAP_KEYS]
-        checksum = shared
-        for part in parts:
-            checksum = zlib.crc32(part, checksum)
-        yield level, f"{checksum:08x} {[len(part) for part in parts]}"
+        digests = {path: _digest([shared, *(level.stored.get(key, b"") for key in _MAP_KEYS)])}
+        if level.own_file and read.exists(own_path := resolve_relative(path, level.own_file)):
+            digests[own_path] = _digest([read(own_path)])
+        yield level, digests
 
 
 def find_level(path: str, read: Files, name: str | None) -> tuple[Level, Definitions]:
@@ -67,6 +70,13 @@ def find_level(path: str, read: Files, name: str | None) -> tuple[Level, Definit
         with blame(level_path := resolve_relative(path, level.external_rel_path)):
             level = read.parsed(level_path, json_text.parse, Level, "an LDtk level")
     return level, definitions
+
+
+def _digest(parts: Sequence[bytes | msgspec.Raw]) -> str:
+    checksum = 0
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return f"{checksum:08x} {sum(map(len, parts))}"
 
 
 def _parse(data: bytes) -> _Contents:
@@ -92,7 +102,9 @@ def _placed(world: World, prefix: str) -> Iterator[ProjectLevel]:
             position = 0, length, 0
             length += place.px_hei
         name = prefix + place.identifier
-        yield ProjectLevel(name, place.iid, world.identifier, *position, is_row or is_column, stored)
+        yield ProjectLevel(
+            name, place.iid, world.identifier, *position, is_row or is_column, place.external_rel_path, stored
+        )
 
 
 def _decode(stored: StoredLevel, keys: tuple[str, ...], shape: type[T]) -> T:

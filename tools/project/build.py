@@ -145,8 +145,9 @@ class _Build:
             except HalfwordError as caught:
                 failures.append(Failure(asset.record.kind, asset.record.name, caught.diagnostics))
             inputs |= {path: stamps.stamp_of(stat) for path, stat in asset.inputs.items()}
-        if job.digest and inputs.get(job.sources[0]) == self._manifest.watched[job.sources[0]]:
-            del inputs[job.sources[0]]  # it was read as it was digested, so the settings speak for it
+        for path, _ in job.digests:
+            if inputs.get(path) == self._manifest.watched[path]:
+                del inputs[path]  # it was read as it was digested, so the settings speak for it
         if not failures:
             self._cache.jobs[job.folder] = CachedJob(self._settings(job), inputs, saved)
 

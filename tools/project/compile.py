@@ -85,7 +85,7 @@ def _compile(source: SourceAsset, job: Job, read: Reader) -> Asset:
 
     if source.needs_output and not any(built.outputs for _, built in made):
         raise error(f"{source.name}: nothing in emit is for the target {target}", "change one of them")
-    if job.digest and source.art:  # the source's size changes with its other parts, and the record must not
+    if job.digests and source.art:  # the source's size changes with its other parts, and the record must not
         files = [file and SourceFile(file.name, None) for file in source.art.files]
         source = replace(source, art=replace(source.art, files=files))
     asset = recorded(source, source.kind or job.kind, made, context.link)

@@ -7,12 +7,13 @@ from halfword.compiler.lines.model import WORLDS
 from halfword.compiler.lines.tree import build_tree
 from halfword.compiler.maps.model import Field, ObjectTile
 from halfword.compiler.maps.objects import LevelObjects, PlacedObject
-from halfword.formats import json_text, level_json, objects
+from halfword.formats import json_text, level_json, objects, rooms_json
 from halfword.targets.desktop.outline import Outlines
-from halfword.targets.desktop.products import LevelDocument, OutlineDocument
+from halfword.targets.desktop.products import LevelDocument, OutlineDocument, RoomsDocumentFile
 from halfword.targets.gba.products.line_bank import LineBank
 from halfword.targets.gba.products.object_table import ObjectTable
 from halfword.targets.gba.products.polygon_bank import PolygonBank
+from halfword.targets.gba.products.room_table import RoomTable
 from halfword.targets.stored import StoredAsset
 
 
@@ -23,6 +24,9 @@ def compare_targets(asset: StoredAsset) -> None:
             level = json_text.parse(data, level_json.Level, "a level")
             _compare_lines(level, asset)
             _compare_objects(level, asset)
+    if (rooms := asset.product(RoomsDocumentFile)) and (table := asset.product(RoomTable)):
+        with asset.reading(rooms.file) as data:
+            _compare_rooms(json_text.parse(data, rooms_json.Document, "a table of rooms"), table, asset)
     outlines = asset.product(OutlineDocument)
     polygons = asset.product(PolygonBank)
     if outlines and polygons:
@@ -75,6 +79,19 @@ def _field(field: level_json.ObjectField) -> Field:
         x, y = field.value
         return Field(field.name, field.type, (int(x), int(y)))
     return Field(field.name, field.type, field.value)
+
+
+def _compare_rooms(document: rooms_json.Document, product: RoomTable, asset: StoredAsset) -> None:
+    """Describe the console's table anew, with the fields and objects of each room's own JSON."""
+    table = product.read(asset)
+    contents = []
+    for room, files in zip(table.rooms, product.rooms, strict=True):
+        level = asset.neighbour(files.level)
+        contents.append(rooms_json.resolved_contents(level.read(level.required(LevelDocument).file), room, table.rooms))
+    to_build = document.rooms[0].level.rpartition(product.rooms[0].level)[0] if document.rooms else ""
+    expected = rooms_json.describe_rooms(asset.record.name, table, product.rooms, contents, to_build)
+    if document != json_text.parse(json_text.write(expected), rooms_json.Document, "a table of rooms"):
+        raise error("does not describe the same rooms as the table and the levels", REBUILD)
 
 
 def _compare_rings(document: Outlines, polygons: PolygonBank, asset: StoredAsset) -> None:

@@ -43,7 +43,8 @@ class Job(Struct, frozen=True, kw_only=True):
     has_pattern: bool = False  # among its sources, as they were written
     in_scenes: tuple[str, ...] = ()  # the backgrounds that scenes name, and that it might make
     is_room: bool = False
-    digest: str = ""  # of all that it takes from its first source, whose other changes then do not concern it
+    # Files, each with a digest of all that it takes from that file. Their other changes then do not concern it.
+    digests: tuple[tuple[str, str], ...] = ()
 
     @property
     def request(self) -> Request:

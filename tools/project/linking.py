@@ -12,6 +12,7 @@ from halfword.targets.gba.link.steps import AssetStep, Memo
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, stored_contents
 from halfword.targets.gba.products.room_table import ROOMS
 from halfword.tools.project.cache import CachedAsset, CachedStep, Stamps
+from halfword.tools.project.folders import asset_folder
 from halfword.tools.project.manifest import Manifest
 from halfword.tools.project.out_folder import OutFolder
 
@@ -97,11 +98,15 @@ def write_lists(
 ) -> Stamps:
     """Write the depfile, and the lists of linked sources."""
     manifest_name = os.path.basename(out.project.path)
+    inputs = {asset.row["folder"]: asset.row["inputs"] for asset in assets}
+    for plan in manifest.rooms:
+        read = [path for job in plan.jobs for path in inputs[job.folder]]
+        inputs[asset_folder(ROOMS, plan.name)] = list(dict.fromkeys([*plan.sources, *read]))
     rules = []
     for asset in assets:
         step = steps.get(asset.row["folder"])
         outputs = [*step.outputs, *asset.outputs] if step else list(asset.outputs)
-        rules.append((outputs, [manifest_name, *asset.row["inputs"]]))
+        rules.append((outputs, [manifest_name, *inputs[asset.row["folder"]]]))
     linked = [posixpath.basename(path) for step in steps.values() for path in step.outputs]
     texts = {
         "assets.d": integration.depfile(rules),

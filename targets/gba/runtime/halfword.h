@@ -723,7 +723,7 @@ static inline const hw_room_link *hw_room_link_get(const void *table, int room, 
     return (const hw_room_link *)(const void *)hw_text(table, hw_room_get(table, room)->links) + link;
 }
 
-/* The first room that holds a pixel of a world at a depth, or -1. It takes 40 cycles for each room before that. */
+/* The first room that holds a pixel of a world at a depth, or -1. It takes 50 cycles for each room before that. */
 int hw_room_at(const void *table, int world, int depth, int x, int y);
 
 /* The room with a name, or -1. */
@@ -771,7 +771,8 @@ void hw_room_begin(hw_visit *visit, hw_body *body);
 /* Enter the room that a field of type HW_LINK leads to, given its value, and stand a body where it arrives. */
 const hw_room_link *hw_room_follow(hw_visit *visit, int link, hw_body *body);
 
-/* Do as hw_move does. Near an edge the body also meets the lines of the rooms beyond it, which results name as 0. */
+/* Do as hw_move does. Near an edge the body also meets the lines of the rooms beyond it, which results name as 0.
+ * It adds 300 cycles, and 6,000 across a seam. */
 unsigned hw_room_move(const hw_visit *visit, hw_body *body, unsigned how);
 
 /* The other room that the middle of a body has gone into, or -1. */

@@ -25,6 +25,12 @@ def test_entity_references():
     assert findings("game.ldtk") == ""
 
 
+def test_a_copy_of_a_project_keeps_its_links_to_itself():
+    levels = level("A", entities=[entity("door", ("b", "back"))]), level("B", entities=[entity("back")])
+    rooms = rooms_of(project(*levels, path="day.ldtk"), project(*levels, path="night.ldtk"))
+    assert [rooms[name]["links"][0]["room"] for name in ("day_A", "night_A")] == ["day_B", "night_B"]
+
+
 def test_a_link_follows_its_entity_when_only_the_other_room_is_edited():
     first = level("A", entities=[entity("door", ("b", "back"))])
     rooms_of(project(first, level("B", entities=[entity("back")])))

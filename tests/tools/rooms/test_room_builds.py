@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -46,6 +47,17 @@ def test_editing_one_level_of_a_project_compiles_only_that_room():
     assert build(project(*levels), link="asm")["changed"] == [*TABLE_FILES, "src/rooms_game.c"]
     build("game.ldtk", link="asm", out="clean")
     assert outputs() == outputs("clean")
+
+
+def test_separate_files_that_are_saved_again_unchanged_compile_nothing():
+    def save(*levels):
+        for each in levels:
+            Path(f"{each['iid']}.ldtkl").write_text(json.dumps(each))
+        return project(*(each | {"layerInstances": None, "externalRelPath": f"{each['iid']}.ldtkl"} for each in levels))
+
+    build(save(level("A"), level("B", 128)), art=False)
+    built = build(save(level("A"), level("B", 128, entities=[entity("door")])), art=False)["built"]
+    assert [folder for folder in built if folder.startswith("levels")] == ["levels/game_B"]
 
 
 def test_a_change_to_the_definitions_reaches_every_room():
@@ -94,6 +106,7 @@ def test_every_room_is_a_scene_with_the_sprites_of_its_classes():
     assert [layer["name"] for layer in layout("game_b")["layers"]] == ["sky", "game_b_art", "bar"]
     assert game.build(check=True)["errors"] == []
     assert api.verify("build/rooms").ok
+    assert re.search(r"game\.rooms .*: halfword\.toml game\.world a\.tmx", Path("build/assets.d").read_text())
 
     game.document["rooms"]["game"]["sprites"] = {"heor": 1}
     assert game.refusal() == "rooms.game.sprites: there is no sprite 'heor' for the console / did you mean 'hero'?"
@@ -172,6 +185,9 @@ def test_the_commands_that_read_rooms(monkeypatch):
     for file in Path("out").glob("game.*"):
         shutil.move(file, "rooms/game")
     assert api.verify("rooms").ok
+    document = Path("rooms/game/game.rooms.json")
+    document.write_text(document.read_text().replace('"x":-256', '"x":-255'))
+    assert "does not describe the same rooms" in api.verify("rooms").errors[0].message
     monkeypatch.setattr(verify, "MAX_ENTRY_CYCLES", 1000)
     assert "entering it takes" in api.verify("rooms").errors[0].message
 

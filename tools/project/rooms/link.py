@@ -29,7 +29,7 @@ from halfword.targets.product import Built
 from halfword.tools.project.folders import asset_folder
 from halfword.tools.project.out_folder import OutFolder
 from halfword.tools.project.rooms.plan import RoomsPlan
-from halfword.tools.project.rooms.sources import map_key
+from halfword.tools.project.rooms.sources import level_key, map_key
 
 _MAX_NAMED = 12  # rooms in a message
 
@@ -149,7 +149,10 @@ class CompiledRooms:
         return fields.encode(), objects.encode()
 
     def _find_room(self, place: RoomPlace, link: Link) -> int:
-        key = link.room if place.level else map_key(resolve_relative(place.source, link.room), self._out.project.root)
+        if place.level:
+            key = level_key(place.source, link.room)
+        else:
+            key = map_key(resolve_relative(place.source, link.room), self._out.project.root)
         if key in self._numbers:
             return self._numbers[key]
         if left_out := next((other for other in self.plan.left_out if other.key == key), None):

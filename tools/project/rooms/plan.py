@@ -35,6 +35,7 @@ class RoomsPlan(NamedTuple):
     """A table of rooms, and the job of each."""
 
     name: str
+    sources: list[str]
     settings: RoomSettings
     target: Target
     scale: float
@@ -104,10 +105,19 @@ def plan_rooms(entry: RoomsEntry, read: Reader) -> RoomsPlan:
         if folder not in planned:
             planned[folder] = _level_of(job.plan(read)[0]).settings
         front_end = replace(front_end, settings=planned[folder])
-        jobs.append(replace(job, front_end=front_end, is_room=True, digest=place.digest))
-    scale = level.map.scale
-    is_strict = level.settings.strict
-    return RoomsPlan(template.name, settings, template.target, scale, is_silent, is_strict, places, left_out, jobs)
+        jobs.append(replace(job, front_end=front_end, is_room=True, digests=place.digests))
+    return RoomsPlan(
+        name=template.name,
+        sources=template.sources,
+        settings=settings,
+        target=template.target,
+        scale=level.map.scale,
+        is_silent=is_silent,
+        is_strict=level.settings.strict,
+        places=places,
+        left_out=left_out,
+        jobs=jobs,
+    )
 
 
 def _level_of(job: Job) -> LevelKind:

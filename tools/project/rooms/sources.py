@@ -33,6 +33,11 @@ def map_key(path: str, root: str | None) -> str:
     return os.path.normcase(os.path.abspath(os.path.join(root or "", path)))
 
 
+def level_key(project: str, iid: str) -> str:
+    """Return what links call an LDtk level. A copy of a project has the same iids."""
+    return f"{project} {iid}"
+
+
 def _rooms_of(path: str, read: Reader) -> list[RoomPlace]:
     with blame(path):
         if path.lower().endswith(".ldtk"):
@@ -47,13 +52,13 @@ def _rooms_of(path: str, read: Reader) -> list[RoomPlace]:
 def _levels_of(path: str, read: Reader) -> Iterator[RoomPlace]:
     from halfword.formats.ldtk.project import digested_levels
 
-    for level, digest in digested_levels(path, read):
+    for level, digests in digested_levels(path, read):
         yield RoomPlace(
             name=level.name,
             source=path,
             level=level.name,
-            key=level.iid,
-            digest=digest,
+            key=level_key(path, level.iid),
+            digests=tuple(digests.items()),
             world=f"{path}/{level.world}",
             x=level.x,
             y=level.y,
