@@ -31,9 +31,11 @@ if TYPE_CHECKING:
     from halfword.compiler.graphics.picture import Picture
     from halfword.compiler.graphics.recolour import Recolouring
     from halfword.compiler.lines.model import Bank
+    from halfword.compiler.lines.pieces import LevelPieces
     from halfword.compiler.lines.tree import Tree
     from halfword.compiler.maps.classes import ObjectTypes
     from halfword.compiler.maps.links import Link
+    from halfword.compiler.maps.meaning_model import MapMeaning, Meanings
     from halfword.compiler.maps.model import Field
     from halfword.compiler.maps.objects import PlacedObject
     from halfword.compiler.outlines.model import Outline
@@ -61,6 +63,8 @@ class LevelModel(Struct, frozen=True, kw_only=True, dict=True):
     query_box: tuple[int, int] = QUERY_BOX  # the largest box that should be quick to look up
     silenced: Sequence[str] = ()  # the checks whose findings are meant
     top_down: bool = False
+    pieces: LevelPieces | None = None  # `bank` has none of their lines
+    meanings: Meanings[MapMeaning] | None = None
     room: RoomSummary | None = None  # if it is one
 
     @cached_property

@@ -9,7 +9,7 @@ Link = Literal["binary", "asm", "c", "butano"]
 Compression = Literal["none", "lz77", "rle", "smallest"]
 MapLayout = Literal["rows", "screenblocks", "metatiles"]
 BackgroundMode = Literal["regular", "affine", "mode3", "mode4"]
-LevelFile = Literal["lnd", "tree", "grid", "json", "objects", "poly"]
+LevelFile = Literal["lnd", "tree", "grid", "json", "objects", "meanings", "poly"]
 OutlineFile = Literal["poly", "json", "svg"]
 CharacterFile = Literal["parts", "views", "gif", "apng", "rig", "spine", "gltf"]
 

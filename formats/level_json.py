@@ -10,6 +10,7 @@ from halfword.compiler.lines.model import COLUMN_LIMITS, WORLDS, Bank, flag_name
 from halfword.compiler.lines.tree import Tree
 from halfword.compiler.maps.classes import ObjectTypes
 from halfword.compiler.maps.links import Link
+from halfword.formats.pieces_json import MeaningsEntry, PieceEntry, SwitchedLineEntry
 
 if TYPE_CHECKING:
     from halfword.compiler.maps.model import Field
@@ -93,6 +94,8 @@ class LevelWorld(Struct):
     lines: list[int]
     chains: list[LevelChain]
     tree: list[TreeNode]  # in pre-order, so the root is first
+    # If any piece collides, these take the place of `lines`, which are the level with no piece there.
+    switched_lines: list[SwitchedLineEntry] = field(default_factory=list)
 
 
 class Level(Struct, kw_only=True):
@@ -109,6 +112,8 @@ class Level(Struct, kw_only=True):
     fields: list[ObjectField] = field(default_factory=list)  # its own
     links: list[Link] = field(default_factory=list)  # of a room: the value of a field of type link is an index here
     types: ObjectTypes | None = None  # its classes and enums, if it has structs
+    pieces: list[PieceEntry] = field(default_factory=list)
+    meanings: MeaningsEntry | None = None  # what is at each point
 
 
 def describe_level(

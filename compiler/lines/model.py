@@ -110,6 +110,11 @@ def flag_names(flags: int) -> list[str]:
     return [str(flag.name).lower() for flag in Flag(flags)]
 
 
+def flags_named(names: Sequence[str]) -> int:
+    """Return the flags that `flag_names` named."""
+    return sum(flag for flag in Flag if str(flag.name).lower() in names)
+
+
 def max_corner(lines: Lines) -> Ints:
     """Return the greatest x and y of the lines' ends, or zeros if there are no lines."""
     return np.asarray(lines[:, :4].reshape(-1, 2).max(axis=0, initial=0))

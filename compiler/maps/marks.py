@@ -7,7 +7,7 @@ import numpy as np
 from halfword.compiler.maps.elements import Element, Label, truth_of
 from halfword.compiler.maps.model import Field, apply, last_of_each
 from halfword.compiler.maps.objects import StartRank, is_platform_shaped, start_rank
-from halfword.compiler.maps.words import COLLISION, PICKUPS, Meaning, Sense, meaning_of, words_of
+from halfword.compiler.maps.words import COLLISION, ICE_AND_ONE_WAY, PICKUPS, Meaning, Sense, meaning_of, words_of
 
 _NOTHING = Meaning(Sense.NOTHING)
 _SOLID = Meaning(Sense.MARK, "solid")
@@ -35,8 +35,12 @@ def mark_of(element: Element) -> Mark | None:
     # A kind like one-way says more than solid does, and that more than a word for art or scenery.
     sure = [mark for mark in marks if mark.meaning.sense in (Sense.MARK, Sense.HINT)]
     particular = [mark for mark in sure if mark.meaning.kind not in ("solid", "water")]
+    kinds = {mark.meaning.kind for mark in particular}
+    if len(kinds) > 1 and kinds - {"one-way-ice"} <= ICE_AND_ONE_WAY and sure == particular:
+        surest = min(particular, key=lambda mark: mark.meaning.sense is not Sense.MARK)
+        return surest._replace(meaning=surest.meaning._replace(kind="one-way-ice"))
     if particular:
-        agree = len({mark.meaning.kind for mark in particular}) == 1
+        agree = len(kinds) == 1
         is_weaker = all(mark.meaning.words <= {"platform", "cloud"} for mark in particular) and sure != particular
         return particular[0] if agree and not is_weaker else _unsure(particular[0])
     return min(marks, key=_precedence)

@@ -1,14 +1,16 @@
 """A map's pieces: the tiles and objects that a game switches off and on, with the art that belongs to each."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.maps.elements import Element
+from halfword.compiler.maps.meaning_model import NO_PIECE
 from halfword.compiler.maps.model import (
     TILE_NUMBER_MASK,
     Layer,
@@ -57,6 +59,13 @@ class MapPiece(NamedTuple):
     class_name: str = ""
 
 
+class PieceOwners(NamedTuple):
+    """The piece that each cell and object of a map belongs to."""
+
+    cells: Mapping[int, Ints]  # by layer, for those with pieces: like its grid's cells, with NO_PIECE for the rest
+    objects: Mapping[tuple[int, int], int]  # by layer and number
+
+
 class _Part(NamedTuple):
     """One marked cell or object."""
 
@@ -103,6 +112,17 @@ def without_pieces(source: Map, pieces: Iterable[MapPiece]) -> Map:
             layer = replace(layer, objects=items)
         layers.append(layer)
     return replace(source, layers=layers)
+
+
+def owners_of(source: Map, pieces: Sequence[MapPiece]) -> PieceOwners:
+    """Return the number of the piece that each cell and object is in."""
+    cells: dict[int, Ints] = {}
+    for number, piece in enumerate(pieces):
+        for layer, row, column in piece.cells:
+            if layer not in cells and (grid := source.layers[layer].grid):
+                cells[layer] = np.full(grid.cells.shape, NO_PIECE)
+            cells[layer][row, column] = number
+    return PieceOwners(cells, {at: number for number, piece in enumerate(pieces) for at in piece.objects})
 
 
 def object_box(layer: Layer, item: MapObject) -> MapBox:
@@ -234,7 +254,7 @@ def _piece(parts: Sequence[_Part], drawn: dict[PieceCell, list[PieceObject]]) ->
     objects = [part.at for part in parts if isinstance(part.at, PieceObject)]
     objects += [item for cell in cells for item in drawn.get(cell, ())]
     lefts, tops, rights, bottoms = zip(*(part.box for part in parts), strict=True)
-    classes = (label.name for part in parts for label in part.element.class_labels if not _is_mark(label.name))
+    classes = (label.name for part in parts for label in part.element.class_labels if not is_mark(label.name))
     return MapPiece(
         starts_on=first.mark.starts_on,
         cells=cells,
@@ -245,7 +265,8 @@ def _piece(parts: Sequence[_Part], drawn: dict[PieceCell, list[PieceObject]]) ->
     )
 
 
-def _is_mark(name: str) -> bool:
+def is_mark(name: str) -> bool:
+    """Return whether a tag speaks to Halfword, and not to the game."""
     return name.lower().startswith("hw_")
 
 

@@ -40,9 +40,11 @@ def left_out(decision: Decision) -> Iterator[Diagnostic]:
         yield Diagnostic(f"{label} does not collide: {why}", f"if it should, add {pasted}; if not, give it as none")
 
 
-def unused_kinds(decisions: Sequence[Decision]) -> Iterator[Diagnostic]:
-    """Warn of names in `kinds` that these maps lack. It is no error, since many maps may share the setting."""
-    if not (kinds := decisions[0].rules.kinds):
+def unused_names(decisions: Sequence[Decision]) -> Iterator[Diagnostic]:
+    """Warn of names in `kinds` and `pieces` that these maps lack. It is no error, since many may share a setting."""
+    rules = decisions[0].rules
+    given = [*(("kinds", name) for name in rules.kinds), *(("pieces", name) for name in rules.pieces)]
+    if not given:
         return
     names: list[str] = []
     for decision in decisions:
@@ -51,7 +53,8 @@ def unused_kinds(decisions: Sequence[Decision]) -> Iterator[Diagnostic]:
             names += [*names_of(layer), *layer.classes]
             names += [label.name for label in property_labels(layer.fields)]
             names += [label.name for element in elements for label in element.labels]
+            names += [name for item in layer.objects for name in (item.name, item.class_name)]  # points too
     known = dict.fromkeys(fold(name) for name in names)
-    for name in kinds:
+    for setting, name in given:
         if fold(name) not in known:
-            yield Diagnostic(f"kinds: nothing here is called {name!r}", suggest(name, filter(None, known), "names"))
+            yield Diagnostic(f"{setting}: nothing here is called {name!r}", suggest(name, filter(None, known), "names"))

@@ -129,6 +129,8 @@ def _role_for(meaning: Meaning, is_int_grid: bool) -> tuple[CollisionRole, str]:
         is_plain = meaning.is_exact and "floor" not in meaning.words
         return (CollisionRole.ART if is_plain or is_int_grid else CollisionRole.MAYBE_ART), "solid"
     if sense is Sense.HINT and not is_int_grid:
+        if meaning.kind == "one-way-ice":
+            return CollisionRole.MAYBE_ART, "solid"
         return (CollisionRole.SCENERY, "none") if meaning.words == {"cloud"} else (CollisionRole.UNSURE, meaning.kind)
     if sense is Sense.NOTHING:
         return CollisionRole.UNNAMED, "none"

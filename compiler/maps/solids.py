@@ -1,12 +1,13 @@
 """Gather a map's collision shapes in the level's pixels, each with its surface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.diagnostics import error
+from halfword.compiler.maps.meaning_model import NO_PIECE
 from halfword.compiler.maps.model import (
     FLIP_X,
     TILE_NUMBER_MASK,
@@ -25,6 +26,7 @@ from halfword.compiler.maps.surfaces import SOLID_KINDS, CollisionSurface, halfw
 
 if TYPE_CHECKING:
     from halfword.compiler.maps.decision import Decision
+    from halfword.compiler.maps.pieces import PieceOwners
 
 MAX_SHAPES = 10_000  # after rows of like tiles are merged. Few of so many could vanish into a bank's 5,460 lines
 _MAX_DISTANCE = 1 << 24
@@ -43,12 +45,15 @@ class Solid(NamedTuple):
     points: Ints  # (n, 2). An open one is solid on its right
     closed: bool
     surface: CollisionSurface
+    piece: int = NO_PIECE
 
 
-def gather(decision: "Decision", scale: float) -> list[Solid]:
+def gather(decision: "Decision", scale: float, owners: "PieceOwners") -> list[Solid]:
     """Return every shape that was decided to collide."""
     solids: list[Solid] = []
-    for layer, elements in decision.elements.items():
+    of_pieces: list[Solid] = []
+    for layer_number, (layer, elements) in enumerate(decision.elements.items()):
+        piece_of = {id(item): owners.objects.get((layer_number, n), NO_PIECE) for n, item in enumerate(layer.objects)}
         to_level = scaled(scale, scale) @ moved(*layer.offset)
         tile_shapes: dict[int, list[tuple[MapShape, CollisionSurface]]] = {}
         for element in elements:
@@ -61,14 +66,18 @@ def gather(decision: "Decision", scale: float) -> list[Solid]:
                 shape = MapShape(decision.profiles[element].points(element.tile.size), closed=True)
             if surface and element.placed:
                 points = _transformed(shape.points, to_level @ element.placed.to_map)
-                solids.append(Solid(_pixels(points), shape.closed, surface))
+                solid = Solid(_pixels(points), shape.closed, surface, piece_of[id(element.placed)])
+                (solids if solid.piece == NO_PIECE else of_pieces).append(solid)
             elif surface:
                 tile_shapes.setdefault(element.number, []).append((shape, surface))
         if layer.grid and tile_shapes:
             grid = _with_slopes_turned(layer.grid, layer, decision) if layer.is_int_grid else layer.grid
+            if (pieces := owners.cells.get(layer_number)) is not None:
+                of_pieces += _from_piece_cells(grid, pieces, tile_shapes, to_level)
+                grid = grid._replace(cells=np.where(pieces == NO_PIECE, grid.cells, 0))
             solids += _from_grid(grid, tile_shapes, to_level, len(solids))
         _check_count(len(solids))
-    return solids
+    return solids + of_pieces
 
 
 def _with_slopes_turned(grid: TileGrid, layer: Layer, decision: "Decision") -> TileGrid:
@@ -90,13 +99,28 @@ def _transformed(points: Floats, matrix: Matrix) -> Floats:
     return points if np.linalg.det(matrix) > 0 else points[::-1]
 
 
+def _from_piece_cells(grid: TileGrid, pieces: Ints, tile_shapes: _TileShapes, to_level: Matrix) -> Iterator[Solid]:
+    """Yield the shapes in each cell that is a piece's. None is merged with its neighbours."""
+    for entry in np.unique(grid.cells[pieces != NO_PIECE]).tolist():
+        is_here = (grid.cells == entry) & (pieces != NO_PIECE)
+        corners = (np.argwhere(is_here)[:, ::-1] + grid.first) * grid.cell_size
+        for shape, surface in tile_shapes.get(entry & TILE_NUMBER_MASK, ()):
+            placed = _pixels(apply(to_level, corners[:, None] + _points_in_cell(shape, entry, grid)))
+            for points, piece in zip(placed, pieces[is_here].tolist(), strict=True):
+                yield Solid(points, shape.closed, surface, piece)
+
+
+def _points_in_cell(shape: MapShape, entry: int, grid: TileGrid) -> Floats:
+    return _transformed(shape.points, in_cell(grid.tiles[entry & TILE_NUMBER_MASK], entry, grid.cell_size))
+
+
 def _from_grid(grid: TileGrid, tile_shapes: _TileShapes, to_level: Matrix, count_so_far: int) -> list[Solid]:
     """Place equal shapes together, and merge a box that fills its cell one way with its neighbours."""
     entries, entry_index = distinct(grid.cells)
     entries_by_shape: dict[tuple[bytes, bool, CollisionSurface], list[int]] = {}
     for entry in entries.tolist():
         for shape, surface in tile_shapes.get(entry & TILE_NUMBER_MASK, ()):
-            points = _transformed(shape.points, in_cell(grid.tiles[entry & TILE_NUMBER_MASK], entry, grid.cell_size))
+            points = _points_in_cell(shape, entry, grid)
             if shape.closed and _is_box(points):
                 points = np.array([points.min(axis=0), points.max(axis=0)])
             entries_by_shape.setdefault((points.tobytes(), shape.closed, surface), []).append(entry)

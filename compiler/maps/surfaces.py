@@ -9,13 +9,16 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.model import WORLDS
 from halfword.compiler.maps.model import Field
 
-FRICTION = {"solid": 64, "ice": 3, "one-way": 64, "ladder": 64, "fatal": 64, "painful": 10}  # of kinds with lines
+# Of the kinds that have lines.
+FRICTION = {"solid": 64, "ice": 3, "one-way": 64, "ladder": 64, "fatal": 64, "painful": 10, "one-way-ice": 3}
 KINDS = (*FRICTION, "water", "none")
 SOLID_KINDS = ("solid", "ice")
 PROPERTIES = ("hw_kind", "hw_friction", "hw_world", "hw_switchable", "hw_piece", "hw_painted")
 BOTH_WORLDS = 0b11
 
 _SPELLINGS = {kind.replace("-", ""): kind for kind in KINDS} | {"hazard": "fatal"}
+_SPELLINGS |= dict.fromkeys(("iceoneway", "icyoneway", "onewayicy"), "one-way-ice")
+_WITHOUT_ICE = {"ice": "solid", "one-way-ice": "one-way"}  # ice is only a friction
 
 
 class CollisionSurface(NamedTuple):
@@ -63,7 +66,7 @@ def surface_of(kind: str, properties: Mapping[str, object], where: str) -> Colli
     if world not in (*WORLDS, "both"):
         raise error(f"{where}: hw_world is {world!r}; it must be alpha, beta or both")
     worlds = BOTH_WORLDS if world == "both" else 1 << WORLDS.index(world)
-    return CollisionSurface("solid" if kind == "ice" else kind, int(whole[1]), worlds)
+    return CollisionSurface(_WITHOUT_ICE.get(kind, kind), int(whole[1]), worlds)
 
 
 def _kind_spelt(word: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from halfword.compiler.arrays import Floats, Ints
+from halfword.compiler.arrays import Floats, Ints, Numbers
 from halfword.compiler.geometry.predicates import Point
 from halfword.compiler.lines.model import Flag, Lines, start_at_top
 from halfword.compiler.maps.solids import Solid
@@ -33,8 +33,8 @@ def unite(solids: Sequence[Solid], world: int) -> Lines:
     edges: list[_Edge] = []
     for kind in _FLAGS:
         of_kind = [solid for solid in solids if solid.surface.kind == kind]
-        edges += _open_edges([solid for solid in of_kind if not _has_area(solid)], kind)
-        edges += _outline_edges([solid for solid in of_kind if _has_area(solid)], kind)
+        edges += _open_edges([solid for solid in of_kind if not has_area(solid)], kind)
+        edges += _outline_edges([solid for solid in of_kind if has_area(solid)], kind)
     edges += _ladders([solid for solid in solids if solid.surface.kind == "ladder"])
 
     rows = [(*edge.start, *edge.end, edge.flags, edge.friction) for edge in _joined(edges)]
@@ -51,8 +51,17 @@ def lines_around(rings: Iterable[Ints]) -> Lines:
     return unite([Solid(np.vstack([ring, ring[:1]]), False, plain) for ring in rings], 0)
 
 
-def _has_area(solid: Solid) -> bool:
+def has_area(solid: Solid) -> bool:
+    """Return whether a solid is a polygon."""
     return solid.closed and len(solid.points) > 2
+
+
+def polygons_of(solids: Sequence[Solid]) -> Numbers:
+    """Return an array of valid polygons, one for each solid."""
+    polygons = np.array([shapely.polygons(solid.points) for solid in solids])
+    is_broken = ~shapely.is_valid(polygons)
+    polygons[is_broken] = [_mended(polygon) for polygon in polygons[is_broken]]
+    return polygons
 
 
 def _open_edges(polylines: Sequence[Solid], kind: str) -> Iterator[_Edge]:
@@ -69,9 +78,7 @@ def _outline_edges(solids: Sequence[Solid], kind: str) -> Iterator[_Edge]:
     """Yield the edges of the union of some polygons; of one-way ones, only the tops."""
     if not solids:
         return
-    polygons = np.array([shapely.polygons(solid.points) for solid in solids])
-    is_broken = ~shapely.is_valid(polygons)
-    polygons[is_broken] = [_mended(polygon) for polygon in polygons[is_broken]]
+    polygons = polygons_of(solids)
     parts = shapely.get_parts(shapely.disjoint_subset_union_all(polygons))
     if (shapely.get_coordinates(parts) % 1).any():  # slopes that cross between pixels; rounding is slow
         parts = shapely.get_parts(shapely.set_precision(shapely.multipolygons(parts[shapely.area(parts) > 0]), 1))

@@ -60,6 +60,7 @@ _NEGATES_NEXT = _set("no non not un without")
 _NEGATES_LAST = _set("off false disabled")
 _KNOWN = _VOCABULARY.keys() | _FILLERS | _NEGATES_NEXT | _NEGATES_LAST
 HAZARDS = ("fatal", "painful")
+ICE_AND_ONE_WAY = {"ice", "one-way"}  # the only two kinds that one thing can have at once
 
 
 @lru_cache(maxsize=4096)
@@ -156,4 +157,6 @@ def _kinds_in(words: frozenset[str]) -> list[str]:
         kinds.add("solid")  # beside any other kind, as in ladder_collision, it adds nothing
     if "ice" in kinds:
         kinds.discard("ice" if kinds & set(HAZARDS) else "solid")
+    if kinds == ICE_AND_ONE_WAY:
+        return ["one-way-ice"]
     return [kind for kind in ("painful", "fatal", "ladder", "one-way", "ice", "solid", "water") if kind in kinds]

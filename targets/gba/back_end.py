@@ -60,7 +60,16 @@ def build(model: models.Model, context: BuildContext) -> Iterator[Built]:
 def _level(model: models.LevelModel, context: BuildContext) -> Iterator[Built]:
     from halfword.targets.gba.products.line_bank.build import build_line_bank
 
-    yield build_line_bank(model, context.name)
+    bank = build_line_bank(model, context.name)
+    yield bank
+    if "grid" in model.emit and model.pieces:
+        from halfword.targets.gba.products.piece_table.build import build_piece_table
+
+        yield build_piece_table(model, model.pieces, bank, context.name)
+    if model.meanings and model.meanings.layers:
+        from halfword.targets.gba.products.meaning_table.build import build_meaning_table
+
+        yield build_meaning_table(model, model.meanings, context.name)
     if "objects" in model.emit and (model.objects or model.fields or model.types):
         from halfword.targets.gba.products.object_table.build import build_object_table
 

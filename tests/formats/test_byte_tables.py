@@ -25,7 +25,9 @@ def test_a_table(name):
     assert [row[:-1] for row in TABLES[name]] == table_rows((STRUCTS | BITS)[name])
 
 
-@pytest.mark.parametrize("module", ["grid", "objects", "rooms", "sprite", "rig", "poly", "font", "land"])
+@pytest.mark.parametrize(
+    "module", ["grid", "objects", "rooms", "sprite", "rig", "poly", "font", "land", "pieces", "meanings"]
+)
 def test_a_tag_and_version(module):
     source = importlib.import_module(f"halfword.formats.{module}")
     tag, version = (row[-1] for row in TABLES[f"{module}.HEADER"][:2])

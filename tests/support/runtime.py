@@ -24,7 +24,7 @@ def fields(*groups):
 
 
 class Body(ct.Structure):
-    _fields_ = fields((ct.c_int32, "x y width height vx vy step touched floor wall ladder friction damage"))
+    _fields_ = fields((ct.c_int32, "x y width height vx vy step touched floor wall ladder friction damage ceiling"))
 
 
 class Mover(ct.Structure):
@@ -34,7 +34,12 @@ class Mover(ct.Structure):
 
 
 class Level(ct.Structure):
-    _fields_ = fields((ct.c_char_p, "bank grid"), (ct.POINTER(Mover), "movers"), (ct.c_int, "mover_count"))
+    _fields_ = fields(
+        (ct.c_char_p, "bank grid"),
+        (ct.POINTER(Mover), "movers"),
+        (ct.c_int, "mover_count"),
+        (ct.c_void_p, "pieces switched piece_lines gather_pieces"),
+    )
 
 
 class Hit(ct.Structure):

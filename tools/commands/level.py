@@ -16,7 +16,7 @@ from halfword.tools.commands.compiling import compile_and_save, flag, map_option
     multiple=True,
     callback=shared.words,
     metavar="LIST",
-    help="Also poly.  [default: lnd,tree,grid,json,objects]",
+    help="Also poly.  [default: lnd,tree,grid,json,objects,meanings]",
 )
 @shared.legend_option
 @click.option(

@@ -27,7 +27,9 @@ _TAGS = {
     ".font": b"HWFN",
     ".grid": b"HWGR",
     ".land": b"HWLD",
+    ".meanings": b"HWMN",
     ".objects": b"HWOB",
+    ".pieces": b"HWPC",
     ".poly": b"HWPL",
     ".rig": b"HWRG",
     ".rooms": b"HWRM",
@@ -42,7 +44,7 @@ _OPENINGS = {
     ".svg": rb'viewBox="-1 -1 \d+ \d+">\s*<g transform="translate\(0\)"><title>',
 }
 _OPENING_BYTES = 400
-_ADDED_KEYS = {"fields", "links", "types"}  # of JSON outputs, since 0.2.0
+_ADDED_KEYS = {"fields", "links", "types", "pieces", "meanings"}  # of JSON outputs, since 0.2.0
 _DEMO_FONT = b" 0123456789ABCEHLMOPSTVY"  # a game from `halfword init` has the demo's header, but not its font
 _UNSIGNED_SHEETS = ((0x14, 0x16, 0x1E), (0x88, 0x90, 0xA0))  # the backgrounds of 0.2.0's previews, and of no later
 _CONSOLE_LEVELS = {level << 3 | level >> 2 for level in range(32)}

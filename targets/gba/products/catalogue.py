@@ -8,8 +8,10 @@ from halfword.targets.gba.products.font import CompiledFont
 from halfword.targets.gba.products.grit_arrays import GritArrays
 from halfword.targets.gba.products.land_map import LandMap
 from halfword.targets.gba.products.line_bank import LineBank, WorldIndexes
+from halfword.targets.gba.products.meaning_table import MeaningTable
 from halfword.targets.gba.products.object_table import ObjectTable
 from halfword.targets.gba.products.palette import CompiledPalette
+from halfword.targets.gba.products.piece_table import PieceTable
 from halfword.targets.gba.products.polygon_bank import PolygonBank
 from halfword.targets.gba.products.room_table import RoomTable
 from halfword.targets.gba.products.scene import CompiledScene, LinkedCopy
@@ -28,7 +30,9 @@ AnyGbaProduct = (
     | LandMap
     | LineBank
     | LinkedCopy
+    | MeaningTable
     | ObjectTable
+    | PieceTable
     | PolygonBank
     | RoomTable
     | TiledBackground
@@ -40,6 +44,8 @@ STANDALONE: dict[str, Callable[[str], Product]] = {
     ".tree": lambda file: LineBank(worlds=[WorldIndexes(tree=file)]),
     ".grid": lambda file: LineBank(worlds=[WorldIndexes(grid=file)]),
     ".objects": lambda file: ObjectTable(file=file),
+    ".pieces": lambda file: PieceTable(file=file),
+    ".meanings": lambda file: MeaningTable(file=file),
     ".poly": lambda file: PolygonBank(file=file),
     ".rooms": lambda file: RoomTable(file=file),
     ".land": lambda file: LandMap(file=file),

@@ -84,9 +84,16 @@ typedef struct {
     const void *grid; /* .grid of the current world */
     const hw_mover *movers;
     int mover_count;
+
+    /* Leave these zero. hw_use_pieces sets them. */
+    const void *pieces;
+    uint8_t *switched;
+    const void *piece_lines; /* of the current world */
+    void (*gather_pieces)(void);
 } hw_level;
 
-/* Results name a line by its bank index, by HW_MOVER(i) for level->movers[i], or by 0 for none. */
+/* Results name a line by its bank index, by HW_MOVER(i) for level->movers[i], or by 0 for none. A piece's line has
+ * a number above any bank index, which hw_line_piece reads. */
 #define HW_MOVER(i) (-1 - (i))
 
 /* What a body touched. */
@@ -126,6 +133,7 @@ typedef struct {
     int floor, wall, ladder; /* the lines behind HW_FLOOR, HW_WALL_* and HW_LADDER */
     int friction;            /* of the floor: 64 is ordinary ground, 3 ice */
     int damage;              /* of the most painful line touched */
+    int ceiling;             /* the line behind HW_CEILING, while `touched` has that */
 } hw_body;
 
 /* Move the body by its velocity, sliding along what it meets. Returns what it touched.
@@ -158,6 +166,67 @@ int hw_raycast(const hw_level *level, hw_fixed x0, hw_fixed y0, hw_fixed x1, hw_
 
 /* The first floor or one-way platform within `depth` below (x, y). Returns whether there is one. */
 int hw_floor_below(const hw_level *level, hw_fixed x, hw_fixed y, hw_fixed depth, hw_hit *hit);
+
+/* ---- Pieces ----
+ * Tiles and objects that the game switches off and on. They are numbered from 0. */
+
+/* Give a level its .pieces, or null for none, after setting its bank and grid. `switched` is the game's own state:
+ * bit n is set when piece n is switched from how it starts, so zeros are a new game. */
+void hw_use_pieces(hw_level *level, const void *pieces, uint8_t *switched);
+
+#define HW_NO_PIECE (-1)
+#define HW_PIECE_LINE 0x4000 /* a line of piece n is this plus n, and plus HW_MAX_PIECES if it encloses nothing */
+#define HW_MAX_PIECES 0x2000
+
+/* The piece that a line belongs to, such as body.floor or hit.line; or HW_NO_PIECE. */
+static inline int hw_line_piece(int line)
+{
+    return line >= HW_PIECE_LINE ? line & (HW_MAX_PIECES - 1) : HW_NO_PIECE;
+}
+
+typedef struct {
+    uint16_t x0, y0, x1, y1; /* its first and last pixels */
+    uint16_t meaning;        /* for hw_piece_meaning */
+    int16_t object;          /* for hw_object_at; -1 if it is only tiles */
+} hw_piece;
+
+int hw_piece_count(const hw_level *level);
+const hw_piece *hw_piece_at(const hw_level *level, int piece);
+int hw_piece_is_on(const hw_level *level, int piece);
+
+/* Turn a piece on or off, which counts from the next move. Returns whether it changed; never for HW_NO_PIECE. */
+int hw_piece_set(const hw_level *level, int piece, int on);
+
+/* The pieces that are on and whose boxes meet the box, each once, in no set order. Writes at most `max`; returns how
+ * many there are. */
+int hw_pieces_in(const hw_level *level, const hw_box *box, uint16_t *out, int max);
+
+/* The same, for the pixels that a body covers. What it only stands on or leans against is not among them. */
+int hw_pieces_overlapping(const hw_level *level, const hw_body *body, uint16_t *out, int max);
+
+/* ---- What is at a point ----
+ * A name is a generated constant, such as MEANING_WATER. It is the same in every level. */
+
+#define HW_ANY 0 /* in place of a name */
+
+/* What a tile, an IntGrid value, a region or a piece is. */
+typedef struct {
+    uint32_t class_name; /* a name, or 0 if it has no class */
+    uint16_t value;      /* an IntGrid's, or 0 */
+    uint16_t name_count;
+    /* then its names, each with a value */
+} hw_meaning;
+
+/* The frontmost thing at a pixel that has a name: as its class, tag, kind, layer, or property that is not 0.
+ * Null if there is none. `meanings` is a .meanings or null. A piece that is off is not there; `switched` is the
+ * game's bits, or null for a new game. */
+const hw_meaning *hw_meaning_at(const void *meanings, const uint8_t *switched, int x, int y, uint32_t name);
+
+const hw_meaning *hw_piece_meaning(const hw_level *level, int piece);
+
+/* A property's value, or `otherwise` if there is no such property or `meaning` is null. A float is in 65,536ths, a
+ * colour 0xrrggbbaa, and text a name. A class, tag, kind or layer has the value 1. */
+int32_t hw_meaning_value(const hw_meaning *meaning, uint32_t name, int32_t otherwise);
 
 /* ---- A level's objects ---- */
 

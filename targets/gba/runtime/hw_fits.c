@@ -4,6 +4,7 @@
  * it meets a front. That settles it where lines form closed shapes. Drawn lines need not, so a back counts
  * only if its chain of lines has no loose end to walk round, and rays in four directions vote.
  */
+#include "hw_pieces.h"
 #include "hw_probe.h"
 
 #define JOIN HW_PIXELS(2) /* lines this close are joined: classic levels have gaps at their corners */
@@ -188,10 +189,19 @@ static int look(hw_sweep *sweep, const hw_level *level, point from, int dir, hw_
     return NOTHING;
 }
 
-/* Whether a line is part of something that has an inside. */
+/* Whether a line is part of something that has an inside. A chain of fixed lines is followed with no piece there. */
 static int encloses(hw_sweep *sweep, const hw_level *level, int id)
 {
-    return !leads_to_loose_end(sweep, level, id, 0) && !leads_to_loose_end(sweep, level, id, 1);
+    hw_level fixed;
+
+    if (id >= HW_PIECE_LINE)
+        return id < HW_PIECE_LINE + HW_MAX_PIECES;
+    fixed.bank = level->bank;
+    fixed.grid = level->grid;
+    fixed.movers = level->movers;
+    fixed.mover_count = level->mover_count;
+    fixed.gather_pieces = 0;
+    return !leads_to_loose_end(sweep, &fixed, id, 0) && !leads_to_loose_end(sweep, &fixed, id, 1);
 }
 
 /* For a point with no line in its row or column, such as a corner of a terrain's sea. Its whole row is then
@@ -278,13 +288,20 @@ int hw_fits(const hw_level *level, const hw_body *body)
     return !is_in_rock(&sweep, level, centre);
 }
 
+static void set_world(hw_level *level, const void *grid)
+{
+    level->grid = grid;
+    if (level->gather_pieces)
+        level->piece_lines = hw_world_piece_lines(level);
+}
+
 int hw_switch_world(hw_level *level, const void *grid, const hw_body *body)
 {
     const void *current = level->grid;
 
-    level->grid = grid;
+    set_world(level, grid);
     if (hw_fits(level, body))
         return 1;
-    level->grid = current;
+    set_world(level, current);
     return 0;
 }

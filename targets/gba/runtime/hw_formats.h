@@ -81,6 +81,89 @@ typedef struct {
 #define HW_GRID_INDICES_IS_LAST 0x00010000u
 #define HW_GRID_INDICES_SECOND 0xfffe0000u
 
+/* ---- .pieces ---- */
+
+typedef struct {
+    uint32_t tag, version, size;
+    uint32_t piece_count;
+    uint32_t starts_on, grid, meanings; /* offsets */
+    uint32_t lines[2];                  /* an offset for each world; 0 if no piece collides */
+    uint32_t beta_offset, beta_word;    /* a word by which beta's .grid differs from alpha's */
+    /* then the pieces */
+} hw_pieces_header;
+
+typedef struct {
+    uint32_t last_x, last_y;
+    uint32_t layout;
+    uint32_t cells; /* an offset from this header, as the cells' own are */
+    /* then the lines */
+} hw_piece_lines_header;
+
+#define HW_PIECE_LAYOUT_SHIFT 0x000000ffu
+#define HW_PIECE_LAYOUT_COLUMN_BYTES 0xffffff00u
+
+typedef struct {
+    uint16_t x0, y0, x1, y1;
+    uint8_t faces, stops, flags, friction;
+    int32_t id;
+} hw_piece_line;
+
+typedef struct {
+    uint32_t owner, cover;
+} hw_piece_entry;
+
+#define HW_OWNER_BIT 0x000000ffu
+#define HW_OWNER_LINE 0x003fff00u
+#define HW_OWNER_BYTE 0xffc00000u
+
+#define HW_COVER_BIT 0x000000ffu
+#define HW_COVER_IS_FROM_LEFT 0x00000100u
+#define HW_COVER_IS_FROM_ABOVE 0x00000200u
+#define HW_COVER_IS_LAST 0x00000400u
+#define HW_COVER_OUTCOMES 0x003fc000u
+#define HW_COVER_BYTE 0xffc00000u
+
+/* ---- .meanings ---- */
+
+typedef struct {
+    uint32_t tag, version, size;
+    uint32_t layer_count;
+    /* then the layers, from the front */
+} hw_meanings_header;
+
+typedef struct {
+    int32_t x, y;
+    uint32_t width, height;
+    uint32_t scale_x, scale_y, bias_x, bias_y; /* a pixel's column is (x * scale_x + bias_x) >> HW_MEANING_FRACTION */
+    uint32_t columns;
+    uint32_t depth; /* a cell is 1 << depth bits */
+    uint32_t cells, entries, shapes, meanings; /* offsets */
+    uint32_t names; /* the bit (name & 31) of every name in it */
+} hw_meaning_layer;
+
+#define HW_MEANING_FRACTION 20
+
+typedef struct {
+    uint16_t meaning, shape; /* words into their tables; a shape of 0 is the whole cell */
+    uint16_t state;
+} hw_meaning_entry;
+
+#define HW_STATE_PIECE 0x1fffu
+#define HW_STATE_IS_PIECE 0x2000u
+#define HW_STATE_STARTS_ON 0x4000u
+#define HW_STATE_IS_LAST 0x8000u
+
+typedef struct {
+    uint16_t x0, y0, x1, y1;
+    uint32_t point_count; /* 0 for a box */
+    /* then the points, as s32 x and y */
+} hw_meaning_shape;
+
+typedef struct {
+    uint32_t name;
+    int32_t value;
+} hw_meaning_name;
+
 /* ---- .map, in metatiles ---- */
 
 typedef struct {

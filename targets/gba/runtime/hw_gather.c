@@ -52,7 +52,7 @@ HW_INLINE void set_edge(hw_edge *edge, const hw_line *line, int id, unsigned ski
 }
 
 /* Add an edge for each of `count` lines of a bank, at least one. */
-HW_IWRAM_SMALL static void add_edges(hw_sweep *sweep, const hw_line *bank, const uint16_t *indices, int count)
+HW_IWRAM_SMALL void hw_add_edges(hw_sweep *sweep, const hw_line *bank, const uint16_t *indices, int count)
 {
     do {
         hw_edge *edge = sweep->end++;
@@ -74,8 +74,8 @@ HW_ASSERT(HW_FOLLOWS(hw_sweep, skip, all_flags) && HW_FOLLOWS(hw_sweep, all_flag
 
 /* The C above, in half the cycles and half the bytes. r8 is `skip`, r9 `all_flags` and r10 the next edge.
  * r12 has the flags in its top byte and the friction below them. Its lowest bit is set if the line rises. */
-HW_ASSEMBLY static void add_edges(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_line *bank,
-                                  HW_UNUSED const uint16_t *indices, HW_UNUSED int count)
+HW_ASSEMBLY HW_USED void hw_add_edges(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_line *bank,
+                                      HW_UNUSED const uint16_t *indices, HW_UNUSED int count)
 {
     __asm__(
         ".syntax unified                            \n"
@@ -231,7 +231,7 @@ static int is_in_reach(const hw_sweep *sweep, const hw_mover *mover)
 }
 
 /* Add the movers that are in reach to `count` gathered lines, and return as hw_gather does. */
-HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, const hw_box *box, int count)
+HW_ROM HW_USED int hw_gather_movers(hw_sweep *sweep, const hw_level *level, const hw_box *box, int count)
 {
     const uint16_t only_line = 0;
 
@@ -247,7 +247,7 @@ HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, const hw
             sweep->end = sweep->edges;
             break;
         }
-        add_edges(sweep, &mover->line, &only_line, 1);
+        hw_add_edges(sweep, &mover->line, &only_line, 1);
         SHIFT_EDGE(edge, RIGHT, mover->x);
         SHIFT_EDGE(edge, DOWN, mover->y);
         edge->id = HW_MOVER(i);
@@ -255,7 +255,9 @@ HW_ROM static int gather_movers(hw_sweep *sweep, const hw_level *level, const hw
     return count;
 }
 
-HW_IWRAM_SMALL HW_USED int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
+#ifndef HW_ASSEMBLY
+
+HW_IWRAM_SMALL int hw_gather(hw_sweep *sweep, const hw_level *level, unsigned skip)
 {
     uint16_t found[HW_MAX_NEAR];
     hw_box box;
@@ -270,8 +272,98 @@ HW_IWRAM_SMALL HW_USED int hw_gather(hw_sweep *sweep, const hw_level *level, uns
     box.x1 = HW_MAX((sweep->front[RIGHT] + sweep->spare[RIGHT] + 1) >> HW_FRACTION, box.x0);
     box.y1 = HW_MAX((sweep->front[DOWN] + sweep->spare[DOWN] + 1) >> HW_FRACTION, box.y0);
 
-    const int count = FIND_LINES(level, &box, found);
-    if (count > 0 && count <= HW_MAX_NEAR)
-        add_edges(sweep, (const hw_line *)level->bank, found, count);
-    return sweep->has_movers ? gather_movers(sweep, level, &box, count) : count;
+    int count;
+    if (level->gather_pieces) {
+        count = ((hw_piece_gatherer *)level->gather_pieces)(sweep, level, &box);
+    } else {
+        count = FIND_LINES(level, &box, found);
+        if (count > 0 && count <= HW_MAX_NEAR)
+            hw_add_edges(sweep, (const hw_line *)level->bank, found, count);
+    }
+    return sweep->has_movers ? hw_gather_movers(sweep, level, &box, count) : count;
 }
+
+#else
+
+HW_ASSERT(offsetof(hw_sweep, front) == 0 && HW_FOLLOWS(hw_sweep, front, spare));
+HW_ASSERT(offsetof(hw_level, bank) == 0 && HW_FOLLOWS(hw_level, bank, grid));
+
+/* The C above. r4 is the sweep, r5 the level and r6 the count. The stack holds the box, after hw_grid_query's last
+ * argument and a word that aligns it, and then `found`. */
+HW_ASSEMBLY HW_USED int hw_gather(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_level *level, HW_UNUSED unsigned skip)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r4-r6, lr}                     \n"
+        "   sub     sp, sp, %[size] & ~0x3fc        \n"
+        "   sub     sp, sp, %[size] & 0x3fc         \n"
+        "   mov     r4, r0                          \n"
+        "   mov     r5, r1                          \n"
+        "   subs    r6, r6, r6                      \n" /* which also sets the carry, for each 1 below */
+        "   add     r0, r4, %[skip]                 \n"
+        "   add     lr, r4, %[edges]                \n"
+        "   stmia   r0, {r2, r6, lr}                \n"
+        "   ldmia   r4, {r0-r3, r12, lr}            \n"
+        "   adc     r12, r0, r12                    \n"
+        "   adc     lr, r1, lr                      \n"
+        "   ldr     r0, [r4, %[spare_left]]         \n"
+        "   ldr     r1, [r4, %[spare_up]]           \n"
+        "   adc     r2, r2, r0                      \n"
+        "   adc     r3, r3, r1                      \n"
+        "   sub     r2, r6, r2, asr %[fraction]     \n"
+        "   sub     r3, r6, r3, asr %[fraction]     \n"
+        "   mov     r12, r12, asr %[fraction]       \n"
+        "   mov     lr, lr, asr %[fraction]         \n"
+        "   cmp     r12, r2                         \n"
+        "   movlt   r12, r2                         \n"
+        "   cmp     lr, r3                          \n"
+        "   movlt   lr, r3                          \n"
+        "   ldr     r0, 9f                          \n"
+        "   push    {r0-r3, r12, lr}                \n"
+        "   add     r2, sp, #8                      \n"
+        "   ldr     r3, [r5, %[gather_pieces]]      \n"
+        "   cmp     r3, #0                          \n"
+        "   bne     2f                              \n"
+
+        "   ldmia   r5, {r0, r1}                    \n"
+        "   add     r3, sp, #24                     \n"
+        "   bl      hw_grid_query                   \n"
+        "   movs    r6, r0                          \n"
+        "   beq     1f                              \n"
+        "   ldr     r0, 9f                          \n"
+        "   cmp     r6, r0                          \n"
+        "   mov     r0, r4                          \n"
+        "   ldr     r1, [r5]                        \n"
+        "   add     r2, sp, #24                     \n"
+        "   mov     r3, r6                          \n"
+        "   blle    hw_add_edges                    \n"
+        "   mov     r0, r6                          \n"
+
+        "1: ldr     r1, [r4, %[has_movers]]         \n"
+        "   cmp     r1, #0                          \n"
+        "   bne     3f                              \n"
+        "4: add     sp, sp, #(%c[size] + 24) & ~0x3fc\n"
+        "   add     sp, sp, #(%c[size] + 24) & 0x3fc\n"
+        "   pop     {r4-r6, lr}                     \n"
+        "   bx      lr                              \n"
+
+        "2: mov     r0, r4                          \n"
+        "   mov     r1, r5                          \n"
+        "   adr     lr, 1b                          \n"
+        "   bx      r3                              \n"
+        "3: mov     r3, r0                          \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, r5                          \n"
+        "   add     r2, sp, #8                      \n"
+        "   bl      hw_gather_movers                \n"
+        "   b       4b                              \n"
+        "9: .word   %c[max_near]                    \n"
+        :
+        : [size] "i"((HW_MAX_NEAR * sizeof(uint16_t) + 7) & ~7u), [skip] "i"(offsetof(hw_sweep, skip)),
+          [edges] "i"(offsetof(hw_sweep, edges)), [spare_left] "i"(offsetof(hw_sweep, spare[LEFT])),
+          [spare_up] "i"(offsetof(hw_sweep, spare[UP])), [has_movers] "i"(offsetof(hw_sweep, has_movers)),
+          [gather_pieces] "i"(offsetof(hw_level, gather_pieces)), [fraction] "i"(HW_FRACTION),
+          [max_near] "i"(HW_MAX_NEAR));
+}
+
+#endif

@@ -52,6 +52,8 @@ void hw_room_level(const hw_visit *visit, int room, int is_beta, hw_level *level
     level->grid = is_beta && assets->grids[1] ? assets->grids[1] : assets->grids[0];
     level->movers = NULL;
     level->mover_count = 0;
+    level->pieces = NULL;
+    level->gather_pieces = NULL;
 }
 
 void hw_room_enter(hw_visit *visit, int room)

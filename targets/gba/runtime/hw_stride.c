@@ -23,6 +23,8 @@ HW_IWRAM_THUMB HW_USED void hw_note_contacts(hw_sweep *sweep, const hw_edge *edg
     }
 }
 
+#ifndef HW_ASSEMBLY
+
 /* Go as far as hw_nearest found free. The box is stretched over the path, so no hazard is skipped. */
 HW_INLINE void advance(hw_sweep *sweep, int dir)
 {
@@ -65,7 +67,7 @@ HW_IWRAM_SMALL static int deflect(hw_sweep *sweep, const hw_edge *edge, int dir,
     return sweep->distance > 0;
 }
 
-HW_IWRAM_SMALL HW_USED const hw_edge *hw_slide(hw_sweep *sweep, int dir, hw_fixed rest)
+HW_IWRAM_SMALL const hw_edge *hw_slide(hw_sweep *sweep, int dir, hw_fixed rest)
 {
     for (int tries = MAX_DEFLECTIONS;; tries--) {
         hw_edge *edge = hw_nearest(sweep, dir, rest);
@@ -85,6 +87,147 @@ HW_IWRAM_SMALL HW_USED const hw_edge *hw_slide(hw_sweep *sweep, int dir, hw_fixe
             return edge;
     }
 }
+
+#else
+
+HW_ASSERT(offsetof(hw_sweep, front) == 0 && offsetof(hw_edge, near) == 0 && HW_LINE_ONE_WAY == 1 << 2);
+
+/* The C above, in two thirds of the bytes. r4 is the sweep, r5 `dir`, r6 `rest`, r7 the tries and r8 the line met.
+ * One piece of code advances by at most r2 in direction r9, which is `dir` or else `away`. r10 is how far it went. */
+HW_ASSEMBLY HW_USED const hw_edge *hw_slide(HW_UNUSED hw_sweep *sweep, HW_UNUSED int dir, HW_UNUSED hw_fixed rest)
+{
+    __asm__(
+        ".syntax unified                            \n"
+        "   push    {r4-r10, lr}                    \n"
+        "   mov     r4, r0                          \n"
+        "   mov     r5, r1                          \n"
+        "   mov     r6, r2                          \n"
+        "   mov     r7, %[tries] + 1                \n"
+        "0: mov     r9, r5                          \n"
+        "   mov     r2, r6                          \n"
+        "1: mov     r0, r4                          \n"
+        "   mov     r1, r9                          \n"
+        "   bl      hw_nearest                      \n"
+        "   cmp     r9, r5                          \n"
+        "   moveq   r8, r0                          \n"
+        "   ldr     r10, [r4, %[distance]]          \n"
+        "   ldr     r0, [r4, r9, lsl #2]            \n"
+        "   add     r0, r0, r10                     \n"
+        "   str     r0, [r4, r9, lsl #2]            \n"
+        "   ldr     r0, [r4, %[all_flags]]          \n"
+        "   tst     r0, %[hazard]                   \n"
+        "   bne     8f                              \n"
+        "2: eor     r1, r9, #2                      \n"
+        "   ldr     r0, [r4, r1, lsl #2]            \n"
+        "   sub     r0, r0, r10                     \n"
+        "   str     r0, [r4, r1, lsl #2]            \n"
+        "   cmp     r9, r5                          \n"
+        "   bne     5f                              \n"
+        "   movs    r0, r8                          \n"
+        "   subsne  r7, r7, #1                      \n"
+        "   popeq   {r4-r10, lr}                    \n"
+        "   bxeq    lr                              \n"
+        "   sub     r6, r6, r10                     \n"
+
+        /* deflect: r10 is `side`, and r2 `needed` for a step. */
+        "   ldrb    r12, [r8, %[faces]]             \n"
+        "   mov     lr, #1                          \n"
+        "   eor     r10, r5, #1                     \n"
+        "   tst     r12, lr, lsl r10                \n"
+        "   eoreq   r10, r5, #3                     \n"
+        "   eor     r9, r10, #2                     \n"
+        "   ldmia   r8, {r0-r3}                     \n"
+        "   tst     r12, lr, lsl r5                 \n"
+        "   cmnne   r0, r2                          \n"
+        "   cmnne   r1, r3                          \n"
+        "   ldr     r2, [r4, %[feet]]               \n"
+        "   sub     r2, r2, r1                      \n"
+        "   beq     3f                              \n"
+        "   ldr     r0, [r4, r10, lsl #2]           \n" /* on a slope: r0 is minus the overhang */
+        "   ldr     r3, [r8, r9, lsl #2]            \n"
+        "   adds    r0, r0, r3                      \n"
+        "   ble     4f                              \n"
+        "   cmp     r10, %[down]                    \n"
+        "   moveq   r2, r0                          \n"
+        "3: tst     r5, #1                          \n" /* step onto it */
+        "   bne     6f                              \n"
+        "   ldr     r0, [r4, %[step]]               \n"
+        "   ldr     r1, [r4, %[spare_up]]           \n"
+        "   mov     r9, %[up]                       \n"
+        "   cmp     r2, r0                          \n"
+        "   cmple   r2, r1                          \n"
+        "   ble     1b                              \n"
+        "   b       6f                              \n"
+
+        "4: ldr     r0, [r8, r10, lsl #2]           \n" /* r3 becomes its length along, less its length across */
+        "   add     r3, r3, r0                      \n"
+        "   ldr     r0, [r8, r5, lsl #2]            \n"
+        "   sub     r3, r3, r0                      \n"
+        "   eor     r0, r5, #2                      \n"
+        "   ldr     r0, [r8, r0, lsl #2]            \n"
+        "   sub     r3, r3, r0                      \n"
+        "   and     r1, r5, #1                      \n"
+        "   cmp     r3, r1                          \n"
+        "   blt     3b                              \n"
+        "   ldrb    r0, [r8, %[flags]]              \n"
+        "   tst     r1, r0, lsr #2                  \n" /* vertical, and one-way */
+        "   bne     6f                              \n"
+        "   ldr     r0, [r4, %[touched]]            \n"
+        "   orr     r0, r0, r1, lsl r10             \n"
+        "   str     r0, [r4, %[touched]]            \n"
+        "   mov     r2, r10                         \n"
+        "   ldr     r10, [r4, r5, lsl #2]           \n"
+        "   add     r0, r10, r6                     \n"
+        "   str     r0, [r4, r5, lsl #2]            \n"
+        "   mov     r0, r4                          \n"
+        "   mov     r1, r8                          \n"
+        "   bl      hw_reach                        \n"
+        "   str     r10, [r4, r5, lsl #2]           \n"
+        "   add     r2, r4, r9, lsl #2              \n"
+        "   ldr     r2, [r2, %[spare]]              \n"
+        "   cmn     r2, r0                          \n"
+        "   rsbgt   r2, r0, #0                      \n"
+        "   b       1b                              \n"
+
+        "5: add     r1, r4, r9, lsl #2              \n" /* it has moved aside */
+        "   ldr     r0, [r1, %[spare]]              \n"
+        "   sub     r0, r0, r10                     \n"
+        "   str     r0, [r1, %[spare]]              \n"
+        "   cmp     r10, #0                         \n"
+        "   bgt     0b                              \n"
+        "6: ldrb    r0, [r8, %[stops]]              \n" /* it could not */
+        "   mov     r0, r0, lsr r5                  \n"
+        "   ands    r0, r0, #1                      \n"
+        "   streq   r0, [r4, %[step]]               \n"
+        "   beq     0b                              \n"
+        "   ldrb    r0, [r8, %[flags]]              \n"
+        "   tst     r0, %[one_way]                  \n"
+        "   cmpne   r5, %[down]                     \n"
+        "   movne   r0, #1 << %c[down]              \n"
+        "   strbne  r0, [r8, %[stops]]              \n"
+        "   bne     0b                              \n"
+        "   mov     r0, r8                          \n"
+        "   pop     {r4-r10, lr}                    \n"
+        "   bx      lr                              \n"
+
+        "8: mov     r0, r4                          \n"
+        "   add     r1, r4, %[edges]                \n"
+        "   ldr     r2, [r4, %[end]]                \n"
+        "   mov     r3, %[hazard]                   \n"
+        "   bl      hw_note_contacts                \n"
+        "   b       2b                              \n"
+        :
+        : [tries] "i"(MAX_DEFLECTIONS), [distance] "i"(offsetof(hw_sweep, distance)),
+          [all_flags] "i"(offsetof(hw_sweep, all_flags)), [feet] "i"(offsetof(hw_sweep, front[DOWN])),
+          [step] "i"(offsetof(hw_sweep, step)), [spare] "i"(offsetof(hw_sweep, spare)),
+          [spare_up] "i"(offsetof(hw_sweep, spare[UP])), [touched] "i"(offsetof(hw_sweep, touched)),
+          [edges] "i"(offsetof(hw_sweep, edges)), [end] "i"(offsetof(hw_sweep, end)),
+          [faces] "i"(offsetof(hw_edge, faces)), [stops] "i"(offsetof(hw_edge, stops)),
+          [flags] "i"(offsetof(hw_edge, flags)), [hazard] "i"(HAZARD), [one_way] "i"(HW_LINE_ONE_WAY),
+          [down] "i"(DOWN), [up] "i"(UP));
+}
+
+#endif
 
 /* Close the gap that climbing opens to a leaning ladder. */
 HW_ROM HW_USED void hw_hold_ladder(hw_sweep *sweep, hw_fixed climbed)
@@ -158,8 +301,10 @@ HW_IWRAM_SMALL int hw_stride(hw_sweep *sweep, const hw_level *level, hw_body *bo
     sweep->spare[DOWN] = grounded ? 0 : run;
 
     /* Up before across before down, so that a jump clears what it can and a fall catches what it can. */
-    if (dy < 0 && hw_slide(sweep, UP, rise)) {
+    const hw_edge *ceiling = dy < 0 ? hw_slide(sweep, UP, rise) : 0;
+    if (ceiling) {
         sweep->touched |= HW_CEILING;
+        body->ceiling = ceiling->id;
         body->vy = 0;
     }
     const hw_edge *wall = run ? hw_slide(sweep, heading, run) : 0;
@@ -268,10 +413,13 @@ HW_ASSEMBLY HW_USED int hw_stride(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_
         "   mov     r1, %[up]                       \n"
         "   bl      hw_slide                        \n"
         "   cmp     r0, #0                          \n"
-        "   movne   r0, #0                          \n"
-        "   strne   r0, [r5, %[vy]]                 \n"
-        "   movne   r0, #1 << %c[up]                \n"
-        "   blne    10f                             \n"
+        "   beq     2f                              \n"
+        "   ldr     r0, [r0, %[id]]                 \n"
+        "   str     r0, [r5, %[body_ceiling]]       \n"
+        "   mov     r0, #0                          \n"
+        "   str     r0, [r5, %[vy]]                 \n"
+        "   mov     r0, #1 << %c[up]                \n"
+        "   bl      10f                             \n"
 
         "2: movs    r2, r8                          \n" /* across, with r6 as `heading` */
         "   beq     3f                              \n"
@@ -379,6 +527,7 @@ HW_ASSEMBLY HW_USED int hw_stride(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_
           [flags] "i"(offsetof(hw_edge, flags)), [friction] "i"(offsetof(hw_edge, friction)),
           [vx] "i"(offsetof(hw_body, vx)), [vy] "i"(offsetof(hw_body, vy)), [body_step] "i"(offsetof(hw_body, step)),
           [body_floor] "i"(offsetof(hw_body, floor)), [body_wall] "i"(offsetof(hw_body, wall)),
+          [body_ceiling] "i"(offsetof(hw_body, ceiling)),
           [body_friction] "i"(offsetof(hw_body, friction)), [drop] "i"(HW_DROP), [climb] "i"(HW_CLIMB),
           [fly] "i"(HW_FLY), [floor] "i"(HW_FLOOR), [slope] "i"(HW_SLOPE),
           [footing] "i"(HW_FLOOR | HW_SLOPE | HW_LADDER), [hazard] "i"(HAZARD), [one_way] "i"(HW_LINE_ONE_WAY),

@@ -31,7 +31,7 @@ typedef struct {
     uint8_t stops;             /* the directions in which it is in the way now */
     uint8_t flags;
     uint8_t friction;
-    int id; /* a bank index, or HW_MOVER(i) */
+    int id; /* a bank index, HW_MOVER(i), or from HW_PIECE_LINE for a piece */
 } hw_edge;
 
 #define MAX_LISTED_MOVERS 16
@@ -117,6 +117,10 @@ typedef struct {
 
 /* Every search of the bank for the lines in a box goes through this. `found` has room for HW_MAX_NEAR. */
 #define FIND_LINES(level, box, found) hw_grid_query((level)->bank, (level)->grid, box, found, HW_MAX_NEAR)
+
+/* What level->gather_pieces really is. It takes the place of the bank, since a piece may hide a part of a fixed line.
+ * It adds the edges in a box to an empty sweep, and returns as hw_gather does. */
+typedef int hw_piece_gatherer(hw_sweep *sweep, const hw_level *level, const hw_box *box);
 
 /* Add a mover to those of near->area, if it may reach into that. */
 HW_ROM void hw_list_mover(hw_near_movers *near, const hw_level *level, const hw_mover *mover);

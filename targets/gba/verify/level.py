@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfword.compiler.arrays import Ints
+from halfword.compiler.arrays import Bools, Ints
 from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.grid import boxes_near_lines
 from halfword.compiler.lines.model import Bank
@@ -37,6 +37,18 @@ class Cycles(NamedTuple):
     timed: Ints  # the cycles of those that are typical of a game
 
 
+class SwitchedPieces(NamedTuple):
+    """A `.pieces`, and which of them are switched."""
+
+    data: bytes
+    switched: Bools
+
+
+def packed_bits(switched: Bools) -> bytes:
+    """Return the state of some pieces as a game keeps it."""
+    return np.packbits(switched, bitorder="little").tobytes()
+
+
 def check_queries(
     job: probe.ProbeJob,
     bank_data: bytes,
@@ -62,7 +74,9 @@ def check_queries(
     return Cycles(len(boxes), np.array(cycles[: len(timed)]))
 
 
-def check_walks(bank_data: bytes, grid_data: bytes, starts: Ints, frames: int, compiler: str) -> Cycles:
+def check_walks(
+    bank_data: bytes, grid_data: bytes, starts: Ints, frames: int, compiler: str, pieces: SwitchedPieces | None = None
+) -> Cycles:
     """Walk an actor from each start, on the console and on this machine. Raise if they ever differ."""
     wild = np.arange(len(starts)) % _WILD_EVERY == _WILD_EVERY - 1
     payload = Payload()
@@ -71,7 +85,8 @@ def check_walks(bank_data: bytes, grid_data: bytes, starts: Ints, frames: int, c
         payload.add(grid_data),
         payload.add_words(np.column_stack([starts, wild])),
     )
-    payload.add_words([probe.ProbeJob.WALKS, *offsets, len(starts), frames])
+    of_pieces = (payload.add(pieces.data), payload.add(packed_bits(pieces.switched))) if pieces else (0, 0)
+    payload.add_words([probe.ProbeJob.WALKS, *offsets, len(starts), frames, *of_pieces])
     console = probe.on_console(payload).reshape(-1, len(_WALK_WORDS))
     desktop = probe.on_desktop(payload, compiler).reshape(-1, len(_WALK_WORDS))
     shared_steps = min(len(console), len(desktop))

@@ -6,6 +6,7 @@ static void (*const jobs[])(const int32_t *) = {
 #ifdef HW_GBA
     run_background, run_crowds, run_tags, run_rig_cycles, run_land,
     run_text, run_stage, run_changes, run_rooms, run_sockets, run_events,
+    run_meanings, run_piece_queries, run_switching,
 #endif
 };
 

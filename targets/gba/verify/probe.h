@@ -24,6 +24,9 @@ IN_IWRAM void emit(int32_t word);
 /* Wait while a screenshot is taken. */
 void present(void);
 
+/* Set the bits of a level's pieces from those at an offset in the payload. */
+void copy_piece_bits(const hw_level *level, int32_t offset);
+
 /* Jobs, in the order of `ProbeJob` in probe.py. Each reads its arguments as a struct of words. */
 void run_tree_queries(const int32_t *arguments);
 void run_grid_queries(const int32_t *arguments);
@@ -41,5 +44,8 @@ void run_changes(const int32_t *arguments);
 void run_rooms(const int32_t *arguments);
 void run_sockets(const int32_t *arguments);
 void run_events(const int32_t *arguments);
+void run_meanings(const int32_t *arguments);
+void run_piece_queries(const int32_t *arguments);
+void run_switching(const int32_t *arguments);
 
 #endif

@@ -45,6 +45,9 @@ class ProbeJob(IntEnum):
     ROOMS = 13
     SOCKETS = 14
     EVENTS = 15
+    MEANINGS = 16
+    PIECE_QUERIES = 17
+    SWITCHING = 18
 
 
 def prepare(desktop_compiler: str | None) -> None:

@@ -103,6 +103,7 @@ void run_grid_queries(const int32_t *arguments)
 
 typedef struct {
     int32_t bank, grid, starts, start_count, frame_count;
+    int32_t pieces, switched; /* 0 for none */
 } walks_job;
 
 typedef struct {
@@ -182,6 +183,14 @@ static void emit_rays(const hw_level *level, const hw_body *body, int frame)
     emit_hit(casts && hw_floor_below(level, body->x, body->y, FLOOR_REACH, &hit), &hit);
 }
 
+void copy_piece_bits(const hw_level *level, int32_t offset)
+{
+    const uint8_t *bits = payload_at(offset);
+
+    for (int n = 0; 8 * n < hw_piece_count(level); n++)
+        level->switched[n] = bits[n];
+}
+
 /* Walk an actor from each start where it fits.
  * Emit for each frame: the cycles of its move, the start's index, x, y, what it touched, and then its rays. */
 void run_walks(const int32_t *arguments)
@@ -190,10 +199,13 @@ void run_walks(const int32_t *arguments)
     const walk_start *starts = payload_at(job->starts);
     static hw_level level;
     static hw_body body;
+    uint8_t switched[HW_MAX_PIECES / 8];
     uint32_t overhead;
 
     level.bank = payload_at(job->bank);
     level.grid = payload_at(job->grid);
+    hw_use_pieces(&level, job->pieces ? payload_at(job->pieces) : 0, switched);
+    copy_piece_bits(&level, job->switched);
     body.width = HW_PIXELS(16);
     body.height = HW_PIXELS(32);
     body.step = HW_PIXELS(2);

@@ -27,7 +27,7 @@ class ArtSettings(BackgroundOptions, frozen=True, kw_only=True):
 class LevelSettings(Settings, frozen=True, kw_only=True):
     """The keys that only a level has."""
 
-    emit: Annotated[tuple[LevelFile, ...], Meta(min_length=1)] = ("lnd", "tree", "grid", "json", "objects")
+    emit: Annotated[tuple[LevelFile, ...], Meta(min_length=1)] = ("lnd", "tree", "grid", "json", "objects", "meanings")
     query_box: tuple[Side, Side] = QUERY_BOX  # the largest box that the grid is laid out for
     silence: tuple[LevelCheck, ...] = ()
     strict: bool = False

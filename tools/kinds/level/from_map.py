@@ -4,17 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from halfword.compiler.arrays import Ints
 from halfword.compiler.diagnostics import blame, error, try_each
-from halfword.compiler.lines.model import Lines, max_corner
+from halfword.compiler.lines.model import MAX_COORDINATE, Bank, Lines, max_corner
 from halfword.compiler.maps.actors import with_actors
 from halfword.compiler.maps.decision import Decision
 from halfword.compiler.maps.framing import level_size, shift_for, to_level
+from halfword.compiler.maps.level_pieces import describe_pieces, piece_corners, place_pieces
+from halfword.compiler.maps.meaning_model import NO_PIECE
+from halfword.compiler.maps.meanings import find_meanings
 from halfword.compiler.maps.objects import place_objects
-from halfword.compiler.maps.pieces import MapPiece, find_pieces
+from halfword.compiler.maps.pieces import MapPiece, find_pieces, owners_of
 from halfword.compiler.maps.question import decide
-from halfword.compiler.maps.report import describe, left_out, unused_kinds
+from halfword.compiler.maps.report import describe, left_out, unused_names
 from halfword.compiler.maps.rules import Rules
-from halfword.compiler.maps.solids import gather
+from halfword.compiler.maps.solids import Solid, gather
 from halfword.compiler.maps.surfaces import BOTH_WORLDS
 from halfword.compiler.maps.unite import unite
 from halfword.compiler.rooms.ladders import with_ladder_tops_apart
@@ -33,6 +37,7 @@ class _Unshifted(NamedTuple):
     decision: Decision
     lines: Lines
     pieces: list[MapPiece]
+    solids: list[Solid]
 
 
 def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader, is_room: bool) -> list[World]:
@@ -51,24 +56,47 @@ def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader, is_room:
             pieces = find_pieces(decision.source, rules)
             if pieces and len(sources) > 1:
                 raise error("has pieces, so its level must be one map", "mark each world's shapes in it with hw_world")
-            solids = gather(decision, scale)
+            solids = gather(decision, scale, owners_of(decision.source, pieces))
+            fixed = [solid for solid in solids if solid.piece == NO_PIECE]
             holds_both = len(decisions) == 1 and any(solid.surface.worlds != BOTH_WORLDS for solid in solids)
-            united = [unite(solids, world) for world in ((0, 1) if holds_both else (number,))]
-            if solids and not any(map(len, united)):
+            united = [unite(fixed, world) for world in ((0, 1) if holds_both else (number,))]
+            if fixed and not any(map(len, united)):
                 raise error(f"nothing in it collides at a scale of {scale:g}", "check the scale, and any hw_world")
             if is_room:
-                united = [with_ladder_tops_apart(lines, solids) for lines in united]
-        found += [_Unshifted(path, decision, lines, pieces) for lines in united]
+                united = [with_ladder_tops_apart(lines, fixed) for lines in united]
+        found += [_Unshifted(path, decision, lines, pieces, solids) for lines in united]
 
-    ends = np.vstack([world.lines[:, :4].reshape(-1, 2) for world in found])
+    first = found[0]
+    corners = piece_corners(first.pieces, first.solids, scale)
+    ends = np.vstack([corners, *(world.lines[:, :4].reshape(-1, 2) for world in found)])
     top_left = ends.min(axis=0, initial=0).tolist()
     x, y = np.max([shift_for(decision.source, scale, top_left) for decision in decisions], axis=0).tolist()
     worlds: list[World] = []
     for world in found:
         first_index = sum(len(before.objects.objects) for before in worlds if before.objects)
         worlds.append(_shifted(world, scale, (x, y), first_index))
-    worlds[0] = worlds[0]._replace(warnings=[*worlds[0].warnings, *unused_kinds(decisions)])
+    worlds[0] = worlds[0]._replace(warnings=[*worlds[0].warnings, *unused_names(decisions)])
+    with blame(first.path):
+        if first.pieces:
+            worlds[0] = _with_pieces(worlds, first, corners, scale)
+        if "meanings" in kind.settings.emit:
+            owners = owners_of(first.decision.source, first.pieces)
+            worlds[0] = worlds[0]._replace(meanings=find_meanings(first.decision, owners, to_level(scale, (x, y))))
     return worlds
+
+
+def _with_pieces(worlds: list[World], first: _Unshifted, corners: Ints, scale: float) -> World:
+    """Return the first world with the level's pieces, and grown to hold them."""
+    world = worlds[0]
+    shift = -world.origin[0], -world.origin[1]
+    width, height = np.maximum(world.size, corners.max(axis=0) + shift).tolist()
+    if max(width, height) > MAX_COORDINATE:
+        message = f"with its pieces it is {width:,} by {height:,} pixels; a level ends at {MAX_COORDINATE:,}"
+        raise error(message, "set a smaller scale, or split it")
+    bank = Bank.merge([each.lines for each in worlds])
+    placed = place_pieces(first.decision, first.pieces, first.solids, scale, shift, bank, len(worlds))
+    decisions = [*world.decisions, *describe_pieces(placed.pieces)]
+    return world._replace(size=(width, height), placed_pieces=placed, decisions=decisions)
 
 
 def _rules(settings: LevelSettings, is_room: bool) -> Rules:

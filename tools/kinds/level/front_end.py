@@ -33,6 +33,7 @@ class LevelFacts(Struct, omit_defaults=True):
     start_x: int | None = None
     start_y: int | None = None
     level: str | None = None
+    pieces: int | None = None
 
 
 def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[SourceAsset]:
@@ -63,7 +64,11 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
         name=request.name,
         models=[level],
         facts=_facts(level, kind),
-        warnings=[*dict.fromkeys(warning for world in worlds for warning in _warnings(world)), *unlinked, *findings],
+        warnings=[
+            *dict.fromkeys(warning for world in worlds for warning in _warnings(world, level)),
+            *unlinked,
+            *findings,
+        ],
         decisions=list(dict.fromkeys(decision for world in worlds for decision in world.decisions)),
         art=ArtReference([read.identify(world.path) if world.has_art else None for world in worlds], map=kind.map),
     )
@@ -82,12 +87,14 @@ def _model(worlds: list[World], settings: LevelSettings) -> LevelModel:
         origin=first.origin if first.map else None,
         query_box=settings.query_box,
         silenced=settings.silence,
+        pieces=first.placed_pieces,
+        meanings=first.meanings,
     )
 
 
-def _warnings(world: World) -> list[Diagnostic]:
+def _warnings(world: World, level: LevelModel) -> list[Diagnostic]:
     warnings = list(world.warnings)
-    if not len(world.lines):
+    if not len(world.lines) and not (level.pieces and level.pieces.lines):
         warnings.append(Diagnostic("has no lines, so its world is empty"))
     return [warning._replace(file=label(world.path)) for warning in warnings]
 
@@ -114,6 +121,8 @@ def _facts(level: LevelModel, kind: LevelKind) -> LevelFacts:
         facts.origin_x, facts.origin_y = level.origin
         facts.scale = float(kind.map.scale)
         facts.level = kind.map.level or ""
+    if level.pieces:
+        facts.pieces = len(level.pieces.pieces)
     if level.start:
         facts.start_x, facts.start_y = level.start
     return facts

@@ -14,6 +14,8 @@ from halfword.tools.kinds.shared.maps import is_map
 from halfword.tools.project.reader import STDIN, Reader, label
 
 if TYPE_CHECKING:
+    from halfword.compiler.lines.pieces import LevelPieces
+    from halfword.compiler.maps.meaning_model import MapMeaning, Meanings
     from halfword.compiler.maps.model import Map
     from halfword.compiler.maps.objects import LevelObjects
     from halfword.compiler.maps.pieces import MapPiece
@@ -34,6 +36,9 @@ class World(NamedTuple):
     origin: tuple[int, int] = (0, 0)  # where the level's top left is in the scaled map
     decisions: Sequence[str] = ()  # what was made of each layer
     pieces: Sequence[MapPiece] = ()
+    # Only the first world has these, which are the whole level's:
+    placed_pieces: LevelPieces | None = None
+    meanings: Meanings[MapMeaning] | None = None
     objects: LevelObjects | None = None
 
 

@@ -1,7 +1,7 @@
 """Draw a compiled bank over the level's art: a colour for each kind of line, and a tick on its open side."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -10,10 +10,12 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.checks import Finding, check_world
 from halfword.compiler.lines.model import Flag, blocked_direction, max_corner
 from halfword.compiler.maps.objects import PlacedObject
+from halfword.formats.pieces import StoredPiece, as_bank
 from halfword.formats.sheets import BACKGROUND, INK, limited_scale, magnified
 from halfword.targets.gba.products.background import BackgroundProduct
 from halfword.targets.gba.products.line_bank import LineBank, world_number
 from halfword.targets.gba.products.object_table import ObjectTable
+from halfword.targets.gba.products.piece_table import PieceTable
 from halfword.targets.product import ViewOptions
 from halfword.targets.stored import StoredAsset
 
@@ -29,6 +31,7 @@ COLOURS = {
 }
 _KINDS_BY_FLAG = {Flag.FATAL: "fatal", Flag.PAINFUL: "painful", Flag.LADDER: "ladder", Flag.ONE_WAY: "one-way"}
 _MAX_ICE_FRICTION = 15
+_PIECE_COLOURS = {"piece": "#d8a860", "starts off": "#8c7ca8"}
 _OBJECT_COLOUR = "#a0a8c0"
 _FINDING_COLOUR = "#ff50a0"
 _TICK_LENGTH = 4  # pixels
@@ -38,29 +41,37 @@ _KEY_CELL_HEIGHT = 18
 
 
 def preview(product: LineBank, asset: StoredAsset, file: str, options: ViewOptions) -> Image.Image:
-    """Draw one world's lines, with the objects, the findings of the checks and a key to the colours."""
+    """Draw one world's lines as the game starts, with the pieces, the objects, the findings of the checks and a key."""
     bank = product.read(asset)
     world = _choose_world(product, asset, file, options.world)
     lines = bank.lines[bank.indices(world) - 1]
+    pieces: Sequence[StoredPiece] = ()
+    if piece_table := asset.product(PieceTable):
+        pieces, switched_lines = piece_table.read(asset)
+        if switched_lines:
+            is_on = [piece.starts_on for piece in pieces]
+            lines = np.array([one.line for one in switched_lines[world] if one.is_there(is_on)], int).reshape(-1, 6)
     art = _art(product, asset, world, options)
-    size = np.maximum(max_corner(lines) + 1, art.size if art else 0)
+    size = np.maximum(max_corner(np.vstack([lines, as_bank(pieces).lines])) + 1, art.size if art else 0)
+    key = COLOURS | _PIECE_COLOURS if pieces else COLOURS
     scale = limited_scale(options.scale or 1, size.prod())
     width, height = (math.ceil(side * scale) for side in size)
 
     key_columns = max(width // _KEY_CELL_WIDTH, 2)
     key_top = height + _TICK_LENGTH
-    key_height = math.ceil(len(COLOURS) / key_columns) * _KEY_CELL_HEIGHT
+    key_height = math.ceil(len(key) / key_columns) * _KEY_CELL_HEIGHT
     image = Image.new("RGB", (max(width, key_columns * _KEY_CELL_WIDTH), key_top + key_height), BACKGROUND)
     if art:
         art = magnified(art, scale)
         image.paste(art, mask=art.getchannel("A").point(lambda alpha: alpha // 2))
     draw = ImageDraw.Draw(image)
+    _draw_pieces(draw, pieces, scale)
     for line in lines.tolist():
         _draw_line(draw, line, scale)
     if table := asset.product(ObjectTable):
         _draw_objects(draw, table.read(asset).objects, scale)
     _draw_findings(draw, [found for found in check_world(bank, world) if found.check not in product.silenced], scale)
-    _draw_key(draw, key_top, key_columns)
+    _draw_key(draw, key, key_top, key_columns)
     return image
 
 
@@ -114,6 +125,17 @@ def _draw_line(draw: ImageDraw.ImageDraw, line: list[int], scale: float) -> None
         draw.line((x, y, *end), COLOURS[kind])
 
 
+def _draw_pieces(draw: ImageDraw.ImageDraw, pieces: Iterable[StoredPiece], scale: float) -> None:
+    """Draw a box just within each piece's, and cross it out if the piece starts off."""
+    for piece in pieces:
+        left, top, width, height = (side * scale for side in piece.box)
+        inset = min(2 * scale, width / 4, height / 4)
+        box = (left + inset, top + inset, left + width - inset, top + height - inset)
+        draw.rectangle(box, outline=_PIECE_COLOURS["piece" if piece.starts_on else "starts off"])
+        if not piece.starts_on:
+            draw.line(box, _PIECE_COLOURS["starts off"])
+
+
 def _draw_objects(draw: ImageDraw.ImageDraw, table: Iterable[PlacedObject], scale: float) -> None:
     for item in table:
         title = item.name or item.class_name
@@ -132,8 +154,8 @@ def _draw_findings(draw: ImageDraw.ImageDraw, findings: Iterable[Finding], scale
         draw.text(((x + 0.5) * scale + 12, y * scale - 14), check, _FINDING_COLOUR)
 
 
-def _draw_key(draw: ImageDraw.ImageDraw, top: int, columns: int) -> None:
-    for number, (kind, colour) in enumerate(COLOURS.items()):
+def _draw_key(draw: ImageDraw.ImageDraw, key: Mapping[str, str], top: int, columns: int) -> None:
+    for number, (kind, colour) in enumerate(key.items()):
         row, column = divmod(number, columns)
         x = column * _KEY_CELL_WIDTH + 4
         y = top + row * _KEY_CELL_HEIGHT + _KEY_CELL_HEIGHT // 2

@@ -10,7 +10,7 @@ from halfword.compiler.lines.tree import build_tree
 from halfword.formats import grid, tree
 from halfword.targets.gba.products.line_bank import LineBank
 from halfword.targets.gba.verify import needs
-from halfword.targets.gba.verify.level import ACTOR_BOX, check_queries, check_walks
+from halfword.targets.gba.verify.level import ACTOR_BOX, SwitchedPieces, check_queries, check_walks
 from halfword.targets.gba.verify.probe import ProbeJob
 from halfword.targets.product import Check
 from halfword.targets.stored import StoredAsset
@@ -38,7 +38,7 @@ def verify(product: LineBank, asset: StoredAsset) -> Iterator[Check]:
         if world.grid:
             with asset.reading(world.grid) as data:
                 yield _check_grid(asset.path(world.grid), data, bank_data, bank, number, product.size)
-                yield _check_moves(asset.path(world.grid), data, bank_data, bank, number)
+                yield check_moves(asset.path(world.grid), data, bank_data, bank, number)
 
 
 def _check_tree(path: str, data: bytes, bank_data: bytes, bank: Bank, world: int) -> Check:
@@ -65,13 +65,16 @@ def _check_grid(
     return Check.timed(path, "queries", *cycles)
 
 
-def _check_moves(path: str, data: bytes, bank_data: bytes, bank: Bank, world: int) -> Check:
+def check_moves(
+    path: str, data: bytes, bank_data: bytes, bank: Bank, world: int, pieces: SwitchedPieces | None = None
+) -> Check:
+    """Walk an actor from places near the lines of `bank`, on the console and on this machine."""
     compiler = needs.find_desktop_compiler()
     if not compiler:
         return Check(path, "moves not compared: this machine has no C compiler of its own", 0)
     starts = boxes_near_lines(bank, world, _START_BOX, _WALKS)[:, :2]
     starts[::2, 1] -= _ACTOR_HEIGHT + 1  # near the level's top, the others all overlap their lines
-    return Check.timed(path, "moves", *check_walks(bank_data, data, starts, _WALK_FRAMES, compiler))
+    return Check.timed(path, "moves", *check_walks(bank_data, data, starts, _WALK_FRAMES, compiler, pieces))
 
 
 def _actor_boxes(bank: Bank, world: int) -> Ints:

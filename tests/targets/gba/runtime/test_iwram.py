@@ -24,7 +24,9 @@ def objects(tmp_path_factory):
         ("hw_load", "hw_load hw_unpack"),
         ("hw_view_start", "hw_draw_line hw_load hw_unpack hw_view_scroll"),
         ("hw_sprite_upload", "hw_load hw_sprite_upload hw_unpack"),
-        ("hw_floor_below", "hw_gather hw_grid_query hw_grid_query_any hw_nearest hw_reach"),
+        ("hw_floor_below", "hw_add_edges hw_gather hw_grid_query hw_grid_query_any hw_nearest hw_reach"),
+        ("hw_meaning_at", ""),
+        ("hw_use_pieces", "hw_gather_pieces hw_grid_query hw_grid_query_any"),
         ("hw_sprite_draw", "hw_sprite_draw hw_sprite_draw_batch"),
     ],
 )

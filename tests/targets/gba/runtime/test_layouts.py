@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from halfword.compiler.lines.model import Flag
+from halfword.compiler.maps.pieces import MAX_PIECES
 from halfword.compiler.terrain.land import Land
-from halfword.formats import changes, compression, font, graphics, land, lnd, objects, rig
+from halfword.formats import changes, compression, font, graphics, land, lnd, meanings, objects, piece_lines, rig
 from halfword.formats.rig import MAX_MATRICES
 from halfword.targets.gba import grid_cost, runtime, startup
 from halfword.targets.gba.products.background.declare import LAYOUT_NUMBERS
@@ -53,6 +54,17 @@ C_STRUCTS = {
     "changes.HEADER": "hw_changes_header",
     "changes.TRACK": "hw_changes_track",
     "changes.CELL": "hw_changes_cell",
+    "pieces.HEADER": "hw_pieces_header",
+    "pieces.PIECE": "hw_piece",
+    "piece_lines.HEADER": "hw_piece_lines_header",
+    "piece_lines.LINE": "hw_piece_line",
+    "piece_lines.ENTRY": "hw_piece_entry",
+    "meanings.HEADER": "hw_meanings_header",
+    "meanings.LAYER": "hw_meaning_layer",
+    "meanings.ENTRY": "hw_meaning_entry",
+    "meanings.SHAPE": "hw_meaning_shape",
+    "meanings.MEANING": "hw_meaning",
+    "meanings.NAME": "hw_meaning_name",
     "land.HEADER": "hw_land_header",
 }
 HALFWORDS = ["lnd.HEADER", "sprite.STEP", "rig.MATRIX_NUMBER"]  # the C reads only the uint16_t that each starts with
@@ -69,6 +81,10 @@ MASK_PREFIXES = {
     "HW_GRID_INDICES_": "grid.INDICES",
     "HW_UPLOAD_": "stream.UPLOAD",
     "HW_RING_CELL_": "stream.RING_CELL",
+    "HW_PIECE_LAYOUT_": "piece_lines.LAYOUT",
+    "HW_OWNER_": "piece_lines.OWNER",
+    "HW_COVER_": "piece_lines.COVER",
+    "HW_STATE_": "meanings.STATE",
     "HW_LAND_CELL_": "land.CELL",
 }
 CONSTANTS = {
@@ -82,6 +98,10 @@ CONSTANTS = {
     "HW_NO_ASCII_GLYPH": font.NO_ASCII_GLYPH,
     "HW_HIGHEST": land.CELL.fields["height"].max,
     **{f"HW_{layout.upper()}": LAYOUT_NUMBERS[layout] for layout in ("rows", "screenblocks", "metatiles", "streamed")},
+    "HW_PIECE_LINE": piece_lines.PIECE_LINE,
+    "HW_MAX_PIECES": piece_lines.OPEN_LINE,
+    "HW_MAX_PIECES + 0": MAX_PIECES,
+    "HW_MEANING_FRACTION": meanings.FRACTION,
     "HW_MAX_NEAR": grid_cost.MAX_NEAR,
     "HW_LINE_ALPHA": lnd.FLAGS.pack(worlds=1),
     "HW_LINE_BETA": lnd.FLAGS.pack(worlds=2),
