@@ -50,7 +50,7 @@ def read(data: bytes, wanted: Collection[str] = ()) -> LayerStack:
         chosen = [
             name for name, one in named.items() if one.is_visible() or name in wanted or name.endswith(HIDDEN_SUFFIX)
         ]
-        canvas = (0, 0, *document.size)
+        canvas = (0, 0, document.width, document.height)
         layers = try_each(lambda name: _layer(name, named[name], canvas), chosen)
         return LayerStack(layers, document.size, unread=[name for name in named if name not in chosen])
 
@@ -60,7 +60,9 @@ def read_groups(data: bytes, selection: Selection) -> LayerStack:
     with _opened(data) as document:
         if _is_flat(document):
             return _flat(document)
-        return read_tree(_nodes(document), document.size, _PartPainter((0, 0, *document.size)).draw, selection)
+        return read_tree(
+            _nodes(document), document.size, _PartPainter((0, 0, document.width, document.height)).draw, selection
+        )
 
 
 @contextmanager

@@ -58,3 +58,8 @@ def centres(box: Box) -> tuple[Floats, Floats]:
     x = np.arange(left + 0.5, right, dtype=float)
     y = np.arange(top + 0.5, bottom, dtype=float)
     return x[None], y[:, None]
+
+
+def side_by_side(a: Box, b: Box) -> bool:
+    """Tell whether each box's middle is to one side of the other box, as with a left and a right eye."""
+    return not any(one[0] <= (other[0] + other[2]) / 2 <= one[2] for one, other in ((a, b), (b, a)))

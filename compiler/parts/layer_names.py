@@ -40,7 +40,7 @@ def is_unnamed(name: str) -> bool:
 
 def naming_words(name: str) -> list[str]:
     """List the words of a name that say what is drawn, in any alphabet."""
-    words = []
+    words: list[str] = []
     for letters in _LETTERS.findall(name):
         words += words_of(letters) if letters.isascii() else [letters.lower()]
     return [word for word in words if not _UNNAMED_WORDS.intersection((word, word.removesuffix("s")))]

@@ -74,6 +74,8 @@ def role_of(name: str) -> Role:
         return Role("")
     levels = [words_of(level) for level in reversed(name.split("/"))]
     kind = next(filter(None, map(_kind_in, levels)), "")
+    if "lower" in levels[0]:
+        kind = {"arm": "forearm", "leg": "shin"}.get(kind, kind)
     if kind == "hips" and "hip" in levels[0] and _SIDE_WORDS.keys() & levels[0]:
         kind = "leg"  # a left hip is a thigh
     side_words = _SIDE_WORDS | _DEPTH_WORDS if kind in LIMB_ROLES else _SIDE_WORDS

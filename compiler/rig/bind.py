@@ -7,7 +7,7 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Diagnostic, Faults, HalfwordError, error
-from halfword.compiler.geometry.boxes import grown, size_of
+from halfword.compiler.geometry.boxes import grown, side_by_side, size_of
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import ROOT, Bone, screen_angle
 from halfword.compiler.parts.model import Part
@@ -123,7 +123,7 @@ def _aligned_with_eyes(bones: dict[str, Bone], parts: dict[str, Part], rigid_bon
     """Turn the bones that carry only eyes, brows or a mouth, so that a tilted head's blink closes the right way."""
     roles = {name: role_of(part.tag).kind for name, part in parts.items()}
     eyes = [part.cel for name, part in parts.items() if roles[name] == "eyewhite"]
-    if len(eyes) != 2:
+    if len(eyes) != 2 or not side_by_side(eyes[0].box, eyes[1].box):
         return bones
     eye_line = screen_angle(*sorted(((eye.x + eye.right) / 2, (eye.y + eye.bottom) / 2) for eye in eyes))
 
@@ -162,11 +162,11 @@ def _posed_clips(
 
 def _make_clips(config: schema.Character, assembly: Assembly, faults: Faults) -> list[Clip]:
     clips = []
+    slots = {part.name: [variant.name for variant in assembly.variants(part)] for part in assembly.parts}
     if config.motion:
-        clips.append(make_idle(config.motion, assembly.bones, faults))
+        clips.append(make_idle(config.motion, assembly.bones, slots, faults))
         if IDLE in config.clips:
             faults.add(f"clips.{IDLE}", "`motion` already makes the clip with this name", "rename it, or remove motion")
-    slots = {part.name: [variant.name for variant in assembly.variants(part)] for part in assembly.parts}
     groups = _part_groups(config, assembly)
     for name, entry in config.clips.items():
         clip = make_clip(name, entry, assembly.bones, slots, faults)

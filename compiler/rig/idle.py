@@ -1,5 +1,6 @@
 """Generate the idle clip: sine waves on bones and chains, and a blink."""
 
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +42,10 @@ _BLINK_EASING = np.array(
 )
 
 
-def make_idle(motion: schema.Motion, bones: dict[str, Bone], faults: Faults) -> Clip:
-    """Turn the tracks and the blink of `motion` into a looping clip."""
+def make_idle(
+    motion: schema.Motion, bones: dict[str, Bone], slots: Mapping[str, Collection[str]], faults: Faults
+) -> Clip:
+    """Turn the tracks and the blink of `motion` into a looping clip. `slots` names what each part can show."""
     duration = max(round(motion.duration * IDLE_FPS), 1) / IDLE_FPS
     if abs(duration - motion.duration) > _TIME_TOLERANCE:
         faults.add("motion.duration", f"{motion.duration} is not a multiple of 1/{IDLE_FPS} s", f"try {duration:.4f}")
@@ -64,11 +67,21 @@ def make_idle(motion: schema.Motion, bones: dict[str, Bone], faults: Faults) -> 
                 sines[bone, track.prop] = sine
 
     eyes_shut_time = None
+    switches = {}
     if motion.blink:
         with faults.at("motion.blink"):
             _add_blink(channels, motion.blink, duration, bones, faults)
+        switches = _blink_switches(motion.blink, slots, faults)
         eyes_shut_time = motion.blink.t + _EYE_TIMING.closing + _EYE_TIMING.shut / 2
-    return Clip(IDLE, round(duration, 6), loop=True, channels=channels, sines=sines, eyes_shut_time=eyes_shut_time)
+    return Clip(
+        IDLE,
+        round(duration, 6),
+        loop=True,
+        channels=channels,
+        switches=switches,
+        sines=sines,
+        eyes_shut_time=eyes_shut_time,
+    )
 
 
 def _add_channel(channels: dict[ChannelKey, Channel], bone: str, prop: str, channel: Channel) -> None:
@@ -114,6 +127,20 @@ def _add_blink(
     for brow in blink.brows:
         faults.pick(bones, brow, "bone", ".brows")
         _add_channel(channels, brow, "translatey", _blink_channel(blink.t, _BROW_TIMING, 0, -blink.brow_drop))
+
+
+def _blink_switches(
+    blink: schema.Blink, slots: Mapping[str, Collection[str]], faults: Faults
+) -> dict[str, list[tuple[float, str]]]:
+    """Show the closed art from halfway through closing until halfway through opening."""
+    shuts = round(blink.t + _EYE_TIMING.closing / 2, 3)
+    opens = round(blink.t + sum(_EYE_TIMING) - _EYE_TIMING.opening / 2, 3)
+    switches = {}
+    for part, alternate in blink.show.items():
+        with faults.at(f"motion.blink.show.{part}"):
+            faults.pick(dict.fromkeys([*faults.pick(slots, part, "part"), ""]), alternate, "alternate")
+            switches[part] = [(shuts, alternate), (opens, part)]
+    return switches
 
 
 def _blink_channel(start: float, timing: _BlinkTiming, open_value: float, shut_value: float) -> Channel:

@@ -131,7 +131,8 @@ class Blink(Table, frozen=True):
     """A blink that starts `t` seconds into the idle."""
 
     t: Seconds
-    eyes: list[str]
+    eyes: list[str] = []
+    show: dict[str, str] = {}  # what each of these parts shows while the eyes are shut; "" is nothing
     squash: Fraction = 0.12
     brows: list[str] = []
     brow_drop: Number = 1.2

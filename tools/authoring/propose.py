@@ -10,15 +10,17 @@ from halfword.compiler.geometry.boxes import size_of, union
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.model import Sources, check_size
+from halfword.compiler.parts.rig_space import drawn_layers
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.propose import merge_proposal, propose
 from halfword.compiler.rig.propose.art_keys import draft_layer_keys, draft_picture_keys, draft_sheet_keys
 from halfword.compiler.rig.propose.draft import RawTable
+from halfword.compiler.rig.propose.understanding import check_understanding
 from halfword.compiler.rig.schema import Character
 from halfword.formats import character, keypoints, layers, png, toml_text
 from halfword.targets.desktop import rig_views
 from halfword.tools.kinds.character.front_end import rigged
-from halfword.tools.kinds.character.sources import LAYERED, ArtReader
+from halfword.tools.kinds.character.sources import ASEPRITE, PHOTOSHOP, ArtReader
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.writer import write_files
 
@@ -39,8 +41,9 @@ class ProposeOptions(NamedTuple):
     head: str | None = None  # the head run's layers
     head_box: tuple[int, int, int, int] | None = None
     keypoints: str | None = None
-    names: Sequence[str] = ()  # of the parts on a sheet
+    names: Sequence[str] = ()  # of the parts on a sheet, or of layers
     rig_scale: float | None = None
+    anyway: bool = False  # draft it even if most of it is not understood
 
 
 class Proposal(NamedTuple):
@@ -69,7 +72,9 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
         document: RawTable = {"note": _INTRODUCTION.format(overlay_path.name), "version": 1}
         document |= _art_keys(source, out, art, request.names)
         document |= _requested_keys(source, out, request, document)
-        document, config, sources = _load_art(document, art)
+        document, config, sources = _load_art(document, art, () if "parts" in document else request.names)
+        is_redraft = source.lower().endswith(_CHARACTER_SUFFIXES) and bool(config.parts or document.get("clips"))
+        doubts = [] if request.anyway or is_redraft else _doubts(config, sources)
     pose = _read_keypoints(request.keypoints, sources, read) if request.keypoints else {}
     with blame(source):
         text = character.write(merge_proposal(document, propose(config, sources, pose)), str(out))
@@ -78,6 +83,7 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
 
     overlay = rig_views.draw_overlay(assembly, rig, stack([part.cel for part in assembly.parts]))
     warnings = [warning._replace(file=str(out)) for warning in [*assembly.warnings, *lint(rig, assembly)]]
+    warnings += [doubt._replace(file=source) for doubt in doubts]
     inputs = dict(read.opened)
     if source.lower().endswith(_CHARACTER_SUFFIXES):
         inputs.pop(source, None)  # a character file may be drafted again over itself
@@ -86,7 +92,12 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
 
 def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str]) -> RawTable:
     """Draft `source`, and `parts` for loose pictures. From a character file, keep every key that is not drafted."""
-    if source.lower().endswith((*LAYERED, layers.INDEX)) or os.path.isfile(os.path.join(source, layers.INDEX)):
+    if source.lower().endswith(PHOTOSHOP):
+        return {"source": _relative_path(source, out), "assemble": {"groups": True}}
+    is_sheet = source.lower().endswith(ASEPRITE) and len(art.run(os.path.abspath(source)).layers) < 2
+    if not is_sheet and (
+        source.lower().endswith((*ASEPRITE, layers.INDEX)) or os.path.isfile(os.path.join(source, layers.INDEX))
+    ):
         return {"source": _relative_path(source, out)}
     if source.lower().endswith(_CHARACTER_SUFFIXES):
         if Path(source).resolve().parent != out.resolve().parent:
@@ -99,7 +110,7 @@ def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str])
         files = sorted(filter(_is_art_picture, os.listdir(source)))
         paths = [os.path.join(source, file) for file in files]
         if len(paths) != 1 or len(art.sheet(paths[0]).boxes()) < _MIN_SHEET_PARTS:
-            return {"source": _relative_path(source, out)} | draft_picture_keys(_read_pictures(paths, art))
+            return {"source": _relative_path(source, out)} | draft_picture_keys(_read_pictures(paths, art), part_names)
         sheet = paths[0]
     return {"source": _relative_path(sheet, out)} | draft_sheet_keys(art.sheet(sheet), part_names)
 
@@ -131,7 +142,7 @@ def _requested_keys(source: str, out: Path, request: ProposeOptions, document: R
     return keys
 
 
-def _load_art(document: RawTable, art: ArtReader) -> tuple[RawTable, Character, Sources]:
+def _load_art(document: RawTable, art: ArtReader, names: Sequence[str]) -> tuple[RawTable, Character, Sources]:
     """Read the art that a document names. Its layers may add keys to the document, which is returned too."""
     faults = Faults()
 
@@ -142,12 +153,23 @@ def _load_art(document: RawTable, art: ArtReader) -> tuple[RawTable, Character, 
 
     config, sources = load(document)
     if not (sources.head or config.assemble.plan):
-        layer_keys = draft_layer_keys(sources.full, config, document)
+        layer_keys = draft_layer_keys(sources.full, config, document, names)
         if layer_keys:
             document = document | layer_keys
             config, sources = load(document)
     faults.refuse()
     return document, config, sources
+
+
+def _doubts(config: Character, sources: Sources) -> list[Diagnostic]:
+    """Raise if most of the figure is not understood, and warn of any lesser part that is not."""
+    layers = drawn_layers(sources.full, config)
+    if config.assemble.plan:
+        planned = {entry if isinstance(entry, str) else entry[2] for entry in config.assemble.plan}
+        layers = [layer for layer in sources.full.layers if layer.name in planned]
+    cels = {layer.name: layer.cel for layer in layers if layer.cel.art.any()}
+    in_position = len({part.at for part in config.parts}) < 2
+    return check_understanding(cels, sources.full.parents, in_position) if cels else []
 
 
 def _read_keypoints(path: str, sources: Sources, read: Reader) -> dict[str, Point]:

@@ -29,18 +29,24 @@ def command() -> None:
 @command.command()
 @click.argument("layers")
 @click.option("-o", "--out", type=shared.PATH, required=True, metavar="FILE.toml", help="The file to write.")
-@click.option("--names", multiple=True, callback=shared.words, help="A sheet's parts in reading order, with commas.")
+@click.option(
+    "--names",
+    multiple=True,
+    callback=shared.words,
+    help="With commas: a sheet's parts in reading order, the layers that were not understood, or LAYER=NAME.",
+)
 @click.option("--keypoints", metavar="JSON", help="Body-18 keypoints, to place the neck, hips, arms and legs.")
 @click.option("--painting", metavar="PICTURE", help="The picture that the layers were split from.")
 @click.option("--head", metavar="LAYERS", help="The layers of its head's crop.")
 @_head_box_option
 @click.option("--rig-scale", type=float, help="Scale the art by this first.  [default: 1]")
+@click.option("--anyway", is_flag=True, help="Draft it even if most of it is not understood.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def propose(layers: str, out: Path, force: bool, **request: Any) -> None:
     """Draft a character file, and a picture of its bones.
 
-    LAYERS is a .psd, a folder with a layers.json, a folder of PNGs, or a sheet of parts. It may also be a
-    character file, whose art and placement are kept.
+    LAYERS is a .psd, an .aseprite, a folder with a layers.json, a folder of PNGs, or a sheet of parts. It may also
+    be a character file, whose art and placement are kept.
     """
     from halfword.tools import api
 

@@ -52,7 +52,7 @@ def blink_holes(subject: Subject) -> Iterator[Measurement]:
     time = idle.eyes_shut_time
     # A channel of one key is the rest pose's.
     others = {key: channel for key, channel in idle.channels.items() if key in idle.sines or len(channel.times) == 1}
-    without_blink = replace(idle, channels=others)
+    without_blink = replace(idle, switches={}, channels=others)
     (shut_frame,) = subject.rig.frames(idle, [time])
     (open_frame,) = subject.rig.frames(without_blink, [time])
     renderer = Renderer()

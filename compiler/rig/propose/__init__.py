@@ -8,10 +8,12 @@ from halfword.compiler.parts.assemble import assemble
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.model import Sources
 from halfword.compiler.rig.propose.draft import Draft, RawTable
+from halfword.compiler.rig.propose.face import draft_face
 from halfword.compiler.rig.propose.hanging import draft_hanging_parts
 from halfword.compiler.rig.propose.held import draft_held_things
 from halfword.compiler.rig.propose.limbs import draft_limbs
-from halfword.compiler.rig.propose.trunk import draft_face, draft_remaining_parts, draft_trunk
+from halfword.compiler.rig.propose.riders import draft_remaining_parts
+from halfword.compiler.rig.propose.trunk import draft_trunk
 from halfword.compiler.rig.propose.tuning import tune
 from halfword.compiler.rig.propose.walk import draft_walk
 
@@ -22,7 +24,11 @@ def propose(config: schema.PartsConfig, sources: Sources, keypoints: Mapping[str
     assembly = assemble(config, sources, faults)
     faults.refuse()
     rig_scale = config.assemble.rig_scale
-    draft = Draft(assembly, {name: (x * rig_scale, y * rig_scale) for name, (x, y) in keypoints.items()})
+
+    def scaled(points: Mapping[str, Point]) -> dict[str, Point]:
+        return {name: (x * rig_scale, y * rig_scale) for name, (x, y) in points.items()}
+
+    draft = Draft(assembly, scaled(keypoints), sources.full.parents, scaled(sources.full.pivots))
     draft_trunk(draft)
     draft_face(draft)
     limbs = draft_limbs(draft)

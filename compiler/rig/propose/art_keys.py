@@ -1,51 +1,95 @@
 """Draft the keys that say which art a character is made of: `parts`, `alternates` and `assemble.plan`."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from halfword.compiler.diagnostics import error
 from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.layer_names import is_working_layer
 from halfword.compiler.parts.model import LayerStack
-from halfword.compiler.parts.rig_space import drawn_layers, has_backdrop
+from halfword.compiler.parts.rig_space import drawn_layers
 from halfword.compiler.parts.roles import LIMB_ROLES, role_of
 from halfword.compiler.parts.schema import PartsConfig
 from halfword.compiler.parts.sheets import PartSheet
+from halfword.compiler.rig.propose.clutter import find_clutter
 from halfword.compiler.rig.propose.draft import RawTable
+from halfword.compiler.rig.propose.naming import given_names, guess_better_names, unknown_layers
 from halfword.compiler.rig.propose.placement import place_parts, possible_bases
 from halfword.compiler.rig.propose.shapes import guess_names
+from halfword.compiler.rig.propose.states import find_states
 
 _PARTS_NOTE = "Back to front; `at` is a picture's top left. After moving any, propose again from this file."
 
 
-def draft_layer_keys(run: LayerStack, config: PartsConfig, document: RawTable) -> RawTable:
-    """Draft a plan that leaves out a backdrop, and make alternates of the hidden layers that are named like them.
+def draft_layer_keys(run: LayerStack, config: PartsConfig, document: RawTable, answers: Sequence[str]) -> RawTable:
+    """Draft better names for layers, a plan without what is not the figure, and the alternates.
 
-    The result is the keys of `document` to replace, if there are any. `config` is that document, parsed.
+    The result is the keys of `document` to replace. `config` is that document, parsed; `answers` are from `--names`.
     """
-    keys: RawTable = {}
-    layers = drawn_layers(run, config)
-    names = [layer.name for layer in layers if layer.cel.art.any()]
-    if has_backdrop(layers, run.size):
-        backdrop, *plan = names
-        note = f"Back to front. {backdrop!r} fills the canvas, so it is left out."
-        keys["assemble"] = document.get("assemble", {}) | {"plan_note": note, "plan": plan}
-    if any(config.alternates.values()):
-        return keys  # the user has chosen them already
-    for name in run.unread:
-        bases = possible_bases(name, names)
-        if bases and role_of(name).kind not in LIMB_ROLES:
-            keys.setdefault("alternates", {}).setdefault(bases[0], []).append(name)
+    assemble: RawTable = {}
+    cels = {layer.name: layer.cel for layer in drawn_layers(run, config) if layer.cel.art.any()}
+    reasons = find_clutter(cels, run.size) if run.size and cels else {}
+    cels = {name: cel for name, cel in cels.items() if name not in reasons}
+    if answers or not (config.parts or config.assemble.names or run.machine_split):
+        names = _new_names(cels, answers, run)
+        if names:
+            old_names = {new: old for old, new in config.assemble.names.items()}
+            assemble["names_note"] = "What these layers are taken to be."
+            assemble["names"] = config.assemble.names | {old_names.get(old, old): new for old, new in names.items()}
+        cels = {names.get(name, name): cel for name, cel in cels.items()}
+
+    alternates: dict[str, list[str]] = {}
+    if not any(config.alternates.values()):  # or else the user has chosen them already
+        hidden = [name for name in run.unread if not is_working_layer(name)]
+        bases = find_states(cels, hidden)
+        for name in hidden:
+            if role_of(name).kind not in LIMB_ROLES and (found := possible_bases(name, cels.keys() - bases)):
+                bases.setdefault(name, min(found))
+        for name, base in bases.items():
+            if base:
+                alternates.setdefault(base, []).append(name)
+            else:
+                reasons[name] = "shows closed eyes, and no layer has only open ones"
+        cels = {name: cel for name, cel in cels.items() if name not in bases}
+
+    if run.left_out:
+        assemble["groups_note"] = f"Left out, for their names: {', '.join(map(repr, run.left_out))}."
+    if reasons:
+        left_out = "".join(f" Left out: {name!r} {reason}." for name, reason in reasons.items())
+        assemble |= {"plan_note": f"Back to front.{left_out}", "plan": list(cels)}
+    keys: RawTable = {"alternates": alternates} if alternates else {}
+    if assemble:
+        keys["assemble"] = document.get("assemble", {}) | assemble
     return keys
 
 
-def draft_picture_keys(pictures: Mapping[str, Cel]) -> RawTable:
+def draft_picture_keys(pictures: Mapping[str, Cel], answers: Sequence[str]) -> RawTable:
     """Draft `parts` for loose pictures, which are given by file name and all have art."""
-    cels = {}
-    art_keys = {}
-    for file, cel in pictures.items():
-        name, _, _ = file.rpartition(".")
-        cels[name] = cel
-        art_keys[name] = {"image": file}
-    return _loose_part_keys(cels, art_keys, _PARTS_NOTE)
+    files = {file.rpartition(".")[0]: file for file in pictures}
+    names = _new_names({stem: pictures[file] for stem, file in files.items()}, answers)
+    files = {_numbered_like(stem, names.get(stem, stem)): file for stem, file in files.items()}
+    cels = {name: pictures[file] for name, file in files.items()}
+    return _loose_part_keys(cels, {name: {"image": file} for name, file in files.items()}, _PARTS_NOTE)
+
+
+def _new_names(cels: Mapping[str, Cel], answers: Sequence[str], run: LayerStack | None = None) -> dict[str, str]:
+    """Rename layers as the user says, and then as their names and groups suggest."""
+    names = guess_better_names(cels, run)
+    if answers:
+        unknown = unknown_layers([name for name in cels if name not in names], run.parents if run else {})
+        if not run:
+            unknown = [name for name in unknown if not is_working_layer(name)]
+        given = given_names(answers, list(cels), unknown)
+        renamed = {given.get(name, name): cel for name, cel in cels.items()}
+        guessed = guess_better_names(renamed, run.renamed(given) if run else None)
+        names = {old: new for old, new in guessed.items() if old not in given.values()} | given
+    return names
+
+
+def _numbered_like(old: str, new: str) -> str:
+    """Keep the number that starts a file's name, which gives its place in the drawing order."""
+    number = re.match(r"[0-9]+", old)
+    return f"{number[0]} {new}" if number and not new[0].isdigit() else new
 
 
 def draft_sheet_keys(sheet: PartSheet, names: Sequence[str]) -> RawTable:

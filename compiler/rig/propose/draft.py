@@ -33,9 +33,20 @@ class HeldThing(NamedTuple):
 class Draft:
     """The tables drafted so far, and the parts that are still to be bound."""
 
-    def __init__(self, assembly: Assembly, keypoints: Mapping[str, Point]) -> None:
+    def __init__(
+        self,
+        assembly: Assembly,
+        keypoints: Mapping[str, Point],
+        parents: Mapping[str, str],
+        pivots: Mapping[str, Point],
+    ) -> None:
         self.assembly = assembly
         self.keypoints = keypoints  # in rig space
+        self.parents = parents  # by layer, from the artist's groups
+        self.pivots = pivots  # by layer, in rig space
+        self.face_bone = (
+            "head" if any(role_of(part.tag).kind in ("head", "face") for part in assembly.parts) else "chest"
+        )
         self.box = assembly.box
         _, self.height = size_of(self.box)
         self.unbound = list(assembly.parts)
@@ -57,6 +68,14 @@ class Draft:
         """List the unbound parts with those roles, from left to right."""
         parts = [part for part in self.unbound if role_of(part.tag).kind in roles]
         return sorted(parts, key=lambda part: part.cel.x + part.cel.right)
+
+    def parent_of(self, part: Part) -> Part | None:
+        """Find the part whose group this one is in."""
+        return next((other for other in self.assembly.parts if other.tag == self.parents.get(part.tag)), None)
+
+    def pivot_of(self, *parts: Part | None) -> Point | None:
+        """Find the joint that the artist marked on the first of these parts that has one."""
+        return next((self.pivots[part.tag] for part in parts if part and part.tag in self.pivots), None)
 
     def add_bone(self, name: str, parent: str, origin: Iterable[float], note: str, **other_keys: Any) -> str:
         """Add a bone, and return its name, which is made unique."""

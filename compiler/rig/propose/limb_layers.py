@@ -9,7 +9,7 @@ from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import role_of, words_of
 from halfword.compiler.rig.propose.draft import Draft
-from halfword.compiler.rig.propose.measure import blobs, box_centre, centre_x, clipped, midline_of
+from halfword.compiler.rig.propose.measure import blobs, box_centre, centre_x, clipped, midline_of, uncovered_share
 
 
 class LimbNames(NamedTuple):
@@ -44,6 +44,8 @@ LEG = LimbType(
 
 _WORDS_FOR_BOTH_LEGS = {"legs", "legwear", "trousers", "pants"}
 _MIN_TWIN_FRACTION = 0.3  # of the larger island's area, for two islands to be a pair
+_MAX_TRIMMING_OUTSIDE = 0.6  # of its pixels, off the limb
+_MAX_TRIMMING_AREA = 0.4  # of the limb's
 _PARTED_FRACTION = 0.4  # of a pair of legs' height, from the bottom, where they should be apart
 
 
@@ -69,7 +71,7 @@ def find_limb_layers(draft: Draft, limb_type: LimbType) -> list[LimbLayers]:
     if limb_type is ARM and any("elbow" in name for name in draft.keypoints):
         upper_roles.append("handwear")  # a sleeve is a limb only if its elbow is known
     uppers = []
-    for part in draft.unbound_parts(*upper_roles):
+    for part in _without_trimmings(draft, draft.unbound_parts(*upper_roles)):
         uppers += [_UpperArt(part, cel) for cel in _separate_limbs(draft, part, limb_type)]
     uppers.sort(key=lambda upper: centre_x(upper.cel.box))
 
@@ -81,6 +83,25 @@ def find_limb_layers(draft: Draft, limb_type: LimbType) -> list[LimbLayers]:
         shares_upper = sum(other.part is upper.part for other in uppers) > 1
         limbs.append(LimbLayers(suffix, upper.part, upper.cel, shares_upper, lower, end))
     return limbs
+
+
+def _without_trimmings(draft: Draft, parts: list[Part]) -> list[Part]:
+    """Leave out what has a limb's name but is only on one: in its group, or over it and much smaller or a third."""
+    limbs: list[Part] = []
+    for part in sorted(parts, key=lambda part: -part.cel.pixel_count):
+        side = role_of(part.tag).side
+        is_in_group = (parent := draft.parent_of(part)) in parts and parent and role_of(parent.tag).side in (side, "")
+        under = [limb for limb in limbs if not side or role_of(limb.tag).side == side]
+        under = [limb for limb in under if uncovered_share(part.cel, [limb.cel]) < _MAX_TRIMMING_OUTSIDE]
+        is_small = any(part.cel.pixel_count < _MAX_TRIMMING_AREA * limb.cel.pixel_count for limb in under)
+        if not (is_in_group or is_small or (under and len(limbs) >= 2)):
+            limbs.append(part)
+    return limbs
+
+
+def _is_inside(draft: Draft, part: Part, outer: Part) -> bool:
+    parent = draft.parent_of(part)
+    return parent is not None and (parent.name == outer.name or _is_inside(draft, parent, outer))
 
 
 def _named_side_suffix(part: Part) -> str:
@@ -126,7 +147,7 @@ def _split_at(cel: Cel, x: float) -> tuple[Cel, Cel]:
 
 
 def _match_to_limbs(draft: Draft, parts: list[Part], uppers: list[_UpperArt]) -> list[Part | None]:
-    """Give each limb one of these parts: one named for its side if there is one, and then the nearest."""
+    """Give each limb one of these parts: one in its group, or else named for its side, or else the nearest."""
     if len(parts) == 1 and len(uppers) == 2:
         pair = _cut_pair_apart(draft, parts[0], uppers)
         if pair:
@@ -137,9 +158,9 @@ def _match_to_limbs(draft: Draft, parts: list[Part], uppers: list[_UpperArt]) ->
         for number, part in enumerate(parts):
             sides_differ = role_of(part.tag).side != role_of(upper.part.tag).side
             distance = float(np.hypot(*(box_centre(part.cel.box) - box_centre(upper.cel.box))))
-            pairings.append((sides_differ, distance, limb, number))
+            pairings.append((not _is_inside(draft, part, upper.part), sides_differ, distance, limb, number))
     matches: list[Part | None] = [None] * len(uppers)
-    for _, _, limb, number in sorted(pairings):
+    for *_, limb, number in sorted(pairings):
         if matches[limb] is None and parts[number] not in matches:
             matches[limb] = parts[number]
     return matches

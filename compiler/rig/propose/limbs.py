@@ -15,6 +15,8 @@ from halfword.compiler.rig.propose.limb_layers import ARM, LEG, LimbLayers, Limb
 from halfword.compiler.rig.propose.measure import Midline, midline_of, overlap_centroid
 
 _RIGHT_ANGLE = 90  # degrees
+_LEVEL_LEG_ASPECT = 1.5  # width over height
+_MIN_LEVEL_LEG = 0.15  # its width, over the figure's height
 _FROM_KEYPOINTS = "From the keypoints."
 
 
@@ -46,11 +48,17 @@ def draft_limbs(draft: Draft) -> list[DraftedLimb]:
 def _draft_limb(draft: Draft, limb_type: LimbType, layers: LimbLayers) -> DraftedLimb:
     suffix = layers.suffix
     top_keypoint, joint_keypoint, end_keypoint = (draft.keypoints.get(name + suffix) for name in limb_type.keypoints)
-    midline = midline_of(layers.upper_art, attached_at=draft.origins["neck"] if limb_type is ARM else None)
-    start = np.array(top_keypoint) if top_keypoint else midline.points[midline.pivot]
-    tip = np.array(end_keypoint) if end_keypoint else _guess_tip(limb_type, layers, midline, start)
-
     note = _FROM_KEYPOINTS if top_keypoint else f"In the top of {layers.upper.name!r}."
+    if not (top_keypoint or layers.shares_upper) and (top_keypoint := draft.pivot_of(layers.upper)):
+        note = "At the artist's pivot."
+    if not layers.shares_upper:
+        joint_keypoint = joint_keypoint or draft.pivot_of(layers.lower)
+        end_keypoint = end_keypoint or draft.pivot_of(layers.end)
+    attached_at = _attachment(draft, limb_type, layers, top_keypoint)
+    midline = midline_of(layers.upper_art, attached_at)
+    start = np.array(top_keypoint) if top_keypoint else midline.points[midline.pivot]
+    tip = np.array(end_keypoint) if end_keypoint else _guess_tip(layers, midline, start if attached_at else None)
+
     upper_bone = draft.add_bone(limb_type.bones.upper + suffix, limb_type.parent_bone, start, note)
     upper_entry = draft.bones[-1]
 
@@ -94,7 +102,16 @@ def _draft_limb(draft: Draft, limb_type: LimbType, layers: LimbLayers) -> Drafte
     return DraftedLimb(limb_type, upper_bone, lower_bone, max_bend, end_art, last_bone, tidy_point(tip))
 
 
-def _guess_tip(limb_type: LimbType, layers: LimbLayers, upper_midline: Midline, start: Floats) -> Floats:
+def _attachment(draft: Draft, limb_type: LimbType, layers: LimbLayers, top: Point | None) -> Point | None:
+    """Find a point that the limb runs away from. A leg runs straight down, unless it is drawn far to the side."""
+    if limb_type is ARM:
+        return top or draft.origins["neck"]
+    art = layers.upper_art
+    is_level = art.width > max(_LEVEL_LEG_ASPECT * art.height, _MIN_LEVEL_LEG * draft.height)
+    return (top or draft.origins["hip"]) if is_level else None
+
+
+def _guess_tip(layers: LimbLayers, upper_midline: Midline, attached_at: Floats | None) -> Floats:
     """Guess the wrist or ankle: where the hand or foot overlaps the limb, or else just inside the limb's end."""
     if layers.end:
         overlap = overlap_centroid(layers.lower.cel if layers.lower else layers.upper_art, layers.end.cel)
@@ -102,7 +119,7 @@ def _guess_tip(limb_type: LimbType, layers: LimbLayers, upper_midline: Midline, 
             return overlap
     points = upper_midline.points
     if layers.lower:
-        points = midline_of(layers.lower.cel, attached_at=start if limb_type is ARM else None).points
+        points = midline_of(layers.lower.cel, attached_at).points
     inset = min(upper_midline.pivot, len(points) // 4)
     return np.asarray(points[-1 - inset])
 

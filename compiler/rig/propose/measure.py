@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfword.compiler.arrays import Floats
-from halfword.compiler.geometry.boxes import Box, intersection
+from halfword.compiler.arrays import Bools, Floats
+from halfword.compiler.geometry.boxes import Box, intersection, size_of, slices
 from halfword.compiler.geometry.islands import distance_transform, islands
-from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.cel import ART_ALPHA, Cel, count_nonzero
 
 _HALF_OPAQUE = 128
 _MAX_BLOBS = 8
@@ -134,3 +134,19 @@ def overlap_centroid(upper: Cel, lower: Cel) -> Floats | None:
     box = intersection(upper.box, lower.box)
     overlap = lower.within(box).where(upper.within(box).art)
     return centroid(overlap) if overlap.pixel_count else None
+
+
+def silhouette(cels: Sequence[Cel], box: Box) -> Bools:
+    """Mark the pixels of `box` where any of the cels has art."""
+    width, height = size_of(box)
+    mask = np.zeros((height, width), bool)
+    for cel in cels:
+        overlap = intersection(box, cel.box)
+        mask[slices(overlap, box)] |= cel.alpha[slices(overlap, cel.box)] >= ART_ALPHA
+    return mask
+
+
+def uncovered_share(cel: Cel, others: Sequence[Cel]) -> float:
+    """Measure the fraction of a cel's art where none of the others has any."""
+    art = cel.art
+    return count_nonzero(art & ~silhouette(others, cel.box)) / max(count_nonzero(art), 1)

@@ -7,15 +7,13 @@ import numpy as np
 
 from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.layer_names import is_mark, is_working_layer
 from halfword.compiler.parts.roles import LIMB_ROLES, role_of, words_of
+from halfword.compiler.rig.propose.clutter import find_clutter
 from halfword.compiler.rig.propose.figure import PartPlacement, arrange_figure, draw_order
 from halfword.compiler.rig.propose.measure import box_centre
+from halfword.compiler.rig.propose.states import find_states
 
-# These words name a picture of the whole figure.
-_REFERENCE_WORDS = {
-    *("assembled", "complete", "full", "overlay", "preview"),
-    *("reference", "sample", "sheet", "spritesheet"),
-}
 _MIN_ALTERNATE_AREA = 0.7  # over its base's
 _MAX_ALTERNATE_AREA = 1.4
 _MIN_SPREAD = 0.1  # of the pictures' size; art whose centres are closer than this was centred, not positioned
@@ -23,14 +21,19 @@ _MIN_SPREAD = 0.1  # of the pictures' size; art whose centres are closer than th
 
 def place_parts(cels: Mapping[str, Cel]) -> tuple[list[PartPlacement], list[str]]:
     """Position loose pictures, back to front, and say why any is left out. Every cel is at (0, 0) and has art."""
-    references = [name for name in cels if _is_reference(name)]
-    left_out = [f"{name!r} looks like a picture of the whole figure." for name in references]
-    if len(references) < len(cels):
-        cels = {name: cel for name, cel in cels.items() if name not in references}
+    reasons = {name: "is named as a sketch, a guide or a whole picture" for name in cels if is_working_layer(name)}
+    reasons |= {name: "is a mark" for name in cels if is_mark(name)}
+    sizes = {size_of(cel.box) for name, cel in cels.items() if name not in reasons}
+    if len(sizes) == 1 and any(role_of(name).kind for name in cels):
+        reasons |= find_clutter({name: cel for name, cel in cels.items() if name not in reasons}, *sizes)
+    if len(reasons) == len(cels):
+        reasons = {}
+    cels = {name: cel for name, cel in cels.items() if name not in reasons}
+    left_out = [f"{name!r} {reason}." for name, reason in reasons.items()]
 
-    bases = {}
+    bases = find_states(cels)
     for name in cels:
-        if base := _base_of(name, cels):
+        if name not in bases and name not in bases.values() and (base := _base_of(name, cels)):
             bases[name] = base
     parts = {name: cel for name, cel in cels.items() if name not in bases}
     placements = _as_drawn(parts) if _are_in_position(parts) else arrange_figure(parts)
@@ -38,6 +41,8 @@ def place_parts(cels: Mapping[str, Cel]) -> tuple[list[PartPlacement], list[str]
     for name, base in bases.items():
         if role_of(name).kind in LIMB_ROLES:
             left_out.append(f"{name!r} is another pose of a limb, and limbs are bent instead.")
+        elif not base:
+            left_out.append(f"{name!r} shows closed eyes, and no picture has only open ones.")
         elif base_placement := next((placement for placement in placements if placement.picture == base), None):
             placements.append(_place_alternate(name, base_placement, cels))
     return placements, left_out
@@ -55,10 +60,6 @@ def possible_bases(name: str, names: Iterable[str]) -> list[str]:
         if len(prefix) < len(words) and words[: len(prefix)] == prefix and role_of(other) == role:
             bases.append(other)
     return bases
-
-
-def _is_reference(name: str) -> bool:
-    return not role_of(name).kind and bool(_REFERENCE_WORDS.intersection(words_of(name)))
 
 
 def _base_of(name: str, cels: Mapping[str, Cel]) -> str | None:

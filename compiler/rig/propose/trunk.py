@@ -1,26 +1,14 @@
-"""Guess the root, hip, chest, neck and head, the bones of the face, and which bone carries anything left over."""
-
-import math
+"""Guess the root, hip, chest, neck and head."""
 
 import numpy as np
 
-from halfword.compiler.arrays import Floats
 from halfword.compiler.geometry.boxes import Box, size_of, union
 from halfword.compiler.parts.bones import ROOT, Point
 from halfword.compiler.parts.cel import stack
 from halfword.compiler.parts.model import Part
-from halfword.compiler.parts.roles import HEAD_ROLES, role_of
 from halfword.compiler.rig.propose.draft import Draft
-from halfword.compiler.rig.propose.measure import blobs, box_centre, centre_x, centroid, midline_of
+from halfword.compiler.rig.propose.measure import box_centre, centre_x, midline_of
 from halfword.compiler.rig.screen import DEFAULT_HEIGHT
-
-_BONE_FOR_ROLE = {
-    **dict.fromkeys(HEAD_ROLES, "head"),
-    "neck": "neck",
-    **dict.fromkeys(("topwear", "neckwear", "wings", "cape"), "chest"),
-    **dict.fromkeys(("hips", "bottomwear", "tail"), "hip"),
-    **dict.fromkeys(("leg", "shin", "footwear"), ROOT),
-}
 
 _HEAD_ABOVE_CHIN = 0.1  # face heights
 _NECK_BELOW_CHIN = 0.15
@@ -33,7 +21,6 @@ _DEFAULT_HIP = 0.55
 
 _BREATH = 0.0125  # of the distance from the neck to the hip
 _MIN_BREATH = 0.35  # pixels on the console, where less would never be seen
-_BROW_DROP = 1.2  # pixels, at the reference height
 
 
 def draft_trunk(draft: Draft) -> None:
@@ -42,14 +29,23 @@ def draft_trunk(draft: Draft) -> None:
     bodies = draft.unbound_parts("topwear")
     body = _box_around(bodies) if bodies else None
     head, neck, head_reason = _guess_head_and_neck(draft, body)
-    neck = draft.keypoints.get("neck", neck)
-    neck_note = "From the keypoints." if "neck" in draft.keypoints else "Just under the head."
+    neck_note = "Just under the head."
+    if pivot := draft.pivot_of(*draft.unbound_parts("head"), *draft.unbound_parts("face")):
+        neck = neck[0] + pivot[0] - head[0], max(neck[1], pivot[1])
+        head, head_reason = pivot, "that the artist marked"
+    if "neck" in draft.keypoints:
+        neck, neck_note = draft.keypoints["neck"], "From the keypoints."
+    elif pivot := draft.pivot_of(*draft.unbound_parts("neck")):
+        neck, neck_note = pivot, "At the artist's pivot."
     _, neck_y = neck
     hip, hip_note = _guess_hip(draft, centre_x(body or draft.box), neck_y)
     hip_x, hip_y = hip
 
     root_note = "On the ground under the hip. A game places the character by this point."
-    draft.add_bone(ROOT, "", (hip_x, ground), root_note)
+    if "" in draft.pivots:
+        draft.add_bone(ROOT, "", draft.pivots[""], "At the artist's pivot. A game places the character by this point.")
+    else:
+        draft.add_bone(ROOT, "", (hip_x, ground), root_note)
     draft.add_bone("hip", ROOT, hip, hip_note)
     draft.add_bone("chest", "hip", np.add(hip, neck) / 2, "Halfway from the hip to the neck.")
     draft.add_bone("neck", "chest", neck, neck_note)
@@ -57,57 +53,8 @@ def draft_trunk(draft: Draft) -> None:
     _add_breathing(draft, trunk_length=abs(hip_y - neck_y))
 
 
-def draft_face(draft: Draft) -> None:
-    """Give the eyes, brows and mouth their own bones, and add a blink."""
-    eyes = _add_sided_bones(draft, "eyewhite", "eye", "The centre of {part!r}. It blinks.")
-    if eyes:
-        for part in draft.unbound_parts("irides", "eyelash"):
-            draft.add_region(part, _nearest_bone(draft, eyes, box_centre(part.cel.box)))
-    brows = _add_sided_bones(draft, "eyebrow", "brow", "{part!r}, sided by where it is.")
-    for part in draft.unbound_parts("mouth"):
-        largest = max(blobs(part.cel), key=lambda blob: blob.pixel_count)
-        mouth = draft.add_bone("mouth", "head", centroid(largest), f"The middle of {part.name!r}.")
-        draft.add_region(part, mouth)
-
-    if eyes:
-        draft.blink = {"t": 2, "eyes": eyes, "squash": 0.12}
-        if brows:
-            draft.blink |= {"brows": brows, "brow_drop": round(_BROW_DROP * draft.assembly.figure_scale, 2)}
-
-
-def draft_remaining_parts(draft: Draft) -> None:
-    """Bind every part that is still unbound rigidly, by its role or else by where it is."""
-    _, chin_y = draft.origins["head"]
-    for part in list(draft.unbound):
-        role = role_of(part.tag).kind
-        middle = centroid(part.cel)
-        if role in _BONE_FOR_ROLE:
-            draft.add_region(part, _BONE_FOR_ROLE[role])
-        else:
-            # The head's bone is at the chin, and all that is above it belongs with it.
-            _, y = middle
-            bone = "head" if y < chin_y else _nearest_bone(draft, ["hip", "chest"], middle)
-            draft.add_region(part, bone, "Its name does not say what it is, so it is on the nearest bone of the trunk.")
-
-
 def _box_around(parts: list[Part]) -> Box:
     return union(part.cel.box for part in parts)
-
-
-def _nearest_bone(draft: Draft, bones: list[str], point: Floats) -> str:
-    return min(bones, key=lambda name: math.dist(draft.origins[name], point))
-
-
-def _add_sided_bones(draft: Draft, role: str, stem: str, note: str) -> list[str]:
-    """Put each part with a role on its own bone under the head. Of a pair, the picture's left is the figure's right."""
-    parts = draft.unbound_parts(role)
-    suffixes = ["_r", "_l"] if len(parts) == 2 else [""] * len(parts)
-    bones = []
-    for part, suffix in zip(parts, suffixes, strict=True):
-        bone = draft.add_bone(stem + suffix, "head", box_centre(part.cel.box), note.format(part=part.name))
-        draft.add_region(part, bone)
-        bones.append(bone)
-    return bones
 
 
 def _add_breathing(draft: Draft, trunk_length: float) -> None:
@@ -148,6 +95,11 @@ def _guess_hip(draft: Draft, body_x: float, neck_y: float) -> tuple[Point, str]:
     if keypoints := [draft.keypoints[name] for name in ("hip_r", "hip_l") if name in draft.keypoints]:
         x, y = np.mean(keypoints, axis=0).tolist()
         return (x, y), "Between the keypoints of the hips."
+    if pivot := draft.pivot_of(*draft.unbound_parts("hips")):
+        return pivot, "At the artist's pivot."
+    if pivots := [pivot for leg in draft.unbound_parts("leg") if (pivot := draft.pivot_of(leg))]:
+        x, y = np.mean(pivots, axis=0).tolist()
+        return (x, y), "Between the pivots of the legs."
     if skirts := draft.unbound_parts("bottomwear"):
         return _guess_hip_from_skirts(draft, skirts, body_x)
     if hips := draft.unbound_parts("hips"):

@@ -90,7 +90,7 @@ def test_everyday_names(here):
 
 def test_layers_may_be_named_like_notes(here):
     layers = {name: block((n, 0, n + 9, 20)) for n, name in enumerate(["x-ray", "sticky_note", "note", 'a"\n#b'])}
-    assert set(proposed(save_layers("art", layers, (20, 20)), strict=False)[0]["regions"]) == set(layers)
+    assert set(proposed(save_layers("art", layers, (20, 20)), "--anyway", strict=False)[0]["regions"]) == set(layers)
 
 
 def test_a_small_sprite_loses_no_pixel(here):
@@ -155,7 +155,7 @@ labels = st.tuples(st.sampled_from(ROLES.split()), st.sampled_from(["", " l", " 
 @given(st.dictionaries(labels, st.lists(boxes, min_size=1, max_size=2), min_size=1, max_size=8))
 def test_any_proposal_builds(here, shapes):
     layers = {name: stack(list(map(block, layer_boxes))) for name, layer_boxes in shapes.items()}
-    api.propose(save_layers("art", layers, (81, 81)), "c.toml").write(overwrite=True)
+    api.propose(save_layers("art", layers, (81, 81)), "c.toml", anyway=True).write(overwrite=True)
     assert "c.rig" in api.character("c.toml", emit=["rig"]).files
 
 
