@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from halfword.compiler.graphics.frames import Animation, SpriteFrame
     from halfword.compiler.graphics.picture import Picture
     from halfword.compiler.graphics.recolour import Recolouring
+    from halfword.compiler.limits import Limits
     from halfword.compiler.lines.model import Bank
     from halfword.compiler.lines.pieces import LevelPieces
     from halfword.compiler.lines.tree import Tree
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from halfword.compiler.maps.objects import PlacedObject
     from halfword.compiler.outlines.model import Outline
     from halfword.compiler.parts.assemble import Assembly
+    from halfword.compiler.rig.miniature import Miniature
     from halfword.compiler.rig.model import Rig
     from halfword.compiler.rig.schema import Character
     from halfword.compiler.rooms.model import RoomSummary
@@ -171,7 +173,7 @@ class OutlinesModel(Struct, frozen=True, kw_only=True):
     options: OutlineOptions
 
 
-class CharacterModel(Struct, frozen=True, kw_only=True):
+class CharacterModel(Struct, frozen=True, kw_only=True, dict=True):
     """A character file, the parts that its art was assembled into, and their rig."""
 
     document: Character
@@ -179,6 +181,18 @@ class CharacterModel(Struct, frozen=True, kw_only=True):
     rig: Rig
     label: str
     emit: Collection[CharacterFile]
+
+    def miniature(self, limits: Limits) -> Miniature:
+        """Fit the character to a console. Its checks, its sheet and the console's files share the one result."""
+        from halfword.compiler.rig.miniature import Miniature
+
+        if limits not in self._miniatures:
+            self._miniatures[limits] = Miniature(self.rig, self.assembly.box, self.document.gba, limits)
+        return self._miniatures[limits]
+
+    @cached_property
+    def _miniatures(self) -> dict[Limits, Miniature]:
+        return {}
 
 
 class TerrainModel(Struct, frozen=True, kw_only=True):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple, Protocol
 
+from halfword.compiler.limits import Limits
 from halfword.compiler.models import Model
 from halfword.compiler.options import Link
 from halfword.compiler.parallel import MapFunction
@@ -16,6 +17,7 @@ class BuildContext(NamedTuple):
     link: Link = "binary"  # Butano needs some data laid out its own way
     map: MapFunction = map  # runs work on any cores that are free
     in_scenes: Collection[str] = ()  # backgrounds and pictures that the link stage will lay out, among others
+    console: Limits | None = None  # for the checks and sheets of a character, which show it as the console will
 
 
 class BackEnd(Protocol):

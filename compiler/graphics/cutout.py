@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from halfword.compiler.arrays import Bytes
+from halfword.compiler.arrays import Bytes, Ints
 from halfword.compiler.graphics.frames import Rect
 from halfword.compiler.graphics.sprite import DrawnFrame, Sprite, draw_objects
 
@@ -51,16 +51,25 @@ class Cutout(Struct, frozen=True, dict=True):
         return [np.pad(pixels, (0, 1)) for pixels in self.sheet.object_pixels(0)]
 
     def _sample(self, posed: PosedObject) -> Bytes:
-        """Fill an object's box with palette indices. Its matrix works about the centres of the box and the texture."""
+        """Fill an object's box with palette indices."""
         _, _, texture_width, texture_height = self.sheet.poses[0].objects[posed.number]
-        _, _, width, height = self.rect_of(posed)
-        pa, pb, pc, pd = posed.matrix or _IDENTITY
-        x = np.arange(width) - width // 2
-        y = np.arange(height)[:, None] - height // 2
-        u = ((pa * x + pb * y) >> MATRIX_FRACTION_BITS) + texture_width // 2
-        v = ((pc * x + pd * y) >> MATRIX_FRACTION_BITS) + texture_height // 2
-        texture = self._textures[posed.number]
-        return np.asarray(texture[v.clip(-1, texture_height), u.clip(-1, texture_width)])
+        return np.asarray(self._textures[posed.number][texels_of(posed, texture_width, texture_height)])
+
+
+def texels_of(posed: PosedObject, texture_width: int, texture_height: int) -> tuple[Ints, Ints]:
+    """Find the row and column that each pixel of an object's box shows. A miss is one step outside the texture.
+
+    The matrix works about the centres of the box and the texture.
+    """
+    scale = 2 if posed.doubled else 1
+    width = texture_width * scale
+    height = texture_height * scale
+    pa, pb, pc, pd = posed.matrix or _IDENTITY
+    x = np.arange(width) - width // 2
+    y = np.arange(height)[:, None] - height // 2
+    u = ((pa * x + pb * y) >> MATRIX_FRACTION_BITS) + texture_width // 2
+    v = ((pc * x + pd * y) >> MATRIX_FRACTION_BITS) + texture_height // 2
+    return v.clip(-1, texture_height), u.clip(-1, texture_width)
 
 
 def sheet_of(figure: Sprite | Cutout) -> Sprite:

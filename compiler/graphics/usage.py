@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from halfword.compiler.diagnostics import Diagnostic, refuse
 from halfword.compiler.graphics.cells import tile_bytes
-from halfword.compiler.graphics.cutout import Cutout, sheet_of
+from halfword.compiler.graphics.cutout import Cutout, PosedObject, sheet_of
 from halfword.compiler.graphics.sprite import Sprite
-from halfword.compiler.limits import Limits
+from halfword.compiler.limits import Limits, Size
 
 
 class Usage(NamedTuple):
@@ -49,15 +49,16 @@ def peak_usage(figure: Sprite | Cutout, limits: Limits) -> Usage:
 
 
 def frame_usage(figure: Sprite | Cutout, frame: int, limits: Limits) -> Usage:
-    """Measure one frame. A cut-out is charged for all its objects, shown or not."""
+    """Measure one frame. A cut-out is charged for all its tiles, and for hidden objects if it stores too many."""
     sheet = sheet_of(figure)
     pose = sheet.poses[frame]
     posed_objects = figure.poses[frame] if isinstance(figure, Cutout) else ()
+    can_hide = isinstance(figure, Cutout) and len(pose.objects) <= limits.max_objects
     return Usage(
-        objects=len(pose.objects),
+        objects=len(posed_objects if can_hide else pose.objects),
         matrices=len({posed.matrix for posed in posed_objects if posed.matrix}),
         vram=len(sheet.graphics[pose.graphic]) * tile_bytes(sheet.bpp),
-        scanline=_peak_cycles(scanline_costs(figure, frame, limits)),
+        scanline=peak_cycles(scanline_costs(figure, frame, limits)),
     )
 
 
@@ -65,15 +66,18 @@ def scanline_costs(figure: Sprite | Cutout, frame: int, limits: Limits) -> list[
     """List what each of a frame's objects costs."""
     if not isinstance(figure, Cutout):
         return [ScanlineCost(top, top + height, width) for _, top, width, height in figure.poses[frame].objects]
-    costs = []
-    for posed in figure.poses[frame]:
-        _, top, width, height = figure.rect_of(posed)
-        cycles = limits.affine_setup_cycles + limits.affine_pixel_cycles * width if posed.matrix else width
-        costs.append(ScanlineCost(top, top + height, cycles))
-    return costs
+    rects = figure.sheet.poses[frame].objects
+    return [object_cost(posed, rects[posed.number][2:], limits) for posed in figure.poses[frame]]
 
 
-def _peak_cycles(costs: list[ScanlineCost]) -> int:
+def object_cost(posed: PosedObject, size: Size, limits: Limits) -> ScanlineCost:
+    """Find what one of a cut-out's objects costs, given the size of its texture."""
+    width, height = (2 * side if posed.doubled else side for side in size)
+    cycles = limits.affine_setup_cycles + limits.affine_pixel_cycles * width if posed.matrix else width
+    return ScanlineCost(posed.y, posed.y + height, cycles)
+
+
+def peak_cycles(costs: list[ScanlineCost]) -> int:
     """Find the cycles that the busiest scanline needs. That line is always the top of some object."""
 
     def cycles_on(scanline: int) -> int:

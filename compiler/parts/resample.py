@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from halfword.compiler.geometry.boxes import area
-from halfword.compiler.parts.cel import Cel
+from halfword.compiler.parts.cel import Cel, packed_pixels
 
 
 def resampled(cel: Cel, scale: float, offset: tuple[float, float] = (0, 0)) -> Cel:
@@ -25,6 +25,21 @@ def resampled(cel: Cel, scale: float, offset: tuple[float, float] = (0, 0)) -> C
     planes[:3] /= np.maximum(planes[3], 1e-6)
     rgba = np.ascontiguousarray((planes + 0.5).astype(np.uint8).T)
     return Cel(rgba, left, top).trimmed()
+
+
+def scale2x(cel: Cel) -> Cel:
+    """Double pixel art by Scale2x, which makes its staircases into slopes and mixes no colours."""
+    centre = packed_pixels(cel.rgba) * (cel.alpha > 0)
+    padded = np.pad(centre, 1)
+    above_and_below = padded[:-2, 1:-1], padded[2:, 1:-1]
+    left_and_right = padded[1:-1, :-2], padded[1:-1, 2:]
+    is_on_slope = np.not_equal(*above_and_below) & np.not_equal(*left_and_right)
+
+    doubled = np.empty((2 * cel.height, 2 * cel.width), "<u4")
+    for row, vertical in enumerate(above_and_below):
+        for column, horizontal in enumerate(left_and_right):
+            doubled[row::2, column::2] = np.where(is_on_slope & (vertical == horizontal), vertical, centre)
+    return Cel(doubled[..., None].view(np.uint8), 2 * cel.x, 2 * cel.y)
 
 
 def _resample_rows(planes: NDArray[Any], scale: float, start: float) -> tuple[NDArray[Any], int]:

@@ -1,26 +1,36 @@
 """The baked form: every frame is rendered ahead of time, and becomes a frame of an ordinary sprite."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.graphics.art import to_art, to_picture
 from halfword.compiler.graphics.frames import Animation, SpriteFrame, Tag, bounds
 from halfword.compiler.graphics.marks import Marks
-from halfword.compiler.graphics.picture import Picture
+from halfword.compiler.graphics.picture import Picture, Rgb
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.resample import resampled
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import Clip
-from halfword.compiler.rig.render import Renderer
 from halfword.compiler.rig.screen import ScreenTransform
+from halfword.compiler.rig.small.expected import JudgedFrame
+from halfword.compiler.rig.small.fine import FineRenderer
+from halfword.compiler.rig.small.objects import is_affine
+from halfword.compiler.rig.small.outline import outlined
+from halfword.compiler.rig.small.shrink import draw_small
+from halfword.compiler.rig.small.snapping import RigidSets
 from halfword.compiler.rig.sockets import Marker
 from halfword.compiler.rig.timeline import make_timeline
 
-_MAX_SUPERSAMPLING = 4  # samples across a pixel, where the art has that much detail
+
+class Baked(NamedTuple):
+    """A rig's frames as a sprite's."""
+
+    animation: Animation
+    judged: list[JudgedFrame]  # every moment of every clip, if the figure is small
 
 
 class _BakedImage(NamedTuple):
@@ -35,38 +45,51 @@ class _BakedImage(NamedTuple):
 _EMPTY_IMAGE = _BakedImage(left=0, top=0, width=1, colours=bytes(2))
 
 
-def bake(rig: Rig, screen: ScreenTransform, fps: int, max_side: int) -> Animation:
+def bake(rig: Rig, screen: ScreenTransform, fps: int, max_side: int, outline: Rgb | None = None) -> Baked:
     """Render all of a rig's clips as one sprite animation, with a tag for each. No frame may be over `max_side`."""
-    supersampling = min(math.ceil(1 / screen.scale), _MAX_SUPERSAMPLING)
-    renderer = Renderer(screen.scale * supersampling, screen.origin, smooth=not rig.is_pixel_art(screen.scale))
+    renderer = FineRenderer(rig, screen)
+    marker = Marker(rig)
+    judged = []
+
+    def pose_bones(clip: Clip, times: list[float]) -> Floats:
+        skin_matrices = clip.skin_matrices(rig.skeleton, np.array(times))
+        return _on_whole_pixels(rig, screen, skin_matrices) if renderer.is_pixel_art else skin_matrices
+
+    def mark(clip: Clip, times: list[float]) -> list[Marks]:
+        return marker.marks(clip, times, screen.matrix() @ pose_bones(clip, times))
 
     def render(clip: Clip, times: list[float]) -> list[_BakedImage]:
         images = []
-        for time, frame in zip(times, rig.frames(clip, times), strict=True):
-            box = renderer.box_around([frame]) if frame else (0, 0, 0, 0)
-            side = max(size_of(box)) // supersampling
+        for time, frame in zip(times, rig.frames(clip, times, pose_bones(clip, times)), strict=True):
+            side = max(size_of(renderer.box_around(frame)))
             if side > max_side:
                 too_large = f"at {time:.3g} s, clip {clip.name!r} is {side:,} pixels across"
                 raise error(f"{too_large}; a frame is at most {max_side}", "lower gba.height, or move its parts less")
-            images.append(_to_baked_image(resampled(renderer.draw(frame, box), 1 / supersampling)))
+            drawing, expected = draw_small(renderer, frame)
+            if screen.is_small:
+                judged.append(JudgedFrame(clip, time, drawing, expected, slack=0))
+            images.append(_to_baked_image((outlined(drawing, outline) if outline else drawing).cel))
         return images
-
-    marker = Marker(rig)
-
-    def mark(clip: Clip, times: list[float]) -> list[Marks]:
-        return marker.marks(clip, times, screen.matrix() @ clip.skin_matrices(rig.skeleton, np.array(times)))
 
     timed_images, tags, marks = make_timeline(rig, fps, render, mark)
     names = _frame_names(tags)
     frames = []
     for number, (image, duration) in enumerate(timed_images):
         colours = np.frombuffer(image.colours, np.uint16).reshape(-1, image.width)
-        frames.append(
-            SpriteFrame(
-                to_picture(colours), names[number], duration, pivot=(-image.left, -image.top), marks=marks[number]
-            )
-        )
-    return Animation(frames, tags)
+        pivot = -image.left, -image.top
+        frames.append(SpriteFrame(to_picture(colours), names[number], duration, pivot, marks=marks[number]))
+    return Baked(Animation(frames, tags), judged)
+
+
+def _on_whole_pixels(rig: Rig, screen: ScreenTransform, skin_matrices: Floats) -> Floats:
+    """Leave out turns that are too slight to draw, and move what is not turned by whole pixels."""
+    sets = RigidSets(rig.skeleton, screen, skin_matrices)
+    offset = -screen.origin[0] * screen.scale, -screen.origin[1] * screen.scale
+    boxes = [(piece.bones, resampled(piece.cel.trimmed(), screen.scale, offset).box) for piece in rig.pieces]
+    turns = sets.visible_turns(*sets.extents((bone, box) for bones, box in boxes for bone in bones))
+    anchors = np.where(is_affine(turns)[..., None], np.nan, np.zeros(2))
+    landed = sets.landed(turns, anchors, phases=np.zeros(turns.shape[:2]))
+    return np.asarray(np.linalg.inv(screen.matrix()) @ landed @ screen.matrix())
 
 
 def _to_baked_image(cel: Cel) -> _BakedImage:

@@ -1,258 +1,199 @@
-"""The cut-out form: rigid parts as the console's objects, with every frame's positions and matrices precomputed.
+"""The cut-out form: rigid parts as the console's objects, with every frame's positions and matrices precomputed."""
 
-The hardware puts objects on whole pixels. So each bone is positioned from where its parent really landed, not from
-where it should have, which keeps a joint within half a pixel and an eye still on its face.
-
-An *object matrix* is the hardware's PA, PB, PC and PD. It is 8.8 fixed-point and maps the screen to the texture, so
-it is the inverse of the bone's motion.
-"""
-
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from halfword.compiler.arrays import Bools, Bytes, Floats
-from halfword.compiler.diagnostics import error
-from halfword.compiler.geometry.boxes import Box, size_of
+from halfword.compiler.arrays import Bytes, Floats
+from halfword.compiler.geometry.boxes import area, size_of, union
 from halfword.compiler.graphics.art import Colours
-from halfword.compiler.graphics.cells import CELL, split_cells
-from halfword.compiler.graphics.cutout import MATRIX_ONE, Cutout, PosedObject
+from halfword.compiler.graphics.cells import split_cells
+from halfword.compiler.graphics.cutout import Cutout, PosedObject
 from halfword.compiler.graphics.marks import Marks
-from halfword.compiler.graphics.picture import HALF_ALPHA
+from halfword.compiler.graphics.picture import Rgb
 from halfword.compiler.graphics.sprite import Pose, Sprite, with_marks
+from halfword.compiler.graphics.usage import object_cost, peak_cycles
 from halfword.compiler.limits import Limits
-from halfword.compiler.parts.cel import Cel, stack
-from halfword.compiler.parts.resample import resampled
-from halfword.compiler.rig.model import Piece, Rig
-from halfword.compiler.rig.motion import REST_CLIP, Clip
+from halfword.compiler.rig.model import PosedPiece, Rig
+from halfword.compiler.rig.motion import Clip
 from halfword.compiler.rig.screen import ScreenTransform
-from halfword.compiler.rig.skeleton import NO_PARENT, transform_points
+from halfword.compiler.rig.skeleton import transform_points
+from halfword.compiler.rig.small import objects as hardware
+from halfword.compiler.rig.small.cutout_parts import Run, cutout_parts, fused_runs, stiffened
+from halfword.compiler.rig.small.drawing import stacked
+from halfword.compiler.rig.small.expected import JudgedFrame, expect
+from halfword.compiler.rig.small.fine import FineRenderer
+from halfword.compiler.rig.small.mending import CUTOUT_SLACK, mend
+from halfword.compiler.rig.small.objects import AFFINE_PHASE, CutoutObject, centre_of
+from halfword.compiler.rig.small.outline import outlined_parts
+from halfword.compiler.rig.small.snapping import RigidSets, nearest_pixel
 from halfword.compiler.rig.sockets import Marker
-from halfword.compiler.rig.timeline import frame_times, make_timeline
+from halfword.compiler.rig.timeline import clip_times, make_timeline
 
-_MAX_MATRIX_STEP = 16.0  # 256ths
-_SPLIT_OVERLAP = 1  # pixels each way, where a large part is split, so that turning opens no crack
+_FUSED_SIDES = (64, 48, 32, 16)  # pixels; the largest that can be afforded is used
+_FUSING_ALLOWANCE = 16_384  # pixels of tiles, which is 8 KB at 4 bpp
 
 
-class CutoutObject(NamedTuple):
-    """The art of one hardware object, and the bone that carries it."""
+class _Layout(NamedTuple):
+    """One way to divide the figure into objects."""
 
-    name: str
-    slot: str
-    bone: int
-    cel: Cel  # in screen pixels from the character's origin
+    objects: list[CutoutObject]
+    uses: list[list[int]]  # each object's frames
+    frames: list[list[int]]  # each frame's objects, front to back
 
 
 class CutoutBuilder:
-    """Splits a rig into hardware objects. The caller gives `objects` their colours, and `finish` poses them."""
+    """Splits a rig into hardware objects and poses them. The caller gives `objects` their colours, for `finish`.
 
-    def __init__(self, rig: Rig, screen: ScreenTransform, fps: int, limits: Limits) -> None:
-        self.rig = rig
+    Frames are numbered through all the clips, as `moments` lists them.
+    """
+
+    def __init__(self, rig: Rig, screen: ScreenTransform, fps: int, limits: Limits, outline: Rgb | None = None) -> None:
+        self.rig = rig = stiffened(rig)
         self.fps = fps
         self.limits = limits
-        origin_x, origin_y = screen.origin
-        scale = screen.scale
-        offset_x = -origin_x * scale
-        offset_y = -origin_y * scale
-        self._rig_to_screen = screen.matrix()
-        self._marker = Marker(rig, is_stiff=True)
+        clips = clip_times(rig, fps)
+        self.moments = [(clip, time) for clip, times in clips for time in times.tolist()]
+        skin_matrices = np.concatenate([clip.skin_matrices(rig.skeleton, times) for clip, times in clips])
+        self.sets = RigidSets(rig.skeleton, screen, skin_matrices)
+        renderer = FineRenderer(rig, screen)
+        self.parts = list(cutout_parts(renderer, self.sets))
 
-        unsplit = [
-            merged._replace(cel=_hard_edged(resampled(merged.cel, scale, (offset_x, offset_y))))
-            for merged in _merge_pieces(rig)
-        ]
-        self._matrix_steps = _matrix_steps(unsplit, len(rig.skeleton.bones))
-        clips = rig.clips or [REST_CLIP]
-        every_frame = np.concatenate([self._skin_matrices(clip, frame_times(clip, fps)) for clip in clips])
-        object_matrices = self._object_matrices(every_frame)
+        low, high = self.sets.extents((part.bone, part.drawing.cel.box) for part in self.parts)
+        exact_turns = self.sets.visible_turns(low, high)
+        self._matrices = hardware.object_matrices(exact_turns, (high - low).max(axis=2), limits)
+        has_art = np.isfinite(low[..., 0])
+        self._turns = np.where(has_art[..., None, None], hardware.fixed_inverse(self._matrices), exact_turns)
+        self._is_affine = hardware.is_affine(self._turns)
+        self._shown = [self._shown_parts(frame) for frame in range(len(self.moments))]
+        if outline:
+            self._add_outline(outline)
 
-        self.objects = []
-        for whole in unsplit:
-            motions = _fixed_inverse(np.unique(object_matrices[:, whole.bone], axis=0))
-            cels = _split_to_fit(whole.cel, motions, whole.name, limits)
-            self.objects += [whole._replace(cel=cel) for cel in cels]
+        layout = self._choose_layout()
+        self.objects = layout.objects
+        self.poses = self._pose(layout)
+        self._to_screen = self._land(layout) @ screen.matrix()
+        self.judged: list[JudgedFrame] = []
+        if screen.is_small:
+            self._mend(renderer, [frame for clip, times in clips for frame in rig.frames(clip, times)])
+            self.poses = self._pose(layout)  # a new texel may need a doubled box
 
     def finish(self, pixels: Sequence[Bytes], bpp: int, palette: Colours) -> Cutout:
-        """Pose the objects in every frame. `pixels` are their palette indices."""
-        frames, tags, marks = make_timeline(self.rig, self.fps, self._pose_objects, self._marks)
+        """Make the cut-out. `pixels` are the objects' palette indices."""
+        numbers = {(clip.name, time): number for number, (clip, time) in enumerate(self.moments)}
+        marker = Marker(self.rig)
+
+        def pose(clip: Clip, times: list[float]) -> list[tuple[PosedObject, ...]]:
+            return [self.poses[numbers[clip.name, time]] for time in times]
+
+        def mark(clip: Clip, times: list[float]) -> list[Marks]:
+            """Sockets and hit boxes go where their bones landed, so that a held thing stays in the hand."""
+            return marker.marks(clip, times, self._to_screen[[numbers[clip.name, time] for time in times]])
+
+        frames, tags, marks = make_timeline(self.rig, self.fps, pose, mark)
         tiles = np.concatenate([split_cells(indices) for indices in pixels])
         rects = [(obj.cel.x, obj.cel.y, obj.cel.width, obj.cel.height) for obj in self.objects]
         timing = [Pose(graphic=0, objects=rects, mirror=0, duration=duration, boxes=[]) for _, duration in frames]
         sheet = with_marks(Sprite(bpp, palette, [tiles], timing, tags, []), marks)
         return Cutout(sheet, [pose for pose, _ in frames])
 
-    def _skin_matrices(self, clip: Clip, times: Floats) -> Floats:
-        """Compute a clip's skin matrices in screen pixels."""
-        in_rig_space = clip.skin_matrices(self.rig.skeleton, times)
-        return np.asarray(self._rig_to_screen @ in_rig_space @ np.linalg.inv(self._rig_to_screen))
+    def _shown_parts(self, frame: int) -> tuple[tuple[int, int | None], ...]:
+        """List a frame's parts from the back, each with its leader if it is turned."""
+        clip, time = self.moments[frame]
+        depths = self.rig.depths(clip, time)
+        shown = []
+        for number, part in sorted(enumerate(self.parts), key=lambda numbered: depths[numbered[1].slot]):
+            if clip.shown_in(part.slot, time) == part.name and self._turns[frame, part.bone].any():
+                leader = int(self.sets.leaders[frame, part.bone])
+                shown.append((number, leader if self._is_affine[frame, part.bone] else None))
+        return tuple(shown)
 
-    def _object_matrices(self, skin_matrices: Floats) -> Floats:
-        """Convert to object matrices, (frames, bones, 2, 2). One that squeezes its art to nothing is all zero."""
-        steps = self._matrix_steps[:, None, None]
-        exact = _fixed_inverse(skin_matrices[..., :2, :2] * MATRIX_ONE) * MATRIX_ONE
-        rounded = np.rint(exact / steps) * steps
-        is_in_range = np.abs(rounded).max(axis=(-1, -2), keepdims=True) <= self.limits.max_matrix_entry
-        return np.asarray(rounded * is_in_range + 0.0)  # adding 0.0 turns -0.0 into 0.0
+    def _add_outline(self, colour: Rgb) -> None:
+        is_shown = np.zeros((len(self.parts), len(self.moments)), bool)
+        for frame, shown in enumerate(self._shown):
+            is_shown[[number for number, _ in shown], frame] = True
+        matrices = self.sets.matrices[:, [part.bone for part in self.parts]].swapaxes(0, 1)
+        drawings = outlined_parts([part.drawing for part in self.parts], matrices, is_shown, colour)
+        self.parts = [part._replace(drawing=drawing) for part, drawing in zip(self.parts, drawings, strict=True)]
 
-    def _land(self, clip: Clip, times: list[float]) -> tuple[Floats, Bools, Floats]:
-        """Find each bone's object matrix, whether it needs one, and the skin matrix that the hardware then shows."""
-        skin_matrices = self._skin_matrices(clip, np.array(times))
-        object_matrices = self._object_matrices(skin_matrices)
-        is_affine = (object_matrices != np.eye(2) * MATRIX_ONE).any(axis=(2, 3))
-        return object_matrices, is_affine, self._land_bones(skin_matrices, object_matrices, is_affine)
+    def _mend(self, renderer: FineRenderer, frames: list[list[PosedPiece]]) -> None:
+        if any(max(size_of(renderer.box_around(frame))) > self.limits.max_sprite_side for frame in frames):
+            return  # the parts fly too far apart to be drawn as one picture
+        expectations = [expect(renderer.draw(frame), renderer) for frame in frames]
+        drawings = mend(self.objects, self.poses, expectations, self.limits)
+        for (clip, time), drawing, expected in zip(self.moments, drawings, expectations, strict=True):
+            self.judged.append(JudgedFrame(clip, time, drawing, expected, CUTOUT_SLACK))
 
-    def _marks(self, clip: Clip, times: list[float]) -> list[Marks]:
-        """Sockets and hit boxes go where their bones landed, so that a held thing stays in the hand."""
-        _, _, landed = self._land(clip, times)
-        return self._marker.marks(clip, times, landed @ self._rig_to_screen)
+    def _choose_layout(self) -> _Layout:
+        """Fuse as much as the hardware has room for."""
+        plain = self._lay_out(max_side=0)
+        max_pixels = min(_pixel_count(plain) + _FUSING_ALLOWANCE, self.limits.sprite_vram)
+        max_cycles = max(self._peak_cycles(plain), self.limits.scanline_cycles * 2 // 3)
+        for side in _FUSED_SIDES:
+            fused = self._lay_out(side)
+            is_small = _pixel_count(fused) <= max_pixels and len(fused.objects) <= self.limits.max_objects
+            if is_small and self._peak_cycles(fused) <= max_cycles:
+                return fused
+        return plain
 
-    def _pose_objects(self, clip: Clip, times: list[float]) -> list[tuple[PosedObject, ...]]:
-        """List the visible objects at each time, front to back."""
-        object_matrices, is_affine, landed = self._land(clip, times)
+    def _lay_out(self, max_side: int) -> _Layout:
+        @cache
+        def runs_of(shown: tuple[tuple[int, int | None], ...]) -> list[Run]:
+            return fused_runs(self.parts, dict(shown), max_side)
 
-        poses: list[list[PosedObject]] = [[] for _ in times]
-        for number, obj in reversed(list(enumerate(self.objects))):
+        uses: dict[Run, list[int]] = {}
+        for frame, shown in enumerate(self._shown):
+            for run in runs_of(shown):
+                uses.setdefault(run, []).append(frame)
+
+        objects: list[CutoutObject] = []
+        object_uses = []
+        numbers = {}
+        for run, frames in sorted(uses.items()):
+            front = self.parts[run.parts[-1]]
+            drawings = [self.parts[number].drawing for number in run.parts]
+            art = stacked(drawings, union(drawing.cel.box for drawing in drawings))
+            turns = np.unique(self._turns[frames, front.bone], axis=0)
+            pieces = hardware.split_to_fit(art, run.centre, turns, front.name, self.limits)
+            numbers[run] = range(len(objects), len(objects) + len(pieces))
+            objects += [CutoutObject(run.parts, piece, turns) for piece in pieces]
+            object_uses += [frames] * len(pieces)
+        from_back = [[number for run in runs_of(shown) for number in numbers[run]] for shown in self._shown]
+        return _Layout(objects, object_uses, [frame[::-1] for frame in from_back])
+
+    def _pose(self, layout: _Layout) -> list[tuple[PosedObject, ...]]:
+        landed = self._land(layout)
+        posed = {}
+        for number, (obj, frames) in enumerate(zip(layout.objects, layout.uses, strict=True)):
+            used = frames, self.parts[obj.parts[-1]].bone
             size = np.array(size_of(obj.cel.box))
-            affine = is_affine[:, obj.bone]
-            doubled = affine & ~_fits(obj.cel, landed[:, obj.bone, :2, :2], size)
-            centres = _snap_centres(transform_points(landed[:, obj.bone], _centre(obj.cel)), affine)
-            positions = (centres - np.where(doubled[:, None], size, size / 2)).astype(int).tolist()
-            matrices = object_matrices[:, obj.bone].reshape(-1, 4).astype(int).tolist()
-            for frame, (pa, pb, pc, pd) in enumerate(matrices):
-                is_singular = pa * pd == pb * pc
-                if not is_singular and clip.shown_in(obj.slot, times[frame]) == obj.name:
-                    x, y = positions[frame]
-                    matrix = (pa, pb, pc, pd) if affine[frame] else None
-                    poses[frame].append(PosedObject(number, x, y, matrix, bool(doubled[frame])))
-        for pose, time in zip(poses, times, strict=True):
-            depths = self.rig.depths(clip, time)
-            pose.sort(key=lambda posed: -depths[self.objects[posed.number].slot])
-        return [tuple(pose) for pose in poses]
+            affine = self._is_affine[used]
+            doubled = affine & ~hardware.fits(obj.cel, self._turns[used])
+            centres = transform_points(landed[used], np.array(centre_of(obj.cel.box))) - AFFINE_PHASE * affine[:, None]
+            positions = (nearest_pixel(centres) - np.where(doubled[:, None], size, size // 2)).astype(int).tolist()
+            matrices = self._matrices[used].reshape(-1, 4).astype(int).tolist()
+            for step, frame in enumerate(frames):
+                x, y = positions[step]
+                matrix = tuple(matrices[step]) if affine[step] else None
+                posed[frame, number] = PosedObject(number, x, y, matrix, bool(doubled[step]))
+        return [tuple(posed[frame, number] for number in numbers) for frame, numbers in enumerate(layout.frames)]
 
-    def _land_bones(self, skin_matrices: Floats, object_matrices: Floats, is_affine: Bools) -> Floats:
-        """Find the skin matrices that the hardware really shows, with rounded matrices and whole-pixel positions."""
-        skeleton = self.rig.skeleton
-        landed = skin_matrices.copy()
-        for bone, parent in enumerate(skeleton.parents):
-            origin = transform_points(self._rig_to_screen, np.array(skeleton.bones[bone].origin))
-            target = transform_points(skin_matrices[:, bone], origin)
-            if parent != NO_PARENT:
-                parent_error = landed[:, parent] - skin_matrices[:, parent]
-                target += transform_points(parent_error, origin)
+    def _land(self, layout: _Layout) -> Floats:
+        """Find the skin matrices that the hardware really shows. A leader goes wherever its largest object snaps to."""
+        anchors = np.full((*self.sets.leaders.shape, 2), np.nan)
+        for obj, frames in sorted(zip(layout.objects, layout.uses, strict=True), key=lambda use: area(use[0].cel.box)):
+            anchors[frames, self.sets.leaders[frames, self.parts[obj.parts[-1]].bone]] = centre_of(obj.cel.box)
+        return self.sets.landed(self._turns, anchors, np.where(self._is_affine, AFFINE_PHASE, 0))
 
-            cels = [obj.cel for obj in self.objects if obj.bone == bone]
-            linear = _fixed_inverse(object_matrices[:, bone]) if cels else skin_matrices[:, bone, :2, :2]
-            landed[:, bone, :2, :2] = linear
-            landed[:, bone, :2, 2] = target - linear @ origin
-            if cels:
-                # The bone goes wherever its largest object snaps to.
-                largest = max(cels, key=lambda cel: cel.pixel_count)
-                centres = transform_points(landed[:, bone], _centre(largest))
-                affine = is_affine[:, bone]
-                apparent_centres = _snap_centres(centres, affine) + np.where(affine, 0.5, 0)[:, None]
-                landed[:, bone, :2, 2] += apparent_centres - centres
-        return landed
+    def _peak_cycles(self, layout: _Layout) -> int:
+        sizes = [size_of(obj.cel.box) for obj in layout.objects]
+        costs = (
+            [object_cost(posed, sizes[posed.number], self.limits) for posed in pose] for pose in self._pose(layout)
+        )
+        return max(map(peak_cycles, costs))
 
 
-def _merge_pieces(rig: Rig) -> Iterator[CutoutObject]:
-    """Merge neighbours on one bone into one picture, unless a clip switches them. A mesh rides its heaviest bone."""
-    switched_slots = {slot for clip in rig.clips for slot in clip.switches}
-    shown_names = {name for clip in rig.clips for switches in clip.switches.values() for _, name in switches}
-    pieces = [piece for piece in rig.pieces if not piece.is_alternate or piece.name in shown_names]
-
-    stacks = rig.stacks()
-
-    def merge_key(piece: Piece) -> tuple[int, int, str | None]:
-        heaviest_bone = piece.bones[piece.weights.sum(axis=0).argmax()]
-        return heaviest_bone, stacks[piece.slot], piece.name if piece.slot in switched_slots else None
-
-    for (bone, _, _), group in groupby(pieces, merge_key):
-        neighbours = list(group)
-        front = neighbours[-1]
-        yield CutoutObject(front.name, front.slot, bone, stack([piece.cel for piece in neighbours]))
-
-
-def _hard_edged(cel: Cel) -> Cel:
-    cel = cel.where(cel.alpha >= HALF_ALPHA).trimmed()
-    cel.alpha[cel.alpha > 0] = 255
-    return cel
-
-
-def _matrix_steps(objects: list[CutoutObject], bone_count: int) -> Floats:
-    """Choose how coarsely each bone's matrix is rounded, so that frames can share one.
-
-    The step is the largest power of two that moves no pixel of the bone's art by more than a quarter.
-    """
-    steps = np.full(bone_count, _MAX_MATRIX_STEP)
-    for obj in objects:
-        longer_side = max(obj.cel.width, obj.cel.height, 1)
-        exponent = max(int(np.log2(MATRIX_ONE / longer_side)), 0)
-        steps[obj.bone] = min(steps[obj.bone], 2**exponent)
-    return steps
-
-
-def _split_to_fit(cel: Cel, motions: Floats, name: str, limits: Limits) -> list[Cel]:
-    """Centre art in the smallest object that holds it under each of `motions`, (n, 2, 2), or else split it in two."""
-    if not cel.width:
-        return []
-    affine_motions = motions[(motions != np.eye(2)).any(axis=(1, 2))]
-    for width, height in limits.object_sizes:
-        if width < cel.width or height < cel.height:
-            continue
-        left = cel.x - (width - cel.width) // 2
-        top = cel.y - (height - cel.height) // 2
-        padded = cel.within((left, top, left + width, top + height))
-        may_double = 2 * height <= limits.max_doubled_height
-        room = (2 * width, 2 * height) if may_double else (width, height)
-        if _fits(padded, affine_motions, np.array(room)).all():
-            return [padded]
-    if max(cel.width, cel.height) <= CELL:
-        message = f"a clip enlarges {name!r} beyond what an object can show"
-        raise error(message, 'scale it less, or set gba.form = "baked"')
-    first, second = (cel.within(half).trimmed() for half in _overlapping_halves(cel.box))
-    return _split_to_fit(first, motions, name, limits) + _split_to_fit(second, motions, name, limits)
-
-
-def _overlapping_halves(box: Box) -> tuple[Box, Box]:
-    left, top, right, bottom = box
-    if bottom - top >= right - left:
-        middle = (top + bottom) // 2
-        return (left, top, right, middle + _SPLIT_OVERLAP), (left, middle - _SPLIT_OVERLAP, right, bottom)
-    middle = (left + right) // 2
-    return (left, top, middle + _SPLIT_OVERLAP, bottom), (middle - _SPLIT_OVERLAP, top, right, bottom)
-
-
-def _fits(cel: Cel, motions: Floats, room: Floats) -> Bools:
-    """Tell for each of `motions` whether the art, mirrored or not, stays in a box of size `room` about its centre."""
-    visible = cel.alpha > 0
-    rows = np.flatnonzero(visible.any(axis=1))
-    lefts = visible.argmax(axis=1)[rows]
-    rights = cel.width - visible[:, ::-1].argmax(axis=1)[rows]
-    corners = np.concatenate([np.stack([x, y], axis=1) for x in (lefts, rights) for y in (rows, rows + 1)])
-    from_centre = corners - np.array(size_of(cel.box)) / 2
-    extents = np.abs(motions @ from_centre.T).max(axis=2, initial=0)
-    return np.asarray((extents < room / 2 - 1e-6).all(axis=1))
-
-
-def _fixed_inverse(matrices: Floats) -> Floats:
-    """Invert 2 by 2 fixed-point matrices into plain ones. A singular matrix gives zero."""
-    (a, b), (c, d) = np.moveaxis(matrices, (-2, -1), (0, 1))
-    determinant = a * d - b * c
-    determinant = np.where(np.abs(determinant) < 1e-6, np.inf, determinant)
-    inverse = np.array([[d, -b], [-c, a]]) * MATRIX_ONE / determinant
-    return np.asarray(np.moveaxis(inverse, (0, 1), (-2, -1)) + 0.0)
-
-
-def _centre(cel: Cel) -> Floats:
-    return np.array([(cel.x + cel.right) / 2, (cel.y + cel.bottom) / 2])
-
-
-def _snap_centres(centres: Floats, is_affine: Bools) -> Floats:
-    """Choose the pixel for an object's centre in each frame.
-
-    A regular object is rounded to the nearest. An affine one is rounded down, because the hardware samples it at
-    pixels' corners and not their middles, which shifts it by half a pixel.
-    """
-    return np.floor(centres + np.where(is_affine, 0, 0.5)[:, None] + 1e-6)
+def _pixel_count(layout: _Layout) -> int:
+    return sum(area(obj.cel.box) for obj in layout.objects)

@@ -102,9 +102,12 @@ class Rig:
         """Tell whether the art is hard-edged and at a whole scale, so that drawing it must not mix new colours."""
         return scale % 1 == 0 and all(piece.cel.is_hard_edged for piece in self.pieces)
 
-    def frames(self, clip: Clip, times: Sequence[float] | Floats) -> list[list[PosedPiece]]:
-        """Pose the pieces that are shown at each time of a clip, back to front."""
-        skin_matrices = clip.skin_matrices(self.skeleton, np.asarray(times, float))
+    def frames(
+        self, clip: Clip, times: Sequence[float] | Floats, skin_matrices: Floats | None = None
+    ) -> list[list[PosedPiece]]:
+        """Pose the pieces that are shown at each time of a clip, back to front. `skin_matrices` replace its own."""
+        if skin_matrices is None:
+            skin_matrices = clip.skin_matrices(self.skeleton, np.asarray(times, float))
         frames: list[list[PosedPiece]] = [[] for _ in times]
         for piece in self.pieces:
             for frame, time, vertices in zip(frames, times, piece.posed(skin_matrices), strict=True):

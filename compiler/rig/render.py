@@ -16,6 +16,7 @@ from halfword.compiler.arrays import Bytes, Floats, Ints, start_offsets
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.boxes import Box, area, grown, size_of
 from halfword.compiler.geometry.fill import gradients, triangle_spans
+from halfword.compiler.graphics.picture import HALF_ALPHA
 from halfword.compiler.parts.cel import Cel, is_translucent
 from halfword.compiler.parts.model import MAX_PICTURE_SIDE
 from halfword.compiler.parts.resample import resampled
@@ -57,14 +58,17 @@ class Renderer:
             raise error(f"its poses reach over {_MAX_SIDE:,} pixels", "use less translation or scale in its clips")
         return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 
-    def draw(self, frame: Sequence[PosedPiece], box: Box) -> Cel:
-        """Draw pieces, from back to front, onto a transparent cel that covers `box`."""
+    def draw(self, frame: Sequence[PosedPiece], box: Box, owners: Ints | None = None) -> Cel:
+        """Draw pieces, from back to front, onto a transparent cel that covers `box`.
+
+        `owners` has an entry for each pixel. Where a piece is at least half opaque, it writes its index in `frame`.
+        """
         left, top, _, _ = box
-        rgba = self.draw_premultiplied(frame, box)
+        rgba = self.draw_premultiplied(frame, box, owners)
         _unpremultiply_in_place(rgba)
         return Cel(rgba, left, top)
 
-    def draw_premultiplied(self, frame: Sequence[PosedPiece], box: Box) -> Bytes:
+    def draw_premultiplied(self, frame: Sequence[PosedPiece], box: Box, owners: Ints | None = None) -> Bytes:
         """Draw pieces as (height, width, 4). Compare pictures in this form, in which unseen colour does not count."""
         left, top, _, _ = box
         width, height = size_of(box)
@@ -72,7 +76,7 @@ class Renderer:
         if frame:
             corners = np.concatenate([vertices[piece.mesh.triangles] for piece, vertices in frame])
             textures = [self._texture(piece) for piece, _ in frame]
-            self._rasterise(canvas, width, height, textures, self._to_pixels(corners) - (left, top))
+            self._rasterise(canvas, width, height, textures, self._to_pixels(corners) - (left, top), owners)
         return canvas.view("<u2").astype(np.uint8).reshape(height, width, 4)
 
     def _to_pixels(self, points: Floats) -> Floats:
@@ -97,7 +101,13 @@ class Renderer:
         return _Texture(texels, near_art, size_of(cel.box), vertices[piece.mesh.triangles] * _TEXEL)
 
     def _rasterise(
-        self, canvas: _WidePixels, width: int, height: int, textures: list[_Texture], corners: Floats
+        self,
+        canvas: _WidePixels,
+        width: int,
+        height: int,
+        textures: list[_Texture],
+        corners: Floats,
+        owners: Ints | None,
     ) -> None:
         """Find the spans of every piece's triangles together, then paint them a piece at a time."""
         has_area = np.flatnonzero(np.abs(double_areas(corners)) > 1e-6)
@@ -128,10 +138,15 @@ class Renderer:
             uv = lines[:2] + lines[2:] * along_span
             max_uv = (np.array(texture.size, np.float32)[:, None] - 2) * _TEXEL
             uv = np.maximum(np.minimum(uv, max_uv), 0).astype(np.int64)
-            self._paint(canvas, pixels + to_canvas[start:end].repeat(counts), texture, uv)
+            targets, alphas = self._paint(canvas, pixels + to_canvas[start:end].repeat(counts), texture, uv)
+            if owners is not None:
+                owners.put(targets[alphas >= HALF_ALPHA], texture_numbers[start])
 
-    def _paint(self, canvas: _WidePixels, targets: Ints, texture: _Texture, uv: Ints) -> None:
-        """Sample the texture at `uv`, (2, n), and composite the colours over those offsets of the canvas."""
+    def _paint(self, canvas: _WidePixels, targets: Ints, texture: _Texture, uv: Ints) -> tuple[Ints, _WidePixels]:
+        """Sample the texture at `uv`, (2, n), and composite the colours over those offsets of the canvas.
+
+        Return the offsets that were painted, and with what alpha.
+        """
         width, _ = texture.size
         texels = texture.texels
         u, v = uv
@@ -147,9 +162,11 @@ class Renderer:
             lower = _lerp(texels[width:].take(sources), texels[width + 1 :].take(sources), u_fraction)
             colours = _lerp(upper, lower, v_fraction)
 
-        behind = canvas.take(targets) * (255 - (colours >> _ALPHA_SHIFT)) + _LANE_HALF
+        alphas = colours >> _ALPHA_SHIFT
+        behind = canvas.take(targets) * (255 - alphas) + _LANE_HALF
         behind = (behind + ((behind >> 8) & _LANE_MASK)) >> 8  # Blinn's exact division by 255
         canvas[targets] = colours + (behind & _LANE_MASK)
+        return targets, alphas
 
 
 def premultiply(rgba: Bytes) -> Bytes:

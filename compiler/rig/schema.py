@@ -248,7 +248,8 @@ class GbaSettings(Table, frozen=True):
     fps: Annotated[int, Meta(ge=1, le=60, description="use 1 to 60")] = 20
     bpp: Literal[4, 8] | None = None
     compression: Literal["none", "lz77", "rle", "smallest"] = "none"
-    outlines: bool | None = None  # by default, when baked
+    outlines: bool | None = None  # hit shapes; by default, when baked
+    outline_colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$", description='write "#rrggbb"')] | None = None
 
 
 class Character(PartsConfig, frozen=True, kw_only=True):

@@ -10,6 +10,7 @@ from halfword.compiler.geometry.boxes import Box, size_of
 from halfword.compiler.rig.model import Rig
 
 DEFAULT_HEIGHT = 64  # pixels; a taller figure is scaled down to this
+MAX_SMALL_HEIGHT = 96
 
 
 class ScreenTransform(NamedTuple):
@@ -17,6 +18,12 @@ class ScreenTransform(NamedTuple):
 
     scale: float
     origin: tuple[int, int]  # the root, on a pixel's corner, so that art at its own size is not blurred
+    height: int  # of the figure on the screen
+
+    @property
+    def is_small(self) -> bool:
+        """Tell whether single pixels matter enough to be checked, and mended in a cut-out."""
+        return self.height <= MAX_SMALL_HEIGHT
 
     def matrix(self) -> Floats:
         """Return the matrix from rig space to the screen."""
@@ -29,4 +36,6 @@ def screen_for(rig: Rig, figure: Box, height: int | None) -> ScreenTransform:
     _, art_height = size_of(figure)
     screen_height = height or min(art_height, DEFAULT_HEIGHT)
     root_x, root_y = rig.skeleton.bones[0].origin
-    return ScreenTransform(screen_height / art_height, (math.floor(root_x + 0.5), math.floor(root_y + 0.5)))
+    return ScreenTransform(
+        screen_height / art_height, (math.floor(root_x + 0.5), math.floor(root_y + 0.5)), screen_height
+    )

@@ -65,13 +65,12 @@ def outline_of(piece: Piece) -> Piece:
 
 
 class Marker:
-    """Finds the marks of a rig's frames. With `is_stiff`, a mesh rides its heaviest bone, as in a cut-out."""
+    """Finds the marks of a rig's frames."""
 
-    def __init__(self, rig: Rig, is_stiff: bool = False) -> None:
+    def __init__(self, rig: Rig) -> None:
         self.rig = rig
         slots = {slot for slots in rig.hit_boxes.values() for slot in slots}
-        pieces = [piece for piece in rig.pieces if piece.slot in slots]
-        self._outlines = [outline_of(_stiffened(piece) if is_stiff else piece) for piece in pieces]
+        self._outlines = [outline_of(piece) for piece in rig.pieces if piece.slot in slots]
 
     def marks(self, clip: Clip, times: Sequence[float], to_screen: Floats) -> list[Marks]:
         """List the marks at each time. `to_screen`, (times, bones, 3, 3), takes each bone's art to the screen."""
@@ -87,10 +86,6 @@ class Marker:
             ]
             marks.append(Marks((), tuple((name, posed[frame]) for name, posed in sockets.items()), tuple(boxes)))
         return marks
-
-
-def _stiffened(piece: Piece) -> Piece:
-    return replace(piece, bones=[piece.bones[piece.weights.sum(axis=0).argmax()]], rigid=True)
 
 
 def _posed_socket(socket: BoneSocket, to_screen: Floats, exact: Floats) -> list[Socket]:

@@ -29,6 +29,15 @@ def frame_times(clip: Clip, fps: int) -> Floats:
     return np.asarray(times[is_last_in_its_millisecond])
 
 
+def clip_times(rig: Rig, fps: int) -> list[tuple[Clip, Floats]]:
+    """List the clips that the console plays, each with the times of its frames."""
+    clips = [(clip, frame_times(clip, fps)) for clip in rig.clips or [REST_CLIP]]
+    frame_count = sum(len(times) for _, times in clips)
+    if frame_count > MAX_FRAMES:
+        raise error(f"gba.fps: the clips make {frame_count:,} frames; the limit is {MAX_FRAMES:,}", "lower it")
+    return clips
+
+
 def make_timeline(
     rig: Rig, fps: int, pose: Callable[[Clip, list[float]], list[T]], mark: Callable[[Clip, list[float]], list[Marks]]
 ) -> tuple[list[tuple[T, int]], list[Tag], list[Marks]]:
@@ -37,15 +46,9 @@ def make_timeline(
     `pose` gives a clip's pose at each of some times, and `mark` its sockets and hit boxes. Equal frames in a row
     become one longer frame, unless an event starts the later.
     """
-    clips = rig.clips or [REST_CLIP]
-    frame_count = sum(len(frame_times(clip, fps)) for clip in clips)
-    if frame_count > MAX_FRAMES:
-        raise error(f"gba.fps: the clips make {frame_count:,} frames; the limit is {MAX_FRAMES:,}", "lower it")
-
     frame_numbers: dict[tuple[T, int, Marks], int] = {}
     tags = []
-    for clip in clips:
-        times = frame_times(clip, fps)
+    for clip, times in clip_times(rig, fps):
         # A clip that plays once has a frame at its very end, which must last some time too.
         end = clip.duration if clip.loop else clip.duration + 1 / fps
         milliseconds = np.rint(1000 * np.append(times, end)).astype(int)

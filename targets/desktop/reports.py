@@ -14,7 +14,7 @@ def build(model: Model, context: BuildContext) -> Iterator[Built]:
     """Make a model's report, if it has one. A failed check may stop the build, so this back end runs first."""
     if isinstance(model, CharacterModel) and set(model.emit) - {"parts", "views"}:
         with blame(model.label):
-            yield _check_character(model, context.name)
+            yield _check_character(model, context)
     elif isinstance(model, LevelModel) and model.room:
         yield Built([], RoomRecord(summary=model.room))
     elif isinstance(model, TerrainModel) and model.explain:
@@ -27,7 +27,7 @@ def build(model: Model, context: BuildContext) -> Iterator[Built]:
         yield Built([graph], Pictures(pictures=[graph.name]))
 
 
-def _check_character(model: CharacterModel, name: str) -> Built:
+def _check_character(model: CharacterModel, context: BuildContext) -> Built:
     """Raise the failures that stop a build, with the joints drawn if one has a gap. The others are warnings."""
     from halfword.compiler.rig.checks import CHECKS, run_checks
     from halfword.compiler.rig.checks.subject import Subject
@@ -36,14 +36,16 @@ def _check_character(model: CharacterModel, name: str) -> Built:
     from halfword.targets.desktop.spine_validation import validate_skeleton
 
     skeleton_faults = list(validate_skeleton(spine.skeleton_document(model.rig)))
-    report = run_checks(Subject(model.document, model.assembly, model.rig, skeleton_faults))
+    is_drawn_small = "rig" in model.emit or "sheet" in model.emit
+    miniature = model.miniature(context.console) if context.console and is_drawn_small else None
+    report = run_checks(Subject(model.document, model.assembly, model.rig, skeleton_faults, miniature))
     errors = []
     for check, result in zip(CHECKS, report.checks, strict=True):
         if check.stops and result.status == "FAIL":
             errors += result.faults()
             if check.draws_joints:
                 joints = png.write(rig_views.draw_joints(model.assembly, model.rig))
-                errors[-1] = errors[-1]._replace(picture=(name + ERROR_PICTURE, joints))
+                errors[-1] = errors[-1]._replace(picture=(context.name + ERROR_PICTURE, joints))
     refuse(errors)
     warnings = [fault._replace(file=model.label) for result in report.checks for fault in result.faults()]
     return Built([Output("check.json", "report", json_text.write(report, indent=2))], warnings=warnings)

@@ -18,6 +18,7 @@ from halfword.targets.back_end import BackEnd, BuildContext
 from halfword.targets.desktop import back_end as desktop
 from halfword.targets.desktop import reports
 from halfword.targets.gba import back_end as gba
+from halfword.targets.gba.hardware import GBA
 from halfword.targets.product import Built
 from halfword.tools.kinds.contract import SourceAsset
 from halfword.tools.project.asset import Asset, check_name
@@ -77,7 +78,7 @@ def run_job(job: Job, read: Reader) -> Outcome:
 def _compile(source: SourceAsset, job: Job, read: Reader) -> Asset:
     check_name(source.name)
     target = source.target or job.target
-    context = BuildContext(source.name, source.link or job.link, map_on_spare_cores, job.in_scenes)
+    context = BuildContext(source.name, source.link or job.link, map_on_spare_cores, job.in_scenes, GBA)
     made = _run_back_ends(source, target, context)
     warnings = [*source.warnings, *(warning for _, built in made for warning in built.warnings)]
     if source.strict:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 
 from halfword.compiler.diagnostics import Diagnostic
-from halfword.compiler.rig.checks import feet, integrity, liveliness, meshes, seams, stillness
+from halfword.compiler.rig.checks import feet, integrity, liveliness, meshes, pixels, seams, stillness
 from halfword.compiler.rig.checks.measurement import Measurement, all_pass
 from halfword.compiler.rig.checks.subject import Subject
 
@@ -38,6 +38,8 @@ CHECKS = [
     RigCheck("STRESS_OFF_CHAIN", meshes.stress_off_chain, "no sleeve's mesh has exactly one chain"),
     RigCheck("LIMB_ONE_BONE", meshes.limb_one_bone, "there is no limb"),
     RigCheck("SEAM_OVER_RANGE", seams.seams_over_range, "no joint has a range", stops=True, draws_joints=True),
+    RigCheck("NO_PART_LOST", pixels.lost_parts, "it needs a rig or a sheet, 96 pixels tall or less"),
+    RigCheck("NO_SHIMMER", pixels.shimmer, "it needs a cut-out, 96 pixels tall or less, with parts that move as one"),
 ]
 
 

@@ -8,6 +8,7 @@ from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.idle import IDLE_FPS
+from halfword.compiler.rig.miniature import Miniature
 from halfword.compiler.rig.model import Piece, Rig
 from halfword.compiler.rig.motion import IDLE, Clip
 from halfword.compiler.rig.render import Renderer
@@ -23,6 +24,7 @@ class Subject:
     assembly: Assembly
     rig: Rig
     export_faults: list[str]  # what validating the exported skeleton found
+    miniature: Miniature | None = None  # if it is being built at the console's size
 
     @cached_property
     def idle(self) -> Clip | None:

@@ -10,9 +10,11 @@ from halfword.compiler.rig.bind import range_warnings
 from halfword.compiler.rig.checks import CHECKS, run_checks
 from halfword.compiler.rig.checks.subject import Subject
 from halfword.compiler.rig.lint import lint
+from halfword.compiler.rig.miniature import Miniature
 from halfword.formats import character
 from halfword.targets.desktop import spine
 from halfword.targets.desktop.spine_validation import validate_skeleton
+from halfword.targets.gba.hardware import GBA
 from support.characters import arm, block, noisy, rig_of
 
 LAYERS = {
@@ -25,6 +27,7 @@ LAYERS = {
 }
 VALID = arm(range=[-90, 90]) | {
     "regions": {"footwear": "foot", "topwear": "chest", "face": "head", "eyewhite": "eye"},
+    "gba": {"form": "cutout", "fps": 4},
     "meshes": {"handwear": {"grid": 6, "segments": ["sleeve"]}},
     "motion": {
         "duration": 1,
@@ -60,7 +63,9 @@ def report_for(changes=None, layers=None, damage=None):
     exported = spine.skeleton_document(rig)
     if damage:
         damage(exported)
-    return run_checks(Subject(character.convert(document, Faults()), assembly, rig, list(validate_skeleton(exported))))
+    config = character.convert(document, Faults())
+    miniature = Miniature(rig, assembly.box, config.gba, GBA)
+    return run_checks(Subject(config, assembly, rig, list(validate_skeleton(exported)), miniature))
 
 
 def test_the_valid_figure_passes_every_check():
@@ -100,6 +105,20 @@ FAILURES = {
         "'handwear' with 'sleeve0' at",
     ),
     "LIMB_ONE_BONE": ({"changes": {("regions", "top"): "root"}}, "'top': the count of other bones"),
+    "NO_PART_LOST": (
+        {"layers": {"footwear": block((40, 90, 60, 99), (0, 0, 0, 100))}},
+        "'footwear': its greatest alpha",
+    ),
+    "NO_SHIMMER": (
+        {
+            "changes": {
+                ("gba",): {"form": "cutout", "height": 96},
+                ("clips", "kick", "keys", "chest"): {"rotate": [[0, 0], [0.5, 40]]},
+            },
+            "layers": {"topwear": noisy((5, 30, 72, 60))},
+        },
+        "'handwear' on 'face' at",
+    ),
     "SEAM_OVER_RANGE": ({"changes": {("bones", 1, "at"): [55, 50]}}, "'lower' of 'end' at"),
 }
 

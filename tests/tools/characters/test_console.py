@@ -123,7 +123,7 @@ def test_a_long_part_is_whole_at_any_angle_and_alternates_show_when_keyed(here):
     ("count", "side", "turning", "message"),
     [
         (130, 2, False, "130 objects"),
-        (33, 2, True, "33 matrices"),
+        (33, 8, True, "33 matrices"),
         (17, 64, False, "34,816 bytes of sprite VRAM"),
         (10, 30, True, "sprite cycles on one scanline"),
     ],
@@ -132,9 +132,8 @@ def test_hardware_limits(here, count, side, turning, message):
     names = [f"p{n}" for n in range(count)]
     document = {"source": save_layers("art", dict.fromkeys(names, block((0, 0, side, side))), (side, side + 1))}
     document["bones"] = [{"name": name, "at": [1, 1]} for name in names]
-    document["clips"] = {
-        "go": {"keys": {name: {"rotate": [[0, 10 + 8 * n]]} for n, name in enumerate(names) if turning}}
-    }
+    keys = [{"rotate": [[0, 10 + 8 * n]]} if turning else {"translatey": [[0, n % 2]]} for n in range(count)]
+    document["clips"] = {"go": {"keys": dict(zip(names, keys, strict=True))}}
     assert any(f.startswith("gba: frame 0 of 'go' needs") and message in f for f in faults_of(compiled, document))
 
 

@@ -15,9 +15,6 @@ from halfword.compiler.graphics.usage import peak_usage
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.options import OutlineOptions, SpriteOptions
 from halfword.compiler.outlines.trace import trace_outlines
-from halfword.compiler.rig.bake import bake
-from halfword.compiler.rig.cutout import CutoutBuilder
-from halfword.compiler.rig.screen import screen_for
 from halfword.formats import rig as rig_format
 from halfword.targets.back_end import BuildContext
 from halfword.targets.gba.hardware import GBA
@@ -53,22 +50,22 @@ def build_rig(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
 def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
     rig = model.rig
     settings = model.document.gba
-    screen = screen_for(rig, model.assembly.box, settings.height)
+    miniature = model.miniature(GBA)
+    screen = miniature.screen
+    form = miniature.form
     bending = [piece.name for piece in rig.pieces if not piece.rigid]
-    is_baked = settings.form == "baked" if settings.form else bool(bending)
-    form: Literal["cutout", "baked"] = "baked" if is_baked else "cutout"
     # Pixel art keeps its colours if 8 bpp can hold them. Scaled art has new ones anyway, and takes one bank.
     options = SpriteOptions(bpp=settings.bpp or (None if rig.is_pixel_art(screen.scale) else 4), lossy=True)
 
     warnings = []
     figure: Sprite | Cutout
     if form == "baked":
-        animation = bake(rig, screen, settings.fps, GBA.max_sprite_side)
+        animation = miniature.baked.animation
         coloured = _colour([frame.picture for frame in animation.frames], options)
         figure = make_sprite(animation, coloured.pixels, coloured.bpp, coloured.palette, GBA)
         figure = with_marks(figure, [frame.marks for frame in animation.frames])
     else:
-        builder = CutoutBuilder(rig, screen, settings.fps, GBA)
+        builder = miniature.cutout
         coloured = _colour([Picture(part.cel.rgba) for part in builder.objects], options)
         figure = builder.finish(coloured.pixels, coloured.bpp, coloured.palette)
         if bending:

@@ -1,0 +1,36 @@
+"""A character at the console's size, in whichever form is asked for."""
+
+from functools import cached_property
+from typing import Literal
+
+from halfword.compiler.geometry.boxes import Box
+from halfword.compiler.graphics.picture import parse_colour
+from halfword.compiler.limits import Limits
+from halfword.compiler.rig.bake import Baked, bake
+from halfword.compiler.rig.cutout import CutoutBuilder
+from halfword.compiler.rig.model import Rig
+from halfword.compiler.rig.schema import GbaSettings
+from halfword.compiler.rig.screen import screen_for
+
+
+class Miniature:
+    """Draws each form when it is first wanted, and keeps it."""
+
+    def __init__(self, rig: Rig, figure: Box, settings: GbaSettings, limits: Limits) -> None:
+        self.rig = rig
+        self.settings = settings
+        self.limits = limits
+        self.screen = screen_for(rig, figure, settings.height)
+        self.outline = parse_colour(settings.outline_colour or "")
+        is_baked = settings.form == "baked" if settings.form else not all(piece.rigid for piece in rig.pieces)
+        self.form: Literal["cutout", "baked"] = "baked" if is_baked else "cutout"
+
+    @cached_property
+    def baked(self) -> Baked:
+        """Draw every frame."""
+        return bake(self.rig, self.screen, self.settings.fps, self.limits.max_sprite_side, self.outline)
+
+    @cached_property
+    def cutout(self) -> CutoutBuilder:
+        """Make and pose the objects."""
+        return CutoutBuilder(self.rig, self.screen, self.settings.fps, self.limits, self.outline)

@@ -1,0 +1,1 @@
+"""Draw a rig at the console's size, where a pixel is opaque or absent and a limb may be one pixel wide."""
