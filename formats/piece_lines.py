@@ -30,7 +30,9 @@ LINE = c.Struct(
     "id" / c.Int32sl,
 )
 OWNER = Bits(c.Int32ul, bit=8, line=14, byte=10)
-COVER = Bits(c.Int32ul, bit=8, is_from_left=1, is_from_above=1, is_last=1, zero=3, outcomes=8, byte=10)
+COVER = Bits(
+    c.Int32ul, bit=8, is_from_left=1, is_from_above=1, is_on_left_side=1, is_last=1, zero=2, outcomes=8, byte=10
+)
 ENTRY = c.Struct("owner" / OWNER, "cover" / COVER)
 CELL = c.Int16ul  # the number of its first entry, counting in entries from the header
 
@@ -75,14 +77,17 @@ def line_id(line: SwitchedLine) -> int:
 def write(lines: Sequence[SwitchedLine], starts_on: Sequence[bool], world: int, shift: int) -> bytes:
     """Encode a world's lines, in cells of 1 << shift pixels."""
     boundaries = pair_up(lines)
-    index = build_index(boxes_of(boundaries), shift)
+    boxes = boxes_of(boundaries)
+    index = build_index(boxes, shift)
     records = write_records(LINE, [_record(line, world) for boundary in boundaries for line in boundary], "a line")
     first_lines = np.cumsum([0, *map(len, boundaries)]).tolist()
     entries_of = [_entries(*one, starts_on) for one in zip(boundaries, first_lines, strict=False)]
 
     cell_numbers = (index.cells @ (index.rows + 1, 1)).tolist()
     from_left, from_above = index.is_continued.T.astype(int)
-    flags = COVER.pack(is_from_left=from_left, is_from_above=from_above).tolist()
+    right = boxes[index.boundaries, 2]
+    on_left_side = (right == index.cells[:, 0] << shift) & (right > 0)
+    flags = COVER.pack(is_from_left=from_left, is_from_above=from_above, is_on_left_side=on_left_side).tolist()
     counts = np.zeros(index.columns * (index.rows + 1), int)
     is_last = COVER.pack(is_last=1)
     entries: list[_Words] = []

@@ -1,6 +1,7 @@
 """Check that an asset's JSON for the desktop says the same as its binaries for the console."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import REBUILD, error
 from halfword.compiler.lines.model import WORLDS
@@ -41,7 +42,8 @@ def _compare_lines(level: level_json.Level, asset: StoredAsset) -> None:
     bank = product.read(asset)
     trees = [build_tree(bank, world) for world in range(min(len(level.worlds), len(WORLDS)))]
     expected = level_json.describe_level(level.name, (level.width, level.height), bank, trees, level.origin, [])
-    if (level.lines, level.worlds) != (expected.lines, expected.worlds):
+    fixed = {name: replace(world, switched_lines=[]) for name, world in level.worlds.items()}  # the rest are pieces'
+    if (level.lines, fixed) != (expected.lines, expected.worlds):
         raise error("does not describe the same lines as the bank", REBUILD)
 
 

@@ -44,10 +44,21 @@ STANDALONE: dict[str, Callable[[str], Product]] = {
     ".tree": lambda file: LineBank(worlds=[WorldIndexes(tree=file)]),
     ".grid": lambda file: LineBank(worlds=[WorldIndexes(grid=file)]),
     ".objects": lambda file: ObjectTable(file=file),
-    ".pieces": lambda file: PieceTable(file=file),
-    ".meanings": lambda file: MeaningTable(file=file),
     ".poly": lambda file: PolygonBank(file=file),
     ".rooms": lambda file: RoomTable(file=file),
     ".land": lambda file: LandMap(file=file),
 }
-SUFFIXES = (*STANDALONE, ".tiles", ".map", ".pal", ".bitmap", ".changes", ".frames", ".font", ".sprite", ".rig")
+SUFFIXES = (
+    *STANDALONE,
+    ".pieces",
+    ".meanings",
+    ".tiles",
+    ".map",
+    ".pal",
+    ".bitmap",
+    ".changes",
+    ".frames",
+    ".font",
+    ".sprite",
+    ".rig",
+)

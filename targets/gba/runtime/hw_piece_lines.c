@@ -37,26 +37,26 @@ HW_IWRAM_SMALL int hw_gather_pieces(hw_sweep *sweep, const hw_level *level, cons
     const int shift = HW_GET(HW_PIECE_LAYOUT_SHIFT, header->layout);
     const int column_bytes = HW_GET(HW_PIECE_LAYOUT_COLUMN_BYTES, header->layout);
 
-    /* A line that ends where a cell begins is not listed in that cell, so look from a pixel before. */
-    const int x0 = HW_MAX(box->x0 - 1, 0);
-    const int y0 = HW_MAX(box->y0 - 1, 0);
+    const int x0 = HW_MAX(box->x0, 0);
+    const int y0 = HW_MAX(box->y0, 0);
     const int x1 = HW_MIN(box->x1, (int)header->last_x);
     const int y1 = HW_MIN(box->y1, (int)header->last_y);
-    uint32_t seen = 0; /* the flags of the entries that an earlier cell had */
+    uint32_t passed = HW_COVER_IS_ON_LEFT_SIDE; /* the flags of entries that are out of the box, or were seen before */
     int count = 0;
 
     if (x0 > x1 || y0 > y1)
         return 0;
-    for (int column = x0 >> shift; column <= x1 >> shift; column++) {
+    /* A line that ends where a cell begins is not listed in that cell, so look from a pixel before. */
+    for (int column = HW_MAX(x0 - 1, 0) >> shift; column <= x1 >> shift; column++) {
         const uint16_t *cells = (const uint16_t *)HW_AT(header, header->cells + (uint32_t)(column * column_bytes));
 
-        for (int next = cells[y0 >> shift]; next != cells[(y1 >> shift) + 1];) {
+        for (int next = cells[HW_MAX(y0 - 1, 0) >> shift]; next != cells[(y1 >> shift) + 1];) {
             const hw_piece_entry *entry = &entries[next++];
-            const int outcome = entry->cover & seen ? NO_LINE : outcome_of(entry, level->switched);
+            const int outcome = entry->cover & passed ? NO_LINE : outcome_of(entry, level->switched);
             const int number = HW_GET(HW_OWNER_LINE, entry->owner);
 
             if (entry->cover & HW_COVER_IS_LAST)
-                seen |= HW_COVER_IS_FROM_ABOVE;
+                passed |= HW_COVER_IS_FROM_ABOVE;
             if (outcome == SKIP_ENTRIES)
                 next += number;
             if (outcome == SKIP_ENTRIES || outcome == NO_LINE)
@@ -68,7 +68,7 @@ HW_IWRAM_SMALL int hw_gather_pieces(hw_sweep *sweep, const hw_level *level, cons
             set_edge(sweep->end++, line, sweep->skip);
             sweep->all_flags |= line->flags;
         }
-        seen = HW_COVER_IS_FROM_LEFT;
+        passed = HW_COVER_IS_FROM_LEFT;
     }
     if (count > HW_MAX_NEAR)
         sweep->end = sweep->edges;
@@ -82,11 +82,12 @@ HW_ASSERT(offsetof(hw_piece_lines_header, layout) == 8 && sizeof(hw_piece_lines_
 HW_ASSERT(offsetof(hw_piece_line, faces) == 8 && sizeof(hw_piece_line) == 16 && sizeof(hw_piece_entry) == 8);
 HW_ASSERT(offsetof(hw_edge, faces) == 16 && offsetof(hw_edge, flags) == 18 && sizeof(hw_edge) == 24);
 HW_ASSERT(HW_OWNER_LINE == 0x3fff << 8 && HW_OWNER_BYTE == 0x3ffu << 22 && HW_COVER_BYTE == HW_OWNER_BYTE);
-HW_ASSERT(HW_COVER_IS_FROM_LEFT == 1 << 8 && HW_COVER_IS_FROM_ABOVE == 1 << 9 && HW_COVER_IS_LAST == 1 << 10);
+HW_ASSERT(HW_COVER_IS_FROM_LEFT == 1 << 8 && HW_COVER_IS_FROM_ABOVE == 1 << 9);
+HW_ASSERT(HW_COVER_IS_ON_LEFT_SIDE == 1 << 10 && HW_COVER_IS_LAST == 1 << 11);
 HW_ASSERT(HW_PIECE_LAYOUT_SHIFT == 0xff);
 
 /* The C above. r7 is the bits, r8 the header and r9 the next edge. r10 and r11 are the box's corners, with x and y in
- * one word. r6 has `skip` in its lowest byte, `all_flags` in the next, and `seen` in its top two bits.
+ * one word. r6 has `skip` in its lowest byte, `all_flags` in the next, and `passed` in its top three bits.
  * The stack holds the sweep, and the room that is left in it. */
 HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_level *level,
                                  HW_UNUSED const hw_box *box)
@@ -96,23 +97,26 @@ HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_l
         "   ldr     r3, 9f                          \n"
         "   push    {r0, r3-r11, lr}                \n"
         "   ldr     r6, [r0, %[skip]]               \n"
+        "   orr     r6, r6, #1 << 31                \n"
         "   add     r9, r0, %[edges]                \n"
         "   add     r1, r1, %[switched]             \n"
         "   ldmia   r1, {r7, r8}                    \n"
         "   ldmia   r2, {r0-r3}                     \n"
         "   ldmia   r8, {r4, r5, r12, lr}           \n"
-        "   subs    r0, r0, #1                      \n"
-        "   movlt   r0, #0                          \n"
-        "   subs    r1, r1, #1                      \n"
-        "   movlt   r1, #0                          \n"
         "   cmp     r2, r4                          \n"
         "   movgt   r2, r4                          \n"
         "   cmp     r3, r5                          \n"
         "   movgt   r3, r5                          \n"
-        "   cmp     r2, r0                          \n"
-        "   cmpge   r3, r1                          \n"
+        "   bics    r4, r0, r0, asr #31             \n"
+        "   subne   r0, r4, #1                      \n" /* the pixel before */
+        "   moveq   r0, #0                          \n"
+        "   bics    r5, r1, r1, asr #31             \n"
+        "   subne   r1, r5, #1                      \n"
+        "   moveq   r1, #0                          \n"
+        "   cmp     r2, r4                          \n"
+        "   cmpge   r3, r5                          \n"
         "   blt     8f                              \n"
-        "   orr     r10, r0, r1, lsl #16            \n"
+        "   orr     r10, r4, r5, lsl #16            \n"
         "   orr     r11, r2, r3, lsl #16            \n"
 
         /* r0 becomes the first cell, r1 the bytes to the next column, r2 the columns that are left, and r3 the bytes
@@ -130,8 +134,9 @@ HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_l
         "0: ldrh    r5, [r0, r3]                    \n"
         "   ldrh    r4, [r0], r1                    \n"
         "   cmp     r4, r5                          \n"
-        "   bne     2f                              \n" /* after an empty column, no entry is from the left */
-        "1: subs    r2, r2, #1                      \n"
+        "   bne     2f                              \n"
+        "   bic     r6, r6, #1 << 31                \n" /* after an empty column, no entry is from the left */
+        "   subs    r2, r2, #1                      \n"
         "   bge     0b                              \n"
 
         "8: pop     {r1, r2}                        \n"
@@ -140,8 +145,7 @@ HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_l
         "   cmp     r2, #0                          \n"
         "   strge   r9, [r1, %[end]]                \n"
         "   mov     r6, r6, lsr #8                  \n"
-        "   and     r6, r6, #0xff                   \n"
-        "   str     r6, [r1, %[all_flags]]          \n"
+        "   strb    r6, [r1, %[all_flags]]          \n"
         "   pop     {r4-r11, lr}                    \n"
         "   bx      lr                              \n"
 
@@ -150,9 +154,8 @@ HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_l
         "   add     r4, r8, r4, lsl #3              \n"
         "   add     r5, r8, r5, lsl #3              \n"
         "3: ldmia   r4!, {r0, r1}                   \n"
-        "   tst     r6, r1, lsl #22                 \n"
-        "   and     r2, r1, %[is_last]              \n"
-        "   orr     r6, r6, r2, lsl #21             \n"
+        "   tst     r6, r1, lsl #21                 \n" /* carry: the last of its cell */
+        "   orrcs   r6, r6, #1 << 30                \n"
         "   bne     4f                              \n"
         "   ldrb    r2, [r7, r0, lsr #22]           \n"
         "   mov     r3, r1, lsr %[outcomes]         \n"
@@ -164,13 +167,11 @@ HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_l
         "   ands    r3, r3, #3                      \n"
         "   beq     4f                              \n"
         "   mov     r0, r0, lsl #10                 \n"
-        "   mov     r0, r0, lsr #18                 \n"
+        "   add     r0, r3, r0, lsr #18             \n"
         "   cmp     r3, %[skip_entries]             \n"
-        "   addeq   r4, r4, r0, lsl #3              \n"
-        "   beq     4f                              \n"
+        "   beq     5f                              \n"
 
         /* The line is there. It meets the box if no half of either difference is negative. */
-        "   add     r0, r0, r3                      \n"
         "   add     r0, r8, r0, lsl #4              \n"
         "   ldmia   r0, {r0, r2, r12, lr}           \n"
         "   sub     r1, r11, r0                     \n"
@@ -199,14 +200,19 @@ HW_ASSEMBLY int hw_gather_pieces(HW_UNUSED hw_sweep *sweep, HW_UNUSED const hw_l
         "4: cmp     r4, r5                          \n"
         "   bne     3b                              \n"
         "   pop     {r0-r3}                         \n"
-        "   bic     r6, r6, #1 << 31                \n"
-        "   orr     r6, r6, #1 << 30                \n"
-        "   b       1b                              \n"
+        "   bic     r6, r6, #3 << 30                \n"
+        "   orr     r6, r6, #1 << 29                \n"
+        "   subs    r2, r2, #1                      \n"
+        "   bge     0b                              \n"
+        "   b       8b                              \n"
+        "5: sub     r0, r0, r3                      \n"
+        "   add     r4, r4, r0, lsl #3              \n"
+        "   b       3b                              \n" /* the entry that ends a cell is never skipped */
         "9: .word   %c[max_near]                    \n"
         :
         : [skip] "i"(offsetof(hw_sweep, skip)), [edges] "i"(offsetof(hw_sweep, edges)),
           [end] "i"(offsetof(hw_sweep, end)), [all_flags] "i"(offsetof(hw_sweep, all_flags)),
-          [switched] "i"(offsetof(hw_level, switched)), [is_last] "i"(HW_COVER_IS_LAST),
+          [switched] "i"(offsetof(hw_level, switched)),
           [outcomes] "i"(__builtin_ctz(HW_COVER_OUTCOMES)), [skip_entries] "i"(SKIP_ENTRIES),
           [fraction] "i"(HW_FRACTION), [max_near] "i"(HW_MAX_NEAR));
 }

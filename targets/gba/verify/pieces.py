@@ -72,8 +72,7 @@ def check_switching(data: bytes, grid_data: bytes, table: StoredPieces, world: i
     lines = table.lines[world] if table.lines else []
     ends = np.array([one.line for one in lines], int).reshape(-1, 6)
     looks = list(_windows(table))
-    # The console looks from a pixel further left and up.
-    reach = [(x0 - 1, y0 - 1, x1, y1) for _, x0, y0, x1, y1 in looks]
+    reach = [box for _, *box in looks]
     near = [[lines[n - 1] for n in found.tolist()] for found in Bank(ends, np.ones(len(ends), int)).search(0, reach)]
     starts_on = np.array([piece.starts_on for piece in table.pieces])
     for bits in (np.zeros_like(switched), switched):

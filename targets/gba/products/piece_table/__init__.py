@@ -24,7 +24,7 @@ class PieceTable(GbaProduct, frozen=True, kw_only=True, tag="piece_table"):
     """`.pieces`."""
 
     file: FileName
-    count: int = 0
+    count: int
     named: dict[str, int] = field(default_factory=dict)  # the pieces whose names are theirs alone, by constant
     names: dict[str, int] = field(default_factory=dict)  # the constants of their meanings, as a MeaningTable's
 
@@ -33,7 +33,9 @@ class PieceTable(GbaProduct, frozen=True, kw_only=True, tag="piece_table"):
 
     def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
         constants = {"PIECES": self.count, "PIECES_BYTES": (self.count + 7) // 8}
-        constants |= {f"PIECE_{constant}": piece for constant, piece in self.named.items() if constant.isidentifier()}
+        constants |= {
+            f"PIECE_{constant}": piece for constant, piece in self.named.items() if f"_{constant}".isidentifier()
+        }
         return Declarations(constants, lines=define_names(self.names))
 
     def read(self, asset: StoredAsset) -> StoredPieces:

@@ -35,7 +35,7 @@ def verify(product: PieceTable, asset: StoredAsset) -> Iterator[Check]:
             lines = [list(map(read_switched_line, world.switched_lines)) for world in document.worlds.values()]
             pieces = stored_pieces(list(map(read_piece, document.pieces)), NameTable())
             table = StoredPieces(pieces, lines if any(lines) else [])
-        if product.count not in (0, len(table.pieces)):
+        if product.count != len(table.pieces):
             raise error(f"has {len(table.pieces):,} pieces, but its record says {product.count:,}", REBUILD)
         switched = np.random.default_rng(0).random(len(table.pieces)) < 0.5
         timed = boxes_near_lines(as_bank(table.pieces), 0, ACTOR_BOX, _TIMED_BOXES)
