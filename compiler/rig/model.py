@@ -59,6 +59,11 @@ class Piece:
         """Tell whether it is shown only when a clip switches its slot to it."""
         return self.name != self.slot
 
+    @property
+    def heaviest_bone(self) -> int:
+        """Return the bone that moves it most."""
+        return self.bones[int(self.weights.sum(axis=0).argmax())]
+
     def posed(self, skin_matrices: Floats) -> Floats:
         """Move its vertices by linear blend skinning, giving (frames, vertices, 2)."""
         weighted = (

@@ -1,211 +1,266 @@
 """glTF 2.0, with one skin and an animation for each clip. A unit is a pixel, y is up, and parts are stacked in z.
 
-glTF cannot hide a mesh. A piece that clips switch on and off has a morph target that shrinks it to a point.
+All the parts are one mesh, with its triangles from back to front. Engines sort translucent meshes in ways of their
+own, but all draw one mesh in order. Every node above it is a joint, since some engines animate nothing else.
 """
 
-import base64
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
-from numpy.typing import NDArray
 
-from halfword.compiler.arrays import Floats
+from halfword.compiler.arrays import Floats, Ints
+from halfword.compiler.names import unique_name
 from halfword.compiler.rig.model import Piece, Rig
 from halfword.compiler.rig.motion import Clip
-from halfword.compiler.rig.skeleton import NO_PARENT, BoneTransform, transform_points
+from halfword.compiler.rig.skeleton import NO_PARENT, BoneTransform
 from halfword.targets.desktop.atlas import RigAtlas
+from halfword.targets.desktop.gltf_buffer import Buffer, Json
+from halfword.targets.desktop.gltf_leaves import Leaf, Placement, mark_leaves, store_layer
+from halfword.targets.desktop.layering import Layering
 from halfword.targets.desktop.nodes import TOP_NODE, NodeTree
 
-Json = dict[str, Any]
-
-_Z_STEP = 0.1  # between one piece and the next
-_HIDDEN_Z = -1e6
 _JOINTS_PER_SET = 4
+_LOOP_SUFFIX = " loop"  # glTF has no such setting, but Godot 3 repeats an animation whose name ends so
 
 # OpenGL's numbers, which glTF uses.
-_COMPONENT_TYPES = {"uint16": 5123, "float32": 5126}
 _ARRAY_BUFFER = 34962
 _ELEMENT_ARRAY_BUFFER = 34963
+_NEAREST = 9728
 _LINEAR = 9729
 _CLAMP_TO_EDGE = 33071
 
-_ACCESSOR_TYPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
-_SAMPLER = {"magFilter": _LINEAR, "minFilter": _LINEAR, "wrapS": _CLAMP_TO_EDGE, "wrapT": _CLAMP_TO_EDGE}
+# Where the extension is not known, the material glows in its own colours, and as rough metal takes little other light.
 _MATERIAL = {
-    "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0},
+    "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 1, "roughnessFactor": 1},
+    "emissiveTexture": {"index": 0},
+    "emissiveFactor": [1, 1, 1],
     "alphaMode": "BLEND",
     "doubleSided": True,
     "extensions": {"KHR_materials_unlit": {}},
 }
 
+_Target = tuple[int, str]  # a node, and the property that is animated
+
+
+class _Track(NamedTuple):
+    """One property's keys in one clip."""
+
+    times: Floats
+    values: Floats
+    interpolation: str
+
+
+class _Geometry(NamedTuple):
+    """One layer of the mesh."""
+
+    piece: Piece
+    positions: Floats
+    joints: list[int]  # for each of the piece's bones
+
 
 def document(name: str, rig: Rig, atlas: RigAtlas) -> Json:
     """Build a rig's glTF document. Its binary data is embedded, and its texture is the atlas's file."""
-    buffer = _Buffer()
+    buffer = Buffer()
     tree = NodeTree(rig)
-    inverse_binds = buffer.add_accessor(_inverse_bind_matrices(rig))
-    skin = {"joints": tree.bone_nodes, "skeleton": TOP_NODE, "inverseBindMatrices": inverse_binds}
+    layering = Layering(rig)
+    leaves = mark_leaves(rig, layering)
+    geometry = []
+    for layer in layering.layers:
+        positions, switches = store_layer(layer, layering, rig.skeleton)
+        first_switch = len(tree.names) + len(leaves)
+        joints = list(range(first_switch, first_switch + len(switches)))
+        geometry.append(_Geometry(layer.piece, positions, joints or [tree.bone_nodes[b] for b in layer.piece.bones]))
+        leaves += switches
 
-    switched_slots = {slot for clip in rig.clips for slot in clip.switches}
-    switched_slots |= {piece.slot for piece in rig.pieces if piece.is_alternate}
-    nodes = _skeleton_nodes(tree)
-    meshes = []
-    piece_nodes = {}
-    for number, piece in enumerate(rig.pieces):
-        meshes.append(_mesh(buffer, rig, number, atlas, can_hide=piece.slot in switched_slots))
-        piece_nodes[piece] = len(nodes)
-        nodes.append({"name": piece.name, "mesh": number, "skin": 0})
-
+    nodes, inverse_binds = _joint_nodes(tree, leaves)
+    skin = {
+        "joints": list(range(len(nodes))),
+        "skeleton": TOP_NODE,
+        "inverseBindMatrices": buffer.add_accessor(inverse_binds),
+    }
+    texture_filter = _NEAREST if rig.is_pixel_art(1) else _LINEAR
+    wrapping = {"wrapS": _CLAMP_TO_EDGE, "wrapT": _CLAMP_TO_EDGE}
     gltf = {
         "asset": {"version": "2.0", "generator": "Halfword"},
         "extensionsUsed": ["KHR_materials_unlit"],
         "scene": 0,
-        "scenes": [{"name": name, "nodes": [TOP_NODE, *piece_nodes.values()]}],
-        "nodes": nodes,
+        "scenes": [{"name": name, "nodes": [TOP_NODE, len(nodes)]}],
+        "nodes": [*nodes, {"name": "parts", "mesh": 0, "skin": 0}],
         "skins": [skin],
-        "meshes": meshes,
+        "meshes": [_mesh(buffer, geometry, atlas)],
         "materials": [_MATERIAL],
         "textures": [{"source": 0, "sampler": 0}],
-        "samplers": [_SAMPLER],
+        "samplers": [{"magFilter": texture_filter, "minFilter": texture_filter, **wrapping}],
         "images": [{"uri": quote(atlas.file)}],
     }
     if rig.clips:
-        gltf["animations"] = [_animation(buffer, clip, tree, piece_nodes) for clip in rig.clips]
+        tracks = [
+            _bone_tracks(clip, tree) | _leaf_tracks(clip, leaves, layering, len(tree.names)) for clip in rig.clips
+        ]
+        gltf["animations"] = _animations(buffer, rig.clips, tracks, nodes)
     return gltf | buffer.tables()
 
 
-class _Buffer:
-    """The binary data, with a buffer view and an accessor for each array in it."""
+def _joint_nodes(tree: NodeTree, leaves: list[Leaf]) -> tuple[list[Json], Floats]:
+    """Make a node for each joint, at rest, and the inverses of their matrices, column by column."""
+    names = list(tree.names)
+    for leaf in leaves:
+        names.append(unique_name(leaf.name, names.__contains__))
+    parents = [*tree.parents, *(tree.bone_nodes[leaf.bone] for leaf in leaves)]
+    rests = [Placement((x, y, 0), degrees, (sx, sy, 1)) for x, y, degrees, sx, sy in tree.rest_poses()[..., 0].tolist()]
+    rests += [leaf.rest for leaf in leaves]
 
-    def __init__(self) -> None:
-        self.data = bytearray()
-        self.views: list[Json] = []
-        self.accessors: list[Json] = []
-
-    def add_accessor(self, values: NDArray[Any], target: int | None = None, with_bounds: bool = False) -> int:
-        """Append an array, as 16-bit integers or 32-bit floats, and return its accessor's index."""
-        values = values.astype("<u2" if values.dtype.kind == "i" else "<f4")
-        view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": values.nbytes}
-        if target:
-            view["target"] = target
-        accessor = {
-            "bufferView": len(self.views),
-            "componentType": _COMPONENT_TYPES[values.dtype.name],
-            "count": len(values),
-            "type": _ACCESSOR_TYPES[values.shape[1:]],
-        }
-        if with_bounds:
-            components = values.reshape(len(values), -1)
-            accessor["min"] = components.min(axis=0).tolist()
-            accessor["max"] = components.max(axis=0).tolist()
-        padding = bytes(-values.nbytes % 4)
-        self.data += values.tobytes() + padding
-        self.views.append(view)
-        self.accessors.append(accessor)
-        return len(self.accessors) - 1
-
-    def tables(self) -> Json:
-        uri = f"data:application/octet-stream;base64,{base64.b64encode(self.data).decode()}"
-        buffers = [{"byteLength": len(self.data), "uri": uri}]
-        return {"accessors": self.accessors, "bufferViews": self.views, "buffers": buffers}
-
-
-def _skeleton_nodes(tree: NodeTree) -> list[Json]:
     nodes: list[Json] = []
-    for number, (name, parent, rest) in enumerate(zip(tree.names, tree.parents, tree.rest_poses(), strict=True)):
-        nodes.append({"name": name} | {path: frames[0].tolist() for path, frames in _node_properties(rest).items()})
+    world: list[Floats] = []
+    for number, (name, parent, rest) in enumerate(zip(names, parents, rests, strict=True)):
+        nodes.append({"name": name} | {path: rows[0].tolist() for path, rows in _leaf_properties([rest]).items()})
+        world.append(_matrix(rest) if parent == NO_PARENT else world[parent] @ _matrix(rest))
         if parent != NO_PARENT:
             nodes[parent].setdefault("children", []).append(number)
-    return nodes
+    inverses = np.linalg.inv(world).astype(float)
+    inverses[:, 3] = 0, 0, 0, 1  # exactly
+    return nodes, inverses.swapaxes(1, 2)
+
+
+def _matrix(placement: Placement) -> Floats:
+    radians = np.radians(placement.degrees)
+    matrix = np.eye(4)
+    matrix[:2, :2] = [[np.cos(radians), -np.sin(radians)], [np.sin(radians), np.cos(radians)]]
+    matrix[:3, :3] *= placement.scale
+    matrix[:3, 3] = placement.translation
+    return matrix
 
 
 def _node_properties(pose: Floats) -> dict[str, Floats]:
     """Convert a node's pose to glTF's translation, quaternion and scale, with a row for each frame."""
     transform = BoneTransform(*pose)
     zeros = np.zeros_like(transform.x)
-    half_angles = np.radians(transform.degrees) / 2
     return {
         "translation": np.stack([transform.x, transform.y, zeros], axis=1),
-        "rotation": np.stack([zeros, zeros, np.sin(half_angles), np.cos(half_angles)], axis=1),
+        "rotation": _quaternions(transform.degrees),
         "scale": np.stack([transform.scale_x, transform.scale_y, zeros + 1], axis=1),
     }
 
 
-def _inverse_bind_matrices(rig: Rig) -> Floats:
-    """Widen the inverses of the rest pose to 4 by 4, column by column."""
-    inverses = np.linalg.inv(rig.skeleton.rest_matrices)
-    matrices = np.tile(np.eye(4), (len(inverses), 1, 1))
-    matrices[:, :2, :2] = inverses[:, :2, :2]
-    matrices[:, :2, 3] = inverses[:, :2, 2]
-    return matrices.swapaxes(1, 2)
+def _leaf_properties(placements: Sequence[Placement]) -> dict[str, Floats]:
+    translations, degrees, scales = (np.array(column, float) for column in zip(*placements, strict=True))
+    return {"translation": translations, "rotation": _quaternions(degrees), "scale": scales}
 
 
-def _mesh(buffer: _Buffer, rig: Rig, number: int, atlas: RigAtlas, can_hide: bool) -> Json:
-    piece = rig.pieces[number]
-    xy = transform_points(rig.skeleton.rig_to_world, piece.mesh.vertices)
-    positions = np.column_stack([xy, np.full(len(xy), number * _Z_STEP)])
+def _quaternions(degrees: Floats) -> Floats:
+    half_angles = np.radians(degrees) / 2
+    zeros = np.zeros_like(half_angles)
+    return np.stack([zeros, zeros, np.sin(half_angles), np.cos(half_angles)], axis=1)
+
+
+def _mesh(buffer: Buffer, geometry: list[_Geometry], atlas: RigAtlas) -> Json:
+    """Join the layers. The extras say which vertices are each one's."""
+    parts = []
+    triangles = []
+    first_vertex = 0
+    for piece, positions, _ in geometry:
+        parts.append({"name": piece.name, "first_vertex": first_vertex, "vertex_count": len(positions)})
+        triangles.append(piece.mesh.triangles + first_vertex)
+        first_vertex += len(positions)
+
+    all_positions = np.concatenate([layer.positions for layer in geometry])
     attributes = {
-        "POSITION": buffer.add_accessor(positions, _ARRAY_BUFFER, with_bounds=True),
-        "TEXCOORD_0": buffer.add_accessor(atlas.uvs(piece), _ARRAY_BUFFER),
-        **_skin_attributes(buffer, piece),
+        "POSITION": buffer.add_accessor(all_positions, _ARRAY_BUFFER, with_bounds=True),
+        "TEXCOORD_0": buffer.add_accessor(np.concatenate([atlas.uvs(each.piece) for each in geometry]), _ARRAY_BUFFER),
+        **_skin_attributes(buffer, geometry),
     }
-    indices = buffer.add_accessor(piece.mesh.triangles.ravel(), _ELEMENT_ARRAY_BUFFER)
-    primitive: Json = {"attributes": attributes, "indices": indices, "material": 0}
-    mesh: Json = {"name": piece.name, "primitives": [primitive]}
-    if can_hide:
-        vanishing_point = positions.mean(axis=0)
-        if len(piece.bones) > 1:  # they would pull the point apart, so it also goes out of sight
-            vanishing_point += (0, 0, _HIDDEN_Z)
-        morph = buffer.add_accessor(vanishing_point - positions, _ARRAY_BUFFER, with_bounds=True)
-        primitive["targets"] = [{"POSITION": morph}]
-        mesh["weights"] = [1.0 if piece.is_alternate else 0.0]
-    return mesh
+    indices = buffer.add_accessor(np.concatenate(triangles).ravel(), _ELEMENT_ARRAY_BUFFER)
+    primitive = {"attributes": attributes, "indices": indices, "material": 0}
+    return {"name": "parts", "primitives": [primitive], "extras": {"parts": parts}}
 
 
-def _skin_attributes(buffer: _Buffer, piece: Piece) -> Json:
-    """Write each vertex's bones and weights, the heaviest first, in as many sets of four as any vertex needs."""
-    padding = -len(piece.bones) % _JOINTS_PER_SET
-    weights = np.pad(piece.weights, ((0, 0), (0, padding)))
-    heaviest_first = np.argsort(-weights, axis=1, kind="stable")
-    weights = np.take_along_axis(weights, heaviest_first, axis=1).astype(np.float32)
-    joints = np.where(weights > 0, np.pad(piece.bones, (0, padding))[heaviest_first], 0)
-
-    max_influences = np.count_nonzero(weights, axis=1).max()
+def _skin_attributes(buffer: Buffer, geometry: list[_Geometry]) -> Json:
+    """Write each vertex's joints and weights, in as many sets of four as any vertex needs."""
+    max_influences = max(int(np.count_nonzero(layer.piece.weights, axis=1).max()) for layer in geometry)
+    width = max_influences + -max_influences % _JOINTS_PER_SET
+    influences = [_influences(layer, width) for layer in geometry]
+    joints = np.concatenate([joints for joints, _ in influences])
+    weights = np.concatenate([weights for _, weights in influences])
     attributes = {}
-    for number, start in enumerate(range(0, max_influences, _JOINTS_PER_SET)):
+    for number, start in enumerate(range(0, width, _JOINTS_PER_SET)):
         columns = slice(start, start + _JOINTS_PER_SET)
         attributes[f"JOINTS_{number}"] = buffer.add_accessor(joints[:, columns], _ARRAY_BUFFER)
         attributes[f"WEIGHTS_{number}"] = buffer.add_accessor(weights[:, columns], _ARRAY_BUFFER)
     return attributes
 
 
-def _animation(buffer: _Buffer, clip: Clip, tree: NodeTree, piece_nodes: dict[Piece, int]) -> Json:
+def _influences(layer: _Geometry, width: int) -> tuple[Ints, Floats]:
+    """List `width` joints and weights for each vertex, the heaviest first."""
+    weights = np.pad(layer.piece.weights, ((0, 0), (0, width)))
+    heaviest_first = np.argsort(-weights, axis=1, kind="stable")[:, :width]
+    weights = np.take_along_axis(weights, heaviest_first, axis=1)
+    joints = np.pad(layer.joints, (0, width))[heaviest_first]
+    return np.where(weights.astype(np.float32) > 0, joints, 0), weights
+
+
+def _bone_tracks(clip: Clip, tree: NodeTree) -> dict[_Target, _Track]:
+    times, poses = tree.sample(clip)
+    return {
+        (node, path): _Track(times, values, "LINEAR")
+        for node, pose in enumerate(poses)
+        for path, values in _node_properties(pose).items()
+    }
+
+
+def _leaf_tracks(clip: Clip, leaves: list[Leaf], layering: Layering, first_node: int) -> dict[_Target, _Track]:
+    changes = layering.changes(clip)
+    times = np.array(list(changes))
+    tracks = {}
+    for node, leaf in enumerate(leaves, first_node):
+        if leaf.layers:
+            placements = [leaf.shown if leaf.layers & shown else leaf.hidden for shown in changes.values()]
+            for path, values in _leaf_properties(placements).items():
+                tracks[node, path] = _Track(times, values, "STEP")
+    return tracks
+
+
+def _animations(
+    buffer: Buffer, clips: list[Clip], tracks: list[dict[_Target, _Track]], nodes: list[Json]
+) -> list[Json]:
+    """Key in every clip whatever any of them moves, since some engines leave the rest as the last clip had it."""
+
+    def is_moved(target: _Target) -> bool:
+        node, path = target
+        return any(not _is_always(each[target].values, np.array(nodes[node][path])) for each in tracks)
+
+    targets = list(filter(is_moved, tracks[0])) or [(TOP_NODE, "translation")]  # a channel gives a clip its length
+    animations = [
+        _animation(buffer, clip, {target: each[target] for target in targets})
+        for clip, each in zip(clips, tracks, strict=True)
+    ]
+    names = {clip.name for clip in clips}
+    for clip, animation in zip(clips, animations.copy(), strict=True):
+        if clip.loop and clip.name + _LOOP_SUFFIX not in names:
+            animations.append(animation | {"name": clip.name + _LOOP_SUFFIX})
+    return animations
+
+
+def _is_always(values: Floats, value: Floats) -> bool:
+    return np.allclose(values, value, rtol=0, atol=1e-9)
+
+
+def _animation(buffer: Buffer, clip: Clip, tracks: dict[_Target, _Track]) -> Json:
     channels: list[Json] = []
     samplers: list[Json] = []
-
-    def add_channel(node: int, path: str, times_accessor: int, values: Floats, interpolation: str) -> None:
+    time_accessors: dict[bytes, int] = {}
+    for (node, path), (times, values, interpolation) in tracks.items():
+        keys = [0, -1] if _is_always(values, values[0]) else slice(None)
+        if times[keys].tobytes() not in time_accessors:
+            time_accessors[times[keys].tobytes()] = buffer.add_accessor(times[keys], with_bounds=True)
+        accessors = {"input": time_accessors[times[keys].tobytes()], "output": buffer.add_accessor(values[keys])}
         channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
-        samplers.append(
-            {"input": times_accessor, "output": buffer.add_accessor(values), "interpolation": interpolation}
-        )
+        samplers.append(accessors | {"interpolation": interpolation})
 
-    times, poses = tree.sample(clip)
-    times_accessor = buffer.add_accessor(times, with_bounds=True)
-    for node, (pose, rest_pose) in enumerate(zip(poses, tree.rest_poses(), strict=True)):
-        at_rest = _node_properties(rest_pose)
-        for path, values in _node_properties(pose).items():
-            # The first channel is kept even if it is still, to give the clip its length.
-            if not channels or not np.allclose(values, at_rest[path], rtol=0, atol=1e-9):
-                add_channel(node, path, times_accessor, values, "LINEAR")
-
-    for piece, node in piece_nodes.items():
-        if piece.slot in clip.switches:
-            switch_times = np.unique([0.0, *(time for time, _ in clip.switches[piece.slot])])
-            is_hidden = [clip.shown_in(piece.slot, time) != piece.name for time in switch_times.tolist()]
-            times_accessor = buffer.add_accessor(switch_times, with_bounds=True)
-            add_channel(node, "weights", times_accessor, np.array(is_hidden, float), "STEP")
-    animation: Json = {"name": clip.name, "channels": channels, "samplers": samplers}
+    extras: Json = {"loop": clip.loop}
     if clip.speed is not None:
-        animation.setdefault("extras", {})["speed"] = clip.speed
-    return animation
+        extras["speed"] = clip.speed
+    if clip.events:
+        extras["events"] = [{"time": time, "name": name} for time, name in clip.events]
+    return {"name": clip.name, "channels": channels, "samplers": samplers, "extras": extras}

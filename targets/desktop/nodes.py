@@ -104,6 +104,7 @@ def _bone_bounds(rig: Rig) -> Floats:
     bounds = np.zeros((len(rig.skeleton.bones), 4, 2))
     for bone, rig_to_bone in enumerate(rig.skeleton.rig_to_bone):
         vertices = [piece.mesh.vertices for piece in rig.pieces if bone in piece.bones]
+        vertices += [np.array([socket.at], float) for socket in rig.sockets if socket.bone == bone]
         if vertices:
             local = transform_points(rig_to_bone, np.concatenate(vertices))
             x0, y0 = local.min(axis=0)

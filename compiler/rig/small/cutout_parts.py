@@ -46,7 +46,7 @@ def stiffened(rig: Rig) -> Rig:
     """Make each mesh rigid, on its heaviest bone."""
 
     def stiff(piece: Piece) -> Piece:
-        bone = piece.bones[piece.weights.sum(axis=0).argmax()]
+        bone = piece.heaviest_bone
         return replace(rigid_piece(piece.name, piece.role, piece.cel, bone), slot=piece.slot)
 
     return replace(rig, pieces=[piece if piece.rigid else stiff(piece) for piece in rig.pieces])

@@ -18,19 +18,19 @@ const { issues } = await require("gltf-validator").validateString(text, { extern
 // Node has no pictures, and no browser's events.
 globalThis.ProgressEvent ??= class {};
 const loader = new GLTFLoader().register(() => ({ name: "no pictures", loadTexture: async () => new THREE.Texture() }));
-const { scene, animations, parser } = await loader.parseAsync(text, "");
-const meshes = [];
-scene.traverse((node) => node.isSkinnedMesh && (meshes[parser.associations.get(node).meshes] = node));
+const { scene, animations } = await loader.parseAsync(text, "");
+const mesh = scene.getObjectByProperty("isSkinnedMesh", true);
 
 const poses = {};
-for (const clip of animations) {
+for (const clip of animations.filter(({ name }) => name in times)) {
   const mixer = new THREE.AnimationMixer(scene);
   mixer.clipAction(clip).play();
   poses[clip.name] = times[clip.name].map((time) => {
     mixer.setTime(time);
     scene.updateMatrixWorld(true);
-    const at = (mesh, n) => mesh.localToWorld(mesh.getVertexPosition(n, new THREE.Vector3())).toArray();
-    return meshes.map((mesh) => Array.from({ length: mesh.geometry.attributes.position.count }, (_, n) => at(mesh, n)));
+    const at = (_, n) => mesh.localToWorld(mesh.getVertexPosition(n, new THREE.Vector3())).toArray();
+    const joints = Object.fromEntries(mesh.skeleton.bones.map((bone) => [bone.userData.name, bone.matrixWorld.toArray()]));
+    return { vertices: Array.from({ length: mesh.geometry.attributes.position.count }, at), joints };
   });
   mixer.stopAllAction();
 }
