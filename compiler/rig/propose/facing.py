@@ -1,4 +1,4 @@
-"""Guess which way a figure faces, from its toes and its face."""
+"""Guess which way a figure faces, from its toes, its face and its arms."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,7 @@ _FOOT = 0.8  # where it starts
 _MIN_TOE = 0.04  # how much farther the foot sticks out on one side than on the other
 
 _MIN_GLANCE = 0.08  # of the head's width, from its middle to the middle of its features
+_MIN_ARM_SPREAD = 0.3  # of the body's width
 _MIN_LEG_LENGTH = 6  # pixels
 
 
@@ -29,6 +30,8 @@ def guess_facing(parts: Sequence[Part], legs: Sequence[Cel], hip: Sequence[float
         return _side(sum(toes)), "its toes point that way"
     if glance := _glance(parts):
         return _side(glance), "its features are on that side of its head"
+    if turn := _turn_by_arms(parts):
+        return _side(turn), "one arm is before its body and one behind"
     if any({"near", "far"}.intersection(words_of(part.tag)) for part in parts):
         return "right", "it has a near and a far side"
     return "front", "neither its toes nor its features point to a side"
@@ -64,6 +67,20 @@ def _glance(parts: Sequence[Part]) -> int:
     offset = np.mean([centroid(cel)[0] for cel in features]) - centre_x(head)
     width, _ = size_of(head)
     return int(np.sign(offset)) if abs(offset) > _MIN_GLANCE * width else 0
+
+
+def _turn_by_arms(parts: Sequence[Part]) -> int:
+    """A figure that turns to the right shows its near arm on the left. Return 1 for that, -1 for left, or else 0."""
+    kinds = [role_of(part.tag).kind for part in parts]
+    if "topwear" not in kinds:
+        return 0
+    body = max((part for part in parts if role_of(part.tag).kind == "topwear"), key=lambda part: part.cel.pixel_count)
+    arms = [(number, part.cel) for number, part in enumerate(parts) if kinds[number] == "arm"]
+    behind = [centroid(cel)[0] for number, cel in arms if number < parts.index(body)]
+    before = [centroid(cel)[0] for number, cel in arms if number > parts.index(body)]
+    if not (behind and before):
+        return 0
+    return -1 if np.mean(before) - np.mean(behind) > _MIN_ARM_SPREAD * body.cel.width else 1
 
 
 def _side(direction: int) -> Facing:

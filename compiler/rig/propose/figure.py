@@ -9,7 +9,7 @@ from halfword.compiler.arrays import Floats
 from halfword.compiler.geometry.boxes import size_of, union
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.roles import HEAD_ROLES, LIMB_ROLES, Role, role_of
-from halfword.compiler.rig.propose.measure import box_centre, centre_x, midline_of
+from halfword.compiler.rig.propose.measure import Midline, box_centre, centre_x, centroid, midline_of
 
 # Back to front. A limb's role is followed by its side, and "l" is the far one. What has no role goes last.
 _DRAW_ORDER = (
@@ -44,6 +44,8 @@ _WAIST_OVERLAP = 0.2  # of the body's height
 _CHIN_OVERLAP = 0.1
 _ARM_INSET = 0.6  # of the arm's width, from the body's edge
 _MAX_ARM_INSET = 0.12  # of the body's width
+_LEVEL_ASPECT = 1.5  # width over height, of an arm that is drawn straight out
+_GRIP = 0.85  # of the way down a long thing that is held
 _LEG_INSET = 0.3  # of the leg's width, up from the trunk's bottom
 _LEG_OUT = 0.26  # of the trunk's width, from its middle
 
@@ -97,7 +99,11 @@ class _Figure:
         self._place_limbs([("leg",), ("shin",), ("footwear",)], pelvis)
         for name in self.remaining:
             target, note = self._accessory_position(role_of(name), head, hands)
-            self._place(name, box_centre(self.cels[name].trimmed().box), target, note)
+            art = self.cels[name].trimmed()
+            anchor = box_centre(art.box)
+            if role_of(name).kind == "held" and art.height > _LEVEL_ASPECT * art.width:
+                anchor[1] = art.y + _GRIP * art.height
+            self._place(name, anchor, target, note)
 
         left, top, _, _ = union(cel.box for cel in self.placed_cels.values())
         placements = []
@@ -145,9 +151,7 @@ class _Figure:
                     continue
                 picture = pictures[side]
                 serves_both = pictures.get("r") == pictures.get("l")
-                # Arms hang outward, each to its own side. Feet both point forward.
-                mirror = serves_both and pelvis is None and self._leans_away_from(picture, sign)
-                midline = midline_of(_mirrored(self.cels[picture]) if mirror else self.cels[picture])
+                mirror, midline = self._hung(picture, sign, serves_both, is_arm=pelvis is None)
                 limb_width = 2 * midline.pivot
                 if limb_end is not None:
                     target, note = limb_end, "At the end of the last."
@@ -165,6 +169,18 @@ class _Figure:
             if limb_end is not None:
                 limb_ends.append(limb_end)
         return limb_ends
+
+    def _hung(self, picture: str, sign: int, serves_both: bool, is_arm: bool) -> tuple[bool, Midline]:
+        """Say whether to mirror a limb's picture, and trace it from the end that it hangs by.
+
+        Arms go outward, each to its own side, and one that is drawn level stays so. Feet both point forward.
+        """
+        art = self.cels[picture].trimmed()
+        is_level = is_arm and art.width > _LEVEL_ASPECT * art.height
+        mirror = is_arm and serves_both and (sign < 0 if is_level else self._leans_away_from(picture, sign))
+        cel = _mirrored(self.cels[picture]) if mirror else self.cels[picture]
+        inner_end = box_centre(cel.box) - (sign * cel.width, 0)
+        return mirror, midline_of(cel, inner_end if is_level else None)
 
     def _leans_away_from(self, picture: str, sign: int) -> bool:
         """A picture is for the side that it leans or points to. An upright one is for the picture's right."""
@@ -191,6 +207,10 @@ class _Figure:
             return box_centre(head.box) + np.multiply(from_centre, size_of(head.box)), "On the head, by its name."
         if role.kind in ("neck", "neckwear"):
             return np.array([centre_x(self.body.box), head.bottom]), "Under the head."
+        if role.kind in LIMB_ROLES:
+            for name, cel in self.placed_cels.items():
+                if role_of(name) == role:
+                    return centroid(cel), f"On {name!r}."
         if role.kind == "held" and hands:
             return hands[0], "In the hand."
         return box_centre(self.body.box), "In the middle of the body: its name does not say where it goes."
@@ -207,7 +227,11 @@ class _Figure:
     def _take_pair(self, *roles: str) -> dict[str, str]:
         """Take a picture for each side. One with no side and no partner serves both."""
         side_order = ("r", "", "l")
-        names = sorted(self._remaining_with(*roles), key=lambda name: side_order.index(role_of(name).side))[:2]
+        names = sorted(self._remaining_with(*roles), key=lambda name: -self.cels[name].pixel_count)
+        largest = {role_of(name).side: name for name in reversed(names)}
+        if {"r", "l"} <= largest.keys():
+            names = [largest["r"], largest["l"]]
+        names = sorted(names[:2], key=lambda name: side_order.index(role_of(name).side))
         for name in names:
             self.remaining.remove(name)
         if not names:

@@ -132,6 +132,8 @@ def _draft_ornament(draft: Draft, part: Part, eye_level: float) -> None:
     role = role_of(part.tag).kind
     hanging_art = part.cel if role == "earwear" else clipped(part.cel, top=eye_level)
     pendants = [blob for blob in blobs(hanging_art) if blob.height > _MIN_PENDANT_ASPECT * blob.width]
+    if "helmet" in words_of(part.tag):
+        pendants = []  # its cheek pieces are as hard as the rest
     mount_bottom = min([part.cel.bottom, *(pendant.y for pendant in pendants)])
     mount_y = (part.cel.y + mount_bottom) / 2
     bone = draft.add_bone(role, "head", (centre_x(part.cel.box), mount_y), f"It carries {part.name!r}.")

@@ -9,7 +9,15 @@ from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import role_of, words_of
 from halfword.compiler.rig.propose.draft import Draft
-from halfword.compiler.rig.propose.measure import blobs, box_centre, centre_x, clipped, midline_of, uncovered_share
+from halfword.compiler.rig.propose.measure import (
+    blobs,
+    box_centre,
+    centre_x,
+    clipped,
+    midline_of,
+    pixel_centres,
+    uncovered_share,
+)
 
 
 class LimbNames(NamedTuple):
@@ -81,8 +89,17 @@ def find_limb_layers(draft: Draft, limb_type: LimbType) -> list[LimbLayers]:
     limbs = []
     for upper, suffix, lower, end in zip(uppers, suffixes, lowers, ends, strict=True):
         shares_upper = sum(other.part is upper.part for other in uppers) > 1
-        limbs.append(LimbLayers(suffix, upper.part, upper.cel, shares_upper, lower, end))
+        limb = LimbLayers(suffix, upper.part, upper.cel, shares_upper, lower, end)
+        if lower and not shares_upper and _is_nearer(lower.cel, upper.cel, draft.origins["neck"]):
+            limb = limb._replace(upper=lower, upper_art=lower.cel, lower=upper.part)  # whatever their names say
+        limbs.append(limb)
     return limbs
+
+
+def _is_nearer(cel: Cel, other: Cel, point: tuple[float, float]) -> bool:
+    """Tell whether some art both starts and ends nearer to a point than other art does."""
+    distances, others = (np.hypot(*(pixel_centres(one) - point).T) for one in (cel, other))
+    return bool(distances.min() < others.min() and distances.max() < others.max())
 
 
 def _without_trimmings(draft: Draft, parts: list[Part]) -> list[Part]:
