@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from halfword.compiler.options import (
     QUERY_BOX,
@@ -187,7 +188,8 @@ class CharacterModel(Struct, frozen=True, kw_only=True, dict=True):
         from halfword.compiler.rig.miniature import Miniature
 
         if limits not in self._miniatures:
-            self._miniatures[limits] = Miniature(self.rig, self.assembly.box, self.document.gba, limits)
+            settings = self.document.gba if "rig" in self.emit else replace(self.document.gba, form="baked")
+            self._miniatures[limits] = Miniature(self.rig, self.assembly.box, settings, limits)
         return self._miniatures[limits]
 
     @cached_property

@@ -11,8 +11,9 @@ MapLayout = Literal["rows", "screenblocks", "metatiles"]
 BackgroundMode = Literal["regular", "affine", "mode3", "mode4"]
 LevelFile = Literal["lnd", "tree", "grid", "json", "objects", "meanings", "poly"]
 OutlineFile = Literal["poly", "json", "svg"]
-CharacterFile = Literal["parts", "views", "gif", "apng", "rig", "spine", "gltf"]
+CharacterFile = Literal["parts", "views", "gif", "apng", "rig", "spine", "gltf", "sheet"]
 
+HexColour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$", description='write "#rrggbb"')]
 Count = Annotated[int, Meta(ge=1, le=65535)]
 Gap = Annotated[int, Meta(ge=0, le=65535)]
 

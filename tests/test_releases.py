@@ -4,17 +4,16 @@ import json
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 
 from halfword.formats.asset import SUFFIX
 from halfword.targets.gba.products.catalogue import SUFFIXES
 from halfword.targets.gba.products.line_bank import LineBank
-from halfword.targets.gba.products.sprite import CompiledRig
 from halfword.tools import api
-from halfword.tools.project.stored import asset_of, find_assets
+from halfword.tools.project.stored import find_assets
 from support import ROOT, contents, halfword
+from support.characters import pixels_of, stored_rig
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "releases").iterdir()), ids=lambda folder: folder.name)
@@ -42,15 +41,12 @@ def test_the_manifest_gives_the_same_binaries_and_they_read_the_same(release):
 
 def test_a_character_is_redrawn_with_the_same_clips_and_nearly_the_same_shapes(release):
     halfword("build", "--out", "new", "-j1")
-    assets = [asset_of(Path(folder, "characters/stick/stick.rig")) for folder in ("out", "new")]
-    old, new = (asset.product(CompiledRig).read(asset) for asset in assets)
+    old, new = (stored_rig(f"{folder}/characters/stick/stick.rig") for folder in ("out", "new"))
     assert [(tag.name, tag.repeat) for tag in old.sheet.tags] == [(tag.name, tag.repeat) for tag in new.sheet.tags]
 
     def pixels_by_millisecond(figure, tag):
         for frame in tag.frames:
-            colours, x, y = figure.picture(frame)
-            pixels = {(row + y, column + x) for row, column in np.argwhere(colours).tolist()}
-            yield from [pixels] * figure.sheet.poses[frame].duration
+            yield from [set(pixels_of(*figure.picture(frame)))] * figure.sheet.poses[frame].duration
 
     for old_tag, new_tag in zip(old.sheet.tags, new.sheet.tags, strict=True):
         for was, now in zip(pixels_by_millisecond(old, old_tag), pixels_by_millisecond(new, new_tag), strict=True):

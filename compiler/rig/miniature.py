@@ -22,6 +22,8 @@ class Miniature:
         self.limits = limits
         self.screen = screen_for(rig, figure, settings.height)
         self.outline = parse_colour(settings.outline_colour or "")
+        # Pixel art keeps its colours if 8 bpp can hold them. Scaled art has new ones anyway, and takes one bank.
+        self.bpp = settings.bpp or (None if rig.is_pixel_art(self.screen.scale) else 4)
         is_baked = settings.form == "baked" if settings.form else not all(piece.rigid for piece in rig.pieces)
         self.form: Literal["cutout", "baked"] = "baked" if is_baked else "cutout"
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from halfword.compiler.options import HexColour
 from halfword.compiler.parts.schema import Count, File, Name, Number, PartsConfig, Point, Table
 
 Length = Annotated[float, Meta(ge=0, le=4096, description="use 0 to 4,096 pixels")]
@@ -249,7 +250,7 @@ class GbaSettings(Table, frozen=True):
     bpp: Literal[4, 8] | None = None
     compression: Literal["none", "lz77", "rle", "smallest"] = "none"
     outlines: bool | None = None  # hit shapes; by default, when baked
-    outline_colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$", description='write "#rrggbb"')] | None = None
+    outline_colour: HexColour | None = None
 
 
 class Character(PartsConfig, frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ from halfword.formats import json_text, png
 from halfword.targets.back_end import BuildContext
 from halfword.targets.desktop import gltf, rig_views, spine
 from halfword.targets.desktop.atlas import RigAtlas
+from halfword.targets.desktop.character_sheet import build_sheet
 from halfword.targets.desktop.clip_gifs import animate_clips
 from halfword.targets.desktop.parts import describe_parts
 from halfword.targets.desktop.products import Pictures
@@ -36,7 +37,7 @@ def build_character(model: CharacterModel, context: BuildContext) -> Built:
         encoded = context.map(partial(png.write, quick=True), [picture.image for picture in pictures])
         pngs = [Output(picture.name, picture.role, data) for picture, data in zip(pictures, encoded, strict=True)]
         product = Pictures(pictures=[view.name for view in views]) if views else None
-        return Built([*skeletons, *part_list, *pngs, *_clips(model)], product)
+        return Built([*skeletons, *part_list, *pngs, *_clips(model), *_sheet(model, context)], product)
 
 
 def _skeletons(model: CharacterModel, name: str) -> tuple[list[Output], list[_Drawn]]:
@@ -69,6 +70,13 @@ def _views(model: CharacterModel) -> list[_Drawn]:
         return []
     stills = rig_views.draw_stills(model.assembly, model.rig)
     return [_Drawn(f"views/{title}.png", "desktop view", image) for title, image in stills]
+
+
+def _sheet(model: CharacterModel, context: BuildContext) -> list[Output]:
+    if "sheet" not in model.emit:
+        return []
+    assert context.console
+    return build_sheet(model.miniature(context.console), context.name)
 
 
 def _clips(model: CharacterModel) -> list[Output]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from halfword.compiler.graphics.frames import DEFAULT_DURATION, Rect, SpriteFrame, Tag
 
@@ -42,15 +42,24 @@ class SheetRect(Struct):
 
 
 class SheetPoint(Struct):
-    """A point, as shares of a frame's width and height."""
+    """A point. An anchor is in shares of a frame's width and height, and a slice's pivot is in pixels."""
 
     x: float
     y: float
 
 
+class SheetSocket(Struct):
+    """A character's socket, in pixels from the anchor, with y down."""
+
+    x: int
+    y: int
+    angle: float  # degrees, counter-clockwise from the right
+
+
 class SheetFrame(Struct, rename="camel", kw_only=True):
     """One frame. Its anchor is the same origin that the console uses."""
 
+    filename: str | UnsetType = UNSET  # in the array form
     frame: SheetRect
     rotated: bool = False
     trimmed: bool = True
@@ -58,6 +67,8 @@ class SheetFrame(Struct, rename="camel", kw_only=True):
     source_size: SheetSize
     anchor: SheetPoint
     duration: int  # milliseconds
+    events: list[str] | UnsetType = UNSET  # a character's, which happen as the frame starts
+    sockets: dict[str, SheetSocket] | UnsetType = UNSET
 
 
 class SheetTag(Struct, kw_only=True):
@@ -70,6 +81,21 @@ class SheetTag(Struct, kw_only=True):
     repeat: str
 
 
+class SheetSliceKey(Struct):
+    """Where a slice is from a frame onwards. It has no area while it is hidden."""
+
+    frame: int
+    bounds: SheetRect
+    pivot: SheetPoint | UnsetType = UNSET
+
+
+class SheetSlice(Struct):
+    """A hit box, or the pivot."""
+
+    name: str
+    keys: list[SheetSliceKey]
+
+
 class SheetMeta(Struct, rename="camel", kw_only=True):
     """The atlas picture, and the tags."""
 
@@ -79,13 +105,14 @@ class SheetMeta(Struct, rename="camel", kw_only=True):
     size: SheetSize
     scale: Literal["1"] = "1"
     frame_tags: list[SheetTag]
+    slices: list[SheetSlice] | UnsetType = UNSET
 
 
 class EngineSheet(Struct, kw_only=True):
     """A sprite sheet for Phaser, PixiJS and other loaders of Aseprite's JSON."""
 
     version: Literal[1] = 1
-    frames: dict[str, SheetFrame]
+    frames: dict[str, SheetFrame] | list[SheetFrame]  # a character's are a list
     animations: dict[str, list[str]]
     meta: SheetMeta
 

@@ -11,7 +11,9 @@ from halfword.compiler.diagnostics import Faults, HalfwordError
 from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.model import LayerStack, SourceLayer, Sources
 from halfword.formats import character
+from halfword.targets.gba.products.sprite import CompiledRig
 from halfword.tools.kinds.character.front_end import rigged
+from halfword.tools.project.stored import asset_of
 from support import ROOT
 
 SCOUT = ROOT / "examples" / "scout"
@@ -41,6 +43,17 @@ def rig_of(layers, document=None, size=(100, 100), painting=None, images=None, h
     sources = Sources(layer_stack(layers, size), head and layer_stack(*head), painting, images or {})
     faults = Faults()
     return rigged(character.convert(document or {}, faults), sources, faults)
+
+
+def stored_rig(path):
+    """Read back a `.rig` and its tiles."""
+    asset = asset_of(Path(path))
+    return asset.product(CompiledRig).read(asset)
+
+
+def pixels_of(colours, x, y):
+    """Map the position of each pixel that a frame draws to its colour."""
+    return {(x + column, y + row): int(colours[row, column]) for row, column in np.argwhere(colours).tolist()}
 
 
 def parts_of(*arguments, **options):

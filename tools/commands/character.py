@@ -59,15 +59,21 @@ def propose(layers: str, out: Path, force: bool, **request: Any) -> None:
 
 @command.command()
 @_build_options
-@click.option("--height", type=int, metavar="PIXELS", help="On the console.  [default: 64, or the art's if smaller]")
+@click.option(
+    "--height",
+    type=int,
+    metavar="PIXELS",
+    help="On the console, and in the sheet.  [default: 64, or the art's if smaller]",
+)
 @click.option("--form", metavar="cutout|baked", help="[default: cutout if every part is rigid]")
+@click.option("--outline-colour", metavar="#RRGGBB", help="Draw a line one pixel wide around the figure.")
 @click.option("--target", metavar="gba|desktop|both", help="[default: both]")
 @click.option(
     "--emit",
     multiple=True,
     callback=shared.words,
-    metavar="parts,views,gif,apng,rig,spine,gltf",
-    help="[default: all but apng]",
+    metavar="parts,views,gif,apng,rig,spine,gltf,sheet",
+    help="[default: all but apng and sheet]",
 )
 def build(file: str, out: Path, as_json: bool, **given: Any) -> None:
     """Check a character, and compile it for the console and the desktop."""

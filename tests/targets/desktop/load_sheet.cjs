@@ -27,7 +27,7 @@ async function pixi() {
 
   const describe = ({ frame, trim, orig }, anchor) => ({
     box: [frame.x, frame.y, frame.width, frame.height],
-    offset: [trim.x, trim.y],
+    offset: trim ? [trim.x, trim.y] : [0, 0],
     size: [orig.width, orig.height],
     pivot: [anchor.x * orig.width, anchor.y * orig.height],
   });
@@ -47,13 +47,13 @@ async function pixi() {
 function phaser() {
   // The whole of Phaser needs a browser. These are what load.atlas and load.aseprite call once the files have arrived.
   const Texture = load("phaser/src/textures/Texture.js");
-  const parseAtlas = load("phaser/src/textures/parsers/JSONHash.js");
   const AnimationManager = load("phaser/src/animations/AnimationManager.js");
   const EventEmitter = load("eventemitter3");
 
   const data = readSheet();
+  const parseAtlas = load(`phaser/src/textures/parsers/${Array.isArray(data.frames) ? "JSONArray" : "JSONHash"}.js`);
   const texture = new Texture({}, "sheet", []);
-  texture.source.push(pngSize(pathToFileURL(process.argv[2].replace(/sheet\.json$/, "atlas.png"))));
+  texture.source.push(pngSize(new URL(data.meta.image, sheetUrl)));
   parseAtlas(texture, 0, data);
   const textures = { getFrame: (_, name) => texture.get(name) };
   const manager = new AnimationManager({ events: new EventEmitter(), textures, cache: { json: { get: () => data } } });

@@ -9,8 +9,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from halfword.compiler.graphics.art import to_art
+from halfword.compiler.graphics.picture import Picture
 from halfword.tools import api
 from support import ROOT
+from support.characters import SCOUT, pixels_of, stored_rig
 
 NODE = ROOT / "build" / "node"
 pytestmark = pytest.mark.skipif(not (NODE / "node_modules/phaser").is_dir(), reason="`make test` installs the engines")
@@ -55,12 +58,16 @@ def loaded(*sources, name="it", **settings):
     """Compile a sprite. Return its atlas, and what each engine made of its sheet."""
     out = Path("out").resolve()
     api.sprite(*sources, name=name, target="desktop", **settings).write(out)
-    command = ["node", Path(__file__).with_name("load_sheet.cjs"), out / f"{name}.sheet.json"]
+    return in_engines(out / f"{name}.sheet.json", out / f"{name}.atlas.png")
+
+
+def in_engines(sheet, atlas):
+    command = ["node", Path(__file__).with_name("load_sheet.cjs"), sheet.resolve()]
     process = subprocess.run(command, cwd=NODE, capture_output=True, text=True)
     assert process.returncode == 0, process.stderr
     answer = json.loads(process.stdout)
     assert answer["warnings"] == []
-    return np.asarray(Image.open(out / f"{name}.atlas.png").convert("RGBA")), [answer["pixi"], answer["phaser"]]
+    return np.asarray(Image.open(atlas).convert("RGBA")), [answer["pixi"], answer["phaser"]]
 
 
 def rebuilt(atlas, frame):
@@ -122,3 +129,17 @@ def test_over_a_thousand_frames_with_no_pivot(here):
         ((_, steps),) = engine["animations"]
         assert np.array_equal([rebuilt(atlas, step) for step in steps], frames)
         assert {(*step["pivot"], step["duration"]) for step in steps} == {(0, 0, 40)}
+
+
+def test_a_character_plays_as_its_baked_rig_does(here):
+    api.character(SCOUT / "scout.toml", emit=["rig", "sheet"], height=32).write("out")
+    rig = stored_rig("out/scout.rig")
+    atlas, engines = in_engines(Path("out/scout.sheet.json"), "out/scout.sheet.png")
+    for engine in engines:
+        assert [name for name, _ in engine["animations"]] == [tag.name for tag in rig.tags]
+        for (_, steps), tag in zip(engine["animations"], rig.tags, strict=True):
+            for step, frame in zip(steps, tag.frames, strict=True):
+                pivot_x, pivot_y = map(round, step["pivot"])
+                shown = to_art(Picture(rebuilt(atlas, step))).colours
+                assert pixels_of(shown, -pivot_x, -pivot_y) == pixels_of(*rig.picture(frame))
+                assert step["duration"] == rig.poses[frame].duration

@@ -12,12 +12,10 @@ from halfword.compiler.graphics.art import to_art
 from halfword.compiler.graphics.cutout import sheet_of
 from halfword.compiler.graphics.picture import Picture
 from halfword.compiler.parts.cel import Cel, stack
-from halfword.targets.gba.products.sprite import CompiledRig
 from halfword.targets.gba.verify.emulator import running
 from halfword.tools import api
-from halfword.tools.project.stored import asset_of
 from support import contents, halfword
-from support.characters import BLUE, GREEN, SCOUT, block, faults_of, noisy, save_layers
+from support.characters import BLUE, GREEN, SCOUT, block, faults_of, noisy, save_layers, stored_rig
 from support.demo import status
 
 
@@ -26,8 +24,7 @@ def compiled(document, folder="out", **settings):
     Path("c.json").write_text(json.dumps(document))
     asset = api.character("c.json", target="gba", **settings)
     asset.write(folder)
-    stored = asset_of(Path(folder, "c.rig"))
-    return asset.record.facts, stored.product(CompiledRig).read(stored)
+    return asset.record.facts, stored_rig(Path(folder, "c.rig"))
 
 
 def scout(**gba):

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from halfword.compiler.options import CharacterFile, Settings
+from halfword.compiler.options import CharacterFile, HexColour, Settings
 from halfword.tools.kinds.contract import Kind, Request, SourceAsset
 from halfword.tools.project.reader import Reader
 
@@ -15,8 +15,9 @@ class CharacterSettings(Settings, frozen=True, kw_only=True):
 
     emit: Annotated[tuple[CharacterFile, ...], Meta(min_length=1)] = ("parts", "views", "gif", "rig", "spine", "gltf")
     strict: bool = False  # warnings stop the build
-    height: Annotated[int, Meta(ge=4, le=256)] | None = None  # these two overrule the file's [gba]
+    height: Annotated[int, Meta(ge=4, le=256)] | None = None  # these three overrule the file's [gba]
     form: Literal["cutout", "baked"] | None = None
+    outline_colour: HexColour | None = None
 
 
 class CharacterKind(Kind, frozen=True):

@@ -45,7 +45,12 @@ def read_character(settings: CharacterSettings, request: Request, read: Reader) 
         clip_files = read_clip_files(document, path, read, faults)
         assembly, rig = rigged(document, ArtReader(path, read).sources(document, faults), faults, clip_files)
         warnings = [*assembly.warnings, *lint(rig, assembly), *range_warnings(rig, assembly)]
-    gba = replace(document.gba, height=settings.height or document.gba.height, form=settings.form or document.gba.form)
+    gba = replace(
+        document.gba,
+        height=settings.height or document.gba.height,
+        form=settings.form or document.gba.form,
+        outline_colour=settings.outline_colour or document.gba.outline_colour,
+    )
     model = CharacterModel(
         document=replace(document, gba=gba), assembly=assembly, rig=rig, label=path, emit=settings.emit
     )

@@ -54,8 +54,7 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
     screen = miniature.screen
     form = miniature.form
     bending = [piece.name for piece in rig.pieces if not piece.rigid]
-    # Pixel art keeps its colours if 8 bpp can hold them. Scaled art has new ones anyway, and takes one bank.
-    options = SpriteOptions(bpp=settings.bpp or (None if rig.is_pixel_art(screen.scale) else 4), lossy=True)
+    options = SpriteOptions(bpp=miniature.bpp, lossy=True)
 
     warnings = []
     figure: Sprite | Cutout
