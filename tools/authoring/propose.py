@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from halfword.compiler.diagnostics import ERROR_PICTURE, Diagnostic, Faults, blame, error, try_each
 from halfword.compiler.geometry.boxes import size_of, union
@@ -14,7 +14,7 @@ from halfword.compiler.parts.rig_space import drawn_layers
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.propose import merge_proposal, propose
 from halfword.compiler.rig.propose.art_keys import draft_layer_keys, draft_picture_keys, draft_sheet_keys
-from halfword.compiler.rig.propose.draft import RawTable
+from halfword.compiler.rig.propose.draft import Facing, RawTable
 from halfword.compiler.rig.propose.understanding import check_understanding
 from halfword.compiler.rig.schema import Character
 from halfword.formats import character, keypoints, layers, png, toml_text
@@ -43,6 +43,7 @@ class ProposeOptions(NamedTuple):
     keypoints: str | None = None
     names: Sequence[str] = ()  # of the parts on a sheet, or of layers
     rig_scale: float | None = None
+    facing: Facing | None = None
     anyway: bool = False  # draft it even if most of it is not understood
 
 
@@ -63,6 +64,8 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
     """Draft the character file `out` for the art at `source`, or for an earlier character file's art."""
     if out.suffix.lower() not in _CHARACTER_SUFFIXES:
         raise error("a character file's name must end in .toml or .json", file=str(out))
+    if request.facing not in (None, *get_args(Facing)):
+        raise error(f"facing: cannot be {request.facing!r}", "use left, right or front")
     read = Reader()
     art = ArtReader(str(out), read)
     overlay_path = out.with_name(out.stem + OVERLAY)
@@ -77,7 +80,7 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
         doubts = [] if request.anyway or is_redraft else _doubts(config, sources)
     pose = _read_keypoints(request.keypoints, sources, read) if request.keypoints else {}
     with blame(source):
-        text = character.write(merge_proposal(document, propose(config, sources, pose)), str(out))
+        text = character.write(merge_proposal(document, propose(config, sources, pose, request.facing)), str(out))
         faults = Faults()
         assembly, rig = rigged(character.parse(text, str(out), faults), sources, faults)
 

@@ -40,6 +40,7 @@ def command() -> None:
 @click.option("--head", metavar="LAYERS", help="The layers of its head's crop.")
 @_head_box_option
 @click.option("--rig-scale", type=float, help="Scale the art by this first.  [default: 1]")
+@click.option("--facing", metavar="left|right|front", help="[default: guessed from the toes, face and arms]")
 @click.option("--anyway", is_flag=True, help="Draft it even if most of it is not understood.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def propose(layers: str, out: Path, force: bool, **request: Any) -> None:

@@ -7,7 +7,7 @@ from halfword.compiler.parts import schema
 from halfword.compiler.parts.assemble import assemble
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.model import Sources
-from halfword.compiler.rig.propose.draft import Draft, RawTable
+from halfword.compiler.rig.propose.draft import Draft, Facing, RawTable
 from halfword.compiler.rig.propose.face import draft_face
 from halfword.compiler.rig.propose.hanging import draft_hanging_parts
 from halfword.compiler.rig.propose.held import draft_held_things
@@ -18,7 +18,9 @@ from halfword.compiler.rig.propose.tuning import tune
 from halfword.compiler.rig.propose.walk import draft_walk
 
 
-def propose(config: schema.PartsConfig, sources: Sources, keypoints: Mapping[str, Point]) -> RawTable:
+def propose(
+    config: schema.PartsConfig, sources: Sources, keypoints: Mapping[str, Point], facing: Facing | None = None
+) -> RawTable:
     """Draft the keys for a character file that has no bones or limbs. `keypoints` are in the painting's pixels."""
     faults = Faults()
     assembly = assemble(config, sources, faults)
@@ -29,6 +31,8 @@ def propose(config: schema.PartsConfig, sources: Sources, keypoints: Mapping[str
         return {name: (x * rig_scale, y * rig_scale) for name, (x, y) in points.items()}
 
     draft = Draft(assembly, scaled(keypoints), sources.full.parents, scaled(sources.full.pivots))
+    if facing:
+        draft.facing, draft.facing_reason = facing, "--facing says so"
     draft_trunk(draft)
     draft_face(draft)
     limbs = draft_limbs(draft)

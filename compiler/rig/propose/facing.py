@@ -17,6 +17,7 @@ _FOOT = 0.8  # where it starts
 _MIN_TOE = 0.04  # how much farther the foot sticks out on one side than on the other
 
 _MIN_GLANCE = 0.08  # of the head's width, from its middle to the middle of its features
+_MIN_HEAD_LEAD = 0.15  # of the body's width, from its middle to the head's
 _MIN_ARM_SPREAD = 0.3  # of the body's width
 _MIN_LEG_LENGTH = 6  # pixels
 
@@ -32,6 +33,8 @@ def guess_facing(parts: Sequence[Part], legs: Sequence[Cel], hip: Sequence[float
         return _side(glance), "its features are on that side of its head"
     if turn := _turn_by_arms(parts):
         return _side(turn), "one arm is before its body and one behind"
+    if lead := _head_lead(parts):
+        return _side(lead), "its head is on that side of its body"
     if any({"near", "far"}.intersection(words_of(part.tag)) for part in parts):
         return "right", "it has a near and a far side"
     return "front", "neither its toes nor its features point to a side"
@@ -54,19 +57,27 @@ def toe_direction(leg: Cel, hip: Sequence[float] | None = None) -> int:
 
 
 def _glance(parts: Sequence[Part]) -> int:
-    """Return the side of the head that the eyes, nose and mouth are on, as 1 or -1, or 0 for its middle."""
+    """Find which side of the head the eyes, nose and mouth are on."""
+    heads = _cels_with(parts, "head", "face") or _cels_with(parts, "topwear")
+    return _side_of(heads, _cels_with(parts, *EYE_ROLES, "nose", "mouth", "eyewear"), _MIN_GLANCE)
 
-    def with_roles(*roles: str) -> list[Cel]:
-        return [part.cel for part in parts if role_of(part.tag).kind in roles]
 
-    heads = with_roles("head", "face") or with_roles("topwear")
-    features = with_roles(*EYE_ROLES, "nose", "mouth", "eyewear")
-    if not (heads and features):
+def _head_lead(parts: Sequence[Part]) -> int:
+    return _side_of(_cels_with(parts, "topwear"), _cels_with(parts, "head", "face"), _MIN_HEAD_LEAD)
+
+
+def _cels_with(parts: Sequence[Part], *roles: str) -> list[Cel]:
+    return [part.cel for part in parts if role_of(part.tag).kind in roles]
+
+
+def _side_of(base: list[Cel], cels: list[Cel], min_offset: float) -> int:
+    """Return 1 if `cels` are right of the middle of `base` by that fraction of its width, -1 if left, or else 0."""
+    if not (base and cels):
         return 0
-    head = union(cel.box for cel in heads)
-    offset = np.mean([centroid(cel)[0] for cel in features]) - centre_x(head)
-    width, _ = size_of(head)
-    return int(np.sign(offset)) if abs(offset) > _MIN_GLANCE * width else 0
+    box = union(cel.box for cel in base)
+    offset = np.mean([centroid(cel)[0] for cel in cels]) - centre_x(box)
+    width, _ = size_of(box)
+    return int(np.sign(offset)) if abs(offset) > min_offset * width else 0
 
 
 def _turn_by_arms(parts: Sequence[Part]) -> int:

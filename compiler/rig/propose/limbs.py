@@ -41,7 +41,8 @@ def draft_limbs(draft: Draft) -> list[DraftedLimb]:
             limbs.append(_draft_limb(draft, limb_type, layers))
             if limb_type is LEG:
                 legs.append(stack([layers.upper_art, *(part.cel for part in (layers.lower, layers.end) if part)]))
-    draft.facing, draft.facing_reason = guess_facing(draft.assembly.parts, legs, draft.origins["hip"])
+    if not draft.facing_reason:
+        draft.facing, draft.facing_reason = guess_facing(draft.assembly.parts, legs, draft.origins["hip"])
     return limbs
 
 
