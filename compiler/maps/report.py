@@ -44,6 +44,7 @@ def unused_names(decisions: Sequence[Decision]) -> Iterator[Diagnostic]:
     """Warn of names in `kinds` and `pieces` that these maps lack. It is no error, since many may share a setting."""
     rules = decisions[0].rules
     given = [*(("kinds", name) for name in rules.kinds), *(("pieces", name) for name in rules.pieces)]
+    given += [("layers", name) for name in rules.layers if rules.is_room]  # which a plain level refuses
     if not given:
         return
     names: list[str] = []

@@ -1,7 +1,7 @@
 """Sum up a compiled level, as the table of rooms needs it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -15,8 +15,11 @@ from halfword.compiler.rooms.model import SIDES, Exit, Point, RoomField, RoomSum
 _NO_OBJECT = "0"  # what Tiled has in a reference that is not set
 
 
-def summarise(level: LevelModel, source: Map, scale: float, has_art: bool, piece_count: int) -> RoomSummary:
-    """Sum up a level and the map that it was made from. Raise if a reference within it leads nowhere."""
+def summarise(level: LevelModel, source: Map, scale: float, has_art: bool, absent: Iterable[Diagnostic]) -> RoomSummary:
+    """Sum up a level and the map that it was made from. Raise if a reference within it leads nowhere.
+
+    `absent` warns of the names in the settings that the map lacks, which matters only if every room lacks them.
+    """
     refuse(list(_dangling(source)))
     corners = [np.multiply(layer.grid.first, layer.grid.cell_size) for layer in source.layers if layer.grid]
     left, top = np.array([(0, 0), *corners]).min(axis=0).tolist()
@@ -34,8 +37,9 @@ def summarise(level: LevelModel, source: Map, scale: float, has_art: bool, piece
         keys=[placed.key for placed in level.objects],
         feet=[_feet(placed) for placed in level.objects],
         classes=dict(Counter(placed.class_name for placed in level.objects if placed.class_name)),
+        absent={warning.message: warning.help for warning in absent},
         has_art=has_art,
-        piece_count=piece_count,
+        piece_count=len(level.pieces.pieces) if level.pieces else 0,
     )
 
 

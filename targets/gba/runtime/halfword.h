@@ -803,7 +803,7 @@ const hw_field *hw_room_field(const void *table, int room, const char *name, int
 
 /* The source that the build generates for a table of rooms has these two. What a room lacks is null. */
 typedef struct {
-    const void *bank, *grids[2], *objects;
+    const void *bank, *grids[2], *objects, *pieces, *meanings;
     const hw_scene *scene;
 } hw_room_assets;
 
@@ -811,20 +811,23 @@ struct hw_visit;
 
 typedef struct hw_room_set {
     const void *table;
-    const hw_room_assets *assets;    /* of each room */
-    void (*show)(struct hw_visit *); /* hw_room_show, if they have scenes. Otherwise a game pays nothing for those */
+    const hw_room_assets *assets; /* of each room */
+    /* hw_room_show and hw_use_pieces, if any room has a scene or pieces. Otherwise a game pays nothing for those. */
+    void (*show)(struct hw_visit *);
+    void (*use_pieces)(hw_level *, const void *, uint8_t *);
 } hw_room_set;
 
 /* The room that the game is in. Start with every field zero, then set the first three. */
 typedef struct hw_visit {
     const hw_room_set *rooms; /* such as &castle_room_set */
     hw_stage *stage;          /* null to load no scenes */
-    uint8_t *pieces;          /* ROOMS_CASTLE_PIECE_BYTES, which start as zeros; null if there are none */
+    uint8_t *pieces;          /* ROOMS_CASTLE_PIECE_BYTES, which start as zeros. With null, no piece collides */
 
     int room;
-    const void *objects; /* its .objects; a table of none if it has none */
-    hw_level level;      /* its movers are yours, and entering a room drops them */
-    int is_beta;         /* the world that the last room with two was in */
+    const void *objects;  /* its .objects; a table of none if it has none */
+    const void *meanings; /* for hw_meaning_at, with level.switched */
+    hw_level level;       /* its movers are yours, and entering a room drops them */
+    int is_beta;          /* the world that the last room with two was in */
 } hw_visit;
 
 /* Make a room the current one: set up its level, and load its scene. With the camera's first move and the commit,
@@ -833,6 +836,9 @@ void hw_room_enter(hw_visit *visit, int room);
 
 /* Load the current room's scene again, such as after a menu's. */
 void hw_room_show(hw_visit *visit);
+
+/* Turn one of the current room's pieces on or off, with its picture. Returns whether it changed. */
+int hw_room_switch(hw_visit *visit, int piece, int on);
 
 /* Enter the first room, and stand a body at its start, or else in its middle. */
 void hw_room_begin(hw_visit *visit, hw_body *body);

@@ -53,7 +53,11 @@ void hw_room_level(const hw_visit *visit, int room, int is_beta, hw_level *level
     level->movers = NULL;
     level->mover_count = 0;
     level->pieces = NULL;
+    level->switched = NULL;
     level->gather_pieces = NULL;
+    if (assets->pieces && visit->pieces)
+        visit->rooms->use_pieces(level, assets->pieces,
+                                 visit->pieces + hw_room_get(visit->rooms->table, room)->first_piece_byte);
 }
 
 void hw_room_enter(hw_visit *visit, int room)
@@ -63,6 +67,7 @@ void hw_room_enter(hw_visit *visit, int room)
     visit->is_beta = hw_room_is_beta(visit);
     visit->room = room;
     visit->objects = objects ? objects : &no_objects;
+    visit->meanings = visit->rooms->assets[room].meanings;
     hw_room_level(visit, room, visit->is_beta, &visit->level);
     if (visit->stage && visit->rooms->show)
         visit->rooms->show(visit);
@@ -74,6 +79,7 @@ static void forget_lines(hw_body *body)
     body->floor = 0;
     body->wall = 0;
     body->ladder = 0;
+    body->ceiling = 0;
 }
 
 static void stand(hw_body *body, int x, int y)

@@ -6,7 +6,7 @@
 #include "hw_room.h"
 #include "hw_sweep.h"
 
-#define MAX_BORROWED 32 /* lines and movers; each takes 34 bytes of stack */
+#define MAX_BORROWED 32 /* lines and movers; each takes 32 bytes of stack */
 #define MAX_AT_A_PIXEL 6
 
 typedef struct {
@@ -15,20 +15,14 @@ typedef struct {
     int count, is_full;
 } borrowed_lines;
 
-static hw_mover *add_mover(borrowed_lines *borrowed, const hw_line *line, int name)
+static hw_mover *add_mover(borrowed_lines *borrowed, int name)
 {
     if (borrowed->count == MAX_BORROWED) {
         borrowed->is_full = 1;
         return NULL;
     }
-    hw_mover *mover = &borrowed->movers[borrowed->count];
-    hw_word *to = (hw_word *)(void *)&mover->line;
-
-    borrowed->names[borrowed->count++] = name;
-    to[0] = HW_WORD_AT(line->x1); /* assigning would call memcpy */
-    to[1] = HW_WORD_AT(line->x2);
-    to[2] = HW_WORD_AT(line->friction);
-    return mover;
+    borrowed->names[borrowed->count] = name;
+    return &borrowed->movers[borrowed->count++];
 }
 
 /* Whether the middle of a ladder passes through a pixel. */
@@ -53,30 +47,48 @@ static int is_within_a_ladder(const hw_line *line, const hw_level *below, const 
            has_ladder(above, x + dx, line->y1 + dy - 1);
 }
 
-/* Add a neighbour's lines that meet `reach`. Its level's top left is at (dx, dy) in this one's. */
-static void borrow_lines(borrowed_lines *borrowed, const hw_visit *visit, int room, const hw_box *reach, int dx, int dy)
+/* Make the line that an edge was gathered from. A slope's open side tells which way it runs. */
+static void line_of(const hw_edge *edge, hw_line *line)
 {
-    const hw_box box = {reach->x0 - dx, reach->y0 - dy, reach->x1 - dx, reach->y1 - dy};
-    uint16_t found[MAX_BORROWED];
+    const int top = edge->near[DOWN] >> HW_FRACTION;
+    const int bottom = -edge->near[UP] >> HW_FRACTION;
+    const int is_falling = HAS_DIR(edge->faces, LEFT) == HAS_DIR(edge->faces, DOWN);
+
+    line->x1 = (uint16_t)(edge->near[RIGHT] >> HW_FRACTION);
+    line->y1 = (uint16_t)(is_falling ? top : bottom);
+    line->x2 = (uint16_t)(-edge->near[LEFT] >> HW_FRACTION);
+    line->y2 = (uint16_t)(is_falling ? bottom : top);
+    line->friction = edge->friction;
+    line->flags = edge->flags;
+    line->zero = 0;
+}
+
+/* Add the lines of a neighbour, and of its pieces, that meet `reach`. Its level's top left is at (dx, dy) in this
+ * one's. It is never inlined, so that its sweep has left the stack before hw_move's is there. */
+HW_ROM static void borrow_lines(borrowed_lines *borrowed, const hw_visit *visit, int room, const hw_box *reach, int dx,
+                                int dy)
+{
+    hw_sweep sweep;
     hw_level level;
 
     hw_room_level(visit, room, hw_room_is_beta(visit), &level);
-    const int count = hw_grid_query(level.bank, level.grid, &box, found, MAX_BORROWED);
+    SET_BOX(&sweep, HW_PIXELS(reach->x0 - dx), HW_PIXELS(reach->y0 - dy), HW_PIXELS(reach->x1 - reach->x0),
+            HW_PIXELS(reach->y1 - reach->y0));
+    SET_SPARE(&sweep, 0);
+    FORGET_MOVERS(&sweep, &level);
+    borrowed->is_full |= hw_gather(&sweep, &level, 0) > HW_MAX_NEAR;
+    FOR_EACH_EDGE(edge, &sweep) {
+        hw_mover *mover = add_mover(borrowed, 0);
 
-    borrowed->is_full |= count > MAX_BORROWED;
-    for (int i = 0; i < HW_MIN(count, MAX_BORROWED); i++) {
-        const hw_line *line = hw_bank_line(level.bank, found[i]);
-
-        if (is_within_a_ladder(line, &level, &visit->level, dx, dy))
-            continue;
-        hw_mover *mover = add_mover(borrowed, line, 0);
-
-        if (mover) {
-            mover->x = HW_PIXELS(dx);
-            mover->y = HW_PIXELS(dy);
-            mover->dx = 0;
-            mover->dy = 0;
-        }
+        if (!mover)
+            return;
+        mover->x = HW_PIXELS(dx);
+        mover->y = HW_PIXELS(dy);
+        mover->dx = 0;
+        mover->dy = 0;
+        line_of(edge, &mover->line);
+        if (is_within_a_ladder(&mover->line, &level, &visit->level, dx, dy))
+            borrowed->count--;
     }
 }
 
@@ -116,14 +128,10 @@ static void borrow_movers(borrowed_lines *borrowed, const hw_level *level, const
 {
     for (int i = 0; i < level->mover_count; i++) {
         const hw_mover *own = &level->movers[i];
-        hw_mover *mover = may_meet(own, reach) ? add_mover(borrowed, &own->line, HW_MOVER(i)) : NULL;
+        hw_mover *mover = may_meet(own, reach) ? add_mover(borrowed, HW_MOVER(i)) : NULL;
 
-        if (mover) {
-            mover->x = own->x;
-            mover->y = own->y;
-            mover->dx = own->dx;
-            mover->dy = own->dy;
-        }
+        for (unsigned word = 0; mover && word < sizeof *own / sizeof(hw_word); word++) /* assigning would call memcpy */
+            ((hw_word *)(void *)mover)[word] = ((const hw_word *)(const void *)own)[word];
     }
 }
 
@@ -177,6 +185,8 @@ HW_ROM static unsigned move_at_edge(const hw_visit *visit, hw_body *body, unsign
     body->floor = own_name(&borrowed, body->floor);
     body->wall = own_name(&borrowed, body->wall);
     body->ladder = own_name(&borrowed, body->ladder);
+    if (body->touched & HW_CEILING)
+        body->ceiling = own_name(&borrowed, body->ceiling);
     if (borrowed.is_full)
         body->touched |= HW_CROWDED;
     return body->touched;

@@ -4,6 +4,6 @@
 void hw_room_show(hw_visit *visit)
 {
     hw_scene_load(visit->stage, visit->rooms->assets[visit->room].scene);
-    if (visit->pieces)
-        hw_stage_pieces(visit->stage, visit->pieces + hw_room_get(visit->rooms->table, visit->room)->first_piece_byte);
+    if (visit->level.switched)
+        hw_stage_pieces(visit->stage, visit->level.switched);
 }

@@ -85,6 +85,8 @@ static void perform(const command *next, hw_visit *visit)
     switch (next->action) {
     case READ:
         emit_room(visit->rooms->table, next->room);
+        emit(hw_piece_count(&visit->level));
+        emit(visit->level.switched ? (int32_t)(visit->level.switched - visit->pieces) : -1);
         break;
     case SUM:
         emit_sum(&visit->rooms->assets[next->room], next->a, next->b);

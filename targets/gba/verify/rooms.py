@@ -27,7 +27,7 @@ class RoomAction(IntEnum):
     """What a script can do, in the order of probe_rooms.c."""
 
     END = 0
-    READ = 1  # the room's record, neighbours and fields
+    READ = 1  # the room's record, neighbours and fields, and its level's pieces
     SUM = 2  # the bytes of a file, given its position in hw_room_assets and its size
     AT = 3  # find the room at a pixel of this one's world
     BEGIN = 4

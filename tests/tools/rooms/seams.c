@@ -1,6 +1,7 @@
 /* Walk at random through rooms, and through the one level that they were cut from. Print where they differ. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "assets.h"
 #include "halfword.h"
@@ -12,14 +13,20 @@ static int between(int low, int high)
 
 int main(void)
 {
+    uint8_t room_bits[ROOMS_GAME_PIECE_BYTES], whole_bits[256];
     int crossings = 0, rides = 0;
 
     for (int walk = 0; walk < 3000; walk++) {
+        const int switched = walk % 4 < 2 ? 0 : 0xff; /* every piece, or none */
+
+        memset(room_bits, switched, sizeof room_bits);
+        memset(whole_bits, switched, sizeof whole_bits);
         hw_mover lift = {0, 0, 0, 0, {0, 0, 24, 0, 64, HW_LINE_ONE_WAY, 0}}, own_lift = lift;
         hw_level whole = {whole_lnd, whole_alpha_grid, &lift, walk % 2};
-        hw_visit visit = {&game_room_set};
+        hw_visit visit = {&game_room_set, 0, room_bits};
         hw_body one = {0};
 
+        hw_use_pieces(&whole, whole_pieces, whole_bits);
         one.x = HW_PIXELS(between(16, LEVEL_WHOLE_WIDTH - 32));
         one.y = HW_PIXELS(between(16, LEVEL_WHOLE_HEIGHT - 48));
         one.width = HW_PIXELS(between(4, 15));

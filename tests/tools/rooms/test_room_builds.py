@@ -15,6 +15,7 @@ from halfword.tools import api
 from halfword.tools.project.schemas import schema
 from support import contents, halfword
 from support.maps import box, properties
+from support.pieces import ON, PIECE_TILESET, SOLID
 from support.programs import run
 from support.rooms import FLOOR, build, door, entity, level, project, refusal, room, rooms_of, said, world
 from support.scenes import Project, layout
@@ -213,3 +214,45 @@ def test_every_damaged_word_of_a_table_is_read_or_refused():
         except api.HalfwordError:
             refused += 1
     assert refused > 30
+
+
+def test_a_switched_piece_stays_so_and_no_other_rooms_does():
+    for name, count in (("a", 9), ("b", 0), ("c", 2)):
+        room(name, cells=[[SOLID + ON] * count + [0] * (10 - count), [SOLID] * 10], tileset=PIECE_TILESET)
+    rooms = rooms_of("a.tmx", "b.tmx", "c.tmx", art=False, link="c")
+    assert [(entry["first_piece_byte"], entry["piece_count"]) for entry in rooms.values()] == [(0, 9), (2, 0), (2, 2)]
+    halfword("runtime", "out/src")
+    Path("game.c").write_text("""#include <stdio.h>
+        #include "assets.h"
+        #include "halfword.h"
+        static uint8_t bits[ROOMS_GAME_PIECE_BYTES];
+        static hw_visit visit = {&game_room_set, 0, bits};
+        static void show_floors(int room) {
+            hw_hit hit;
+            hw_room_enter(&visit, room);
+            for (int x = 8; x < 32; x += 16)
+                if (hw_floor_below(&visit.level, HW_PIXELS(x), HW_PIXELS(-4), HW_PIXELS(32), &hit))
+                    printf("%d ", hit.y >> HW_FRACTION);
+        }
+        int main(void) {
+            hw_room_enter(&visit, GAME_ROOM_C);
+            printf("%d ", hw_room_switch(&visit, 1, 0));
+            hw_room_enter(&visit, GAME_ROOM_B);
+            printf("%d: ", hw_room_switch(&visit, 0, 0));
+            show_floors(GAME_ROOM_A);
+            show_floors(GAME_ROOM_C);
+        }""")
+    run("cc", "-Iout/src", "game.c", *Path("out/src").glob("*.c"), "-o", "game")
+    assert run("./game") == "1 0: 0 0 0 16 "
+    assert api.verify("out").ok
+
+
+def test_a_name_in_the_settings_is_a_warning_only_if_no_room_has_it():
+    room("a", box(0, 0, 8, 8, 'type="Goo"'))
+    settings = {"kinds": {"Goo": "fatal", "Gooo": "ice"}, "layers": ["Collision", "Spare"], "silence": ["unreachable"]}
+    summary = build("a.tmx", room("b"), art={"foreground": ["Front"]}, **settings)
+    assert [warning["message"] for asset in summary["assets"] for warning in asset["warnings"]] == [
+        "kinds: nothing here is called 'Gooo'",
+        "layers: nothing here is called 'Spare'",
+        "foreground: there is no layer 'Front'",
+    ]

@@ -7,14 +7,11 @@ import numpy as np
 import pytest
 
 from halfword.tools import api
-from support.maps import SLOPE, box, layer, objects, tmx
+from support.maps import box, objects
+from support.pieces import FATAL, LADDER, OFF, ON, ONE_WAY, SOLID, UP, block_map
 from support.programs import run
 from support.rooms import world
 
-TILESET = f"""<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="5" columns="5">
-<tile id="1"><objectgroup>{SLOPE}</objectgroup></tile><tile id="2" type="one-way"/><tile id="3" type="ladder"/>
-<tile id="4" type="spikes"/></tileset>"""
-SOLID, SLOPE_UP, ONE_WAY, LADDER, SPIKES = range(1, 6)
 FLIP_X, FLIP_Y = 1 << 31, 1 << 30
 COLUMNS = (0, 5, 9, 15, 20)  # where it is cut
 ROWS = (0, 4, 9, 14)
@@ -23,27 +20,24 @@ CORNER = (-200, 72)
 
 def terrain(seed):
     random = np.random.default_rng(seed)
-    kinds = [0, SOLID, SLOPE_UP, SLOPE_UP | FLIP_X, SLOPE_UP | FLIP_Y, ONE_WAY, SPIKES]
+    kinds = [0, SOLID, UP, UP | FLIP_X, UP | FLIP_Y, ONE_WAY, FATAL]
     cells = random.choice(kinds, (ROWS[-1], COLUMNS[-1]), p=[0.7, 0.14, 0.05, 0.05, 0.02, 0.03, 0.01])
+    cells += (cells > 0) * random.choice([0, ON, OFF], cells.shape, p=[0.7, 0.15, 0.15])  # pieces
     cells[2:11, 7] = LADDER
     cells[[0, -1]] = cells[:, [0, -1]] = SOLID
     return cells
 
 
-def write_map(path, cells, *more):
-    tmx(layer("Collision", cells), *more, size=cells.shape[::-1], tileset=TILESET, path=path)
-
-
 @pytest.mark.parametrize(("seed", "scale"), [(12, 1), (2, 1.5)])
 def test_rooms_are_as_one_level(here, seed, scale):
     cells = terrain(seed)
-    write_map("whole.tmx", cells)
+    block_map(cells, path="whole.tmx")
     places = {}
     for row, column in product(range(len(ROWS) - 1), range(len(COLUMNS) - 1)):
         part = cells[ROWS[row] : ROWS[row + 1], COLUMNS[column] : COLUMNS[column + 1]]
         # This shifts the origin of the first room's level, and lies where no body can get.
         sticking_out = [objects("Solids", box(-20, -12, 8, 8))] * (row == column == 0)
-        write_map(f"r{row}{column}.tmx", part, *sticking_out)
+        block_map(part, *sticking_out, path=f"r{row}{column}.tmx")
         places[f"r{row}{column}"] = CORNER[0] + 16 * COLUMNS[column], CORNER[1] + 16 * ROWS[row]
     world(places)
     Path("halfword.toml").write_text(

@@ -75,7 +75,7 @@ def worlds_from_maps(kind: LevelKind, sources: list[str], read: Reader, is_room:
     for world in found:
         first_index = sum(len(before.objects.objects) for before in worlds if before.objects)
         worlds.append(_shifted(world, scale, (x, y), first_index))
-    worlds[0] = worlds[0]._replace(warnings=[*worlds[0].warnings, *unused_names(decisions)])
+    worlds[0] = worlds[0]._replace(absent=list(unused_names(decisions)))
     with blame(first.path):
         if first.pieces:
             worlds[0] = _with_pieces(worlds, first, corners, scale)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from halfword.compiler.diagnostics import Diagnostic, blame, error, refuse
+from halfword.compiler.diagnostics import Diagnostic, error, refuse
 from halfword.compiler.lines.checks import CHECKS, check_world
 from halfword.compiler.lines.model import WORLDS, Bank
 from halfword.compiler.models import LevelModel
@@ -49,14 +49,10 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
         from halfword.tools.kinds.level.objects import with_objects
 
         level, unlinked = with_objects(level, one_for_each_source, request.is_room, settings.structs)
-    has_art = settings.art is not False
-    if request.is_room and worlds[0].map:
-        from halfword.compiler.maps.planes import has_visible_art
-        from halfword.compiler.rooms.summary import summarise
+    if request.is_room:
+        from halfword.tools.kinds.level.room import as_room
 
-        has_art = has_art and any(map(has_visible_art, worlds[0].map.layers))  # a room may be bare
-        with blame(worlds[0].path):
-            level = replace(level, room=summarise(level, worlds[0].map, kind.map.scale, has_art, len(worlds[0].pieces)))
+        level = as_room(level, worlds[0], kind)
     findings = [finding for world in range(len(worlds)) for finding in _findings(level, world)]
     if settings.strict:
         refuse(findings)
@@ -72,7 +68,7 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
         decisions=list(dict.fromkeys(decision for world in worlds for decision in world.decisions)),
         art=ArtReference([read.identify(world.path) if world.has_art else None for world in worlds], map=kind.map),
     )
-    if has_art:
+    if level.room.has_art if level.room else settings.art is not False:
         art = settings.art if isinstance(settings.art, ArtSettings) else ArtSettings()
         yield from _art(one_for_each_source, art, kind.map.scale, request, read)
 
@@ -93,7 +89,7 @@ def _model(worlds: list[World], settings: LevelSettings) -> LevelModel:
 
 
 def _warnings(world: World, level: LevelModel) -> list[Diagnostic]:
-    warnings = list(world.warnings)
+    warnings = [*world.warnings, *(() if level.room else world.absent)]
     if not len(world.lines) and not (level.pieces and level.pieces.lines):
         warnings.append(Diagnostic("has no lines, so its world is empty"))
     return [warning._replace(file=label(world.path)) for warning in warnings]

@@ -37,6 +37,7 @@ class World(NamedTuple):
     decisions: Sequence[str] = ()  # what was made of each layer
     pieces: Sequence[MapPiece] = ()
     # Only the first world has these, which are the whole level's:
+    absent: Sequence[Diagnostic] = ()  # of the names in the settings that its maps lack
     placed_pieces: LevelPieces | None = None
     meanings: Meanings[MapMeaning] | None = None
     objects: LevelObjects | None = None

@@ -109,7 +109,8 @@ def _draw_planes(
     is_in_scene = any(name == framed.name or name.rpartition("_")[0] == framed.name for name in request.in_scenes)
     animate = is_in_scene if options.animate is None else options.animate
     foreground = is_in_scene if options.foreground is None else options.foreground
-    warnings = [*unknown_layers(source, foreground, options.groups), *(_stopping_tiles(source) if animate else ())]
+    unknown = () if request.is_room else unknown_layers(source, foreground, options.groups)  # others may have them
+    warnings = [*unknown, *(_stopping_tiles(source) if animate else ())]
     tilesets.warnings += [warning._replace(file=framed.path) for warning in warnings]
     found = planes(
         source, group_layers(source, foreground, options.groups), scale, framed.shift, request.playfield.screen

@@ -87,7 +87,7 @@ class CompiledRooms:
             start=plan.number_of(plan.settings.start) if plan.settings.start else None,
             entrances=[plan.number_of(name) for name in plan.settings.entrances],
         )
-        warnings = [*self._unreachable(table, unreachable), *self._unused_classes()]
+        warnings = [*self._unreachable(table, unreachable), *self._unused_names()]
         if plan.is_strict:
             refuse(warnings)
         # These are asked for here, and not when the step runs, so that they are remembered even if it does not.
@@ -177,13 +177,18 @@ class CompiledRooms:
         source = next(place.source for place in self.plan.places if place.name == names[0])
         return [Diagnostic(message, f"{help}, or silence {UNREACHABLE}", source)]
 
-    def _unused_classes(self) -> list[Diagnostic]:
+    def _unused_names(self) -> list[Diagnostic]:
+        """Warn of the names in the settings that no room has."""
         known = dict.fromkeys(name for summary in self._summaries for name in summary.classes)
-        return [
-            Diagnostic(f"{ROOMS}.{self.plan.name}.classes: no room has a {name!r}", suggest(name, known, "classes"))
+        absent = {
+            f"classes: no room has a {name!r}": suggest(name, known, "classes")
             for name in self.plan.settings.classes
             if name not in known
-        ]
+        }
+        for message, help in self._summaries[0].absent.items():
+            if all(message in summary.absent for summary in self._summaries):
+                absent[message] = help
+        return [Diagnostic(message, help, self.plan.sources[0]) for message, help in absent.items()]
 
 
 def _without_suffix(path: str) -> str:

@@ -1,19 +1,27 @@
 """The constants of a game's rooms, and the C that defines its hw_room_set."""
 
-from halfword.compiler.lines.model import WORLDS
 from halfword.compiler.rooms.model import RoomFiles
 from halfword.targets.gba.product import Declarations
 from halfword.targets.gba.products.room_table import RoomTable
 from halfword.targets.gba.products.scene.declare import scene_variable
 from halfword.targets.gba.symbols import Naming, numbered_constants, spelled_out_symbol
 
-ASSET_MEMBERS = ("bank", "grids[0]", "grids[1]", "objects")  # the pointers that an hw_room_assets starts with
+# The pointers that an hw_room_assets starts with, and how the name of each one's file ends.
+ASSET_MEMBERS = {
+    "bank": ".lnd",
+    "grids[0]": "_alpha.grid",
+    "grids[1]": "_beta.grid",
+    "objects": ".objects",
+    "pieces": ".pieces",
+    "meanings": ".meanings",
+}
 
 
 def declare_rooms(table: RoomTable, name: str, symbol: Naming) -> Declarations:
     """Declare the set without halfword.h, so that only its own source needs that."""
     variable = set_variable(name, symbol)
-    constants = {"COUNT": len(table.rooms), "START": table.start, "PIECE_BYTES": table.piece_bytes}
+    piece_bytes = max(table.piece_bytes, 1)  # since C has no empty arrays
+    constants = {"COUNT": len(table.rooms), "START": table.start, "PIECE_BYTES": piece_bytes}
     lines = [
         *numbered_constants(symbol(f"{name}_room"), [spelled_out_symbol(f"_{room}")[1:] for room in table.names]),
         '#ifdef __cplusplus\nextern "C" {\n#endif',
@@ -21,6 +29,7 @@ def declare_rooms(table: RoomTable, name: str, symbol: Naming) -> Declarations:
         "#ifdef __cplusplus\n}\n#endif",
     ]
     show = "hw_room_show" if any(room.scene for room in table.rooms) else 0
+    use_pieces = "hw_use_pieces" if any("pieces" in room_arrays(room) for room in table.rooms) else 0
     definitions = [
         '#include "halfword.h"',
         "",
@@ -30,7 +39,7 @@ def declare_rooms(table: RoomTable, name: str, symbol: Naming) -> Declarations:
         *(f"    {_initialiser(room)}," for room in table.rooms),
         "};",
         "",
-        f"const hw_room_set {variable} = {{{symbol(table.file)}, assets, {show}}};",
+        f"const hw_room_set {variable} = {{{symbol(table.file)}, assets, {show}, {use_pieces}}};",
         "",
     ]
     return Declarations(constants, lines=lines, definitions=definitions)
@@ -43,8 +52,7 @@ def set_variable(name: str, symbol: Naming) -> str:
 
 def room_arrays(room: RoomFiles) -> dict[str, str]:
     """Return the level's files that an hw_room_assets points to, by its members' names."""
-    files = [f"{room.name}.lnd", *(f"{room.name}_{world}.grid" for world in WORLDS), f"{room.name}.objects"]
-    return {member: file for member, file in zip(ASSET_MEMBERS, files, strict=True) if file in room.binaries}
+    return {member: room.name + end for member, end in ASSET_MEMBERS.items() if room.name + end in room.binaries}
 
 
 def _externs(room: RoomFiles) -> list[str]:

@@ -72,6 +72,7 @@ def _records(table: Rooms) -> Iterator[_Case]:
         for _, kind, value in (first_of_name[field.name] for field in room.fields):
             first_byte = (str(value).encode() + b"\0")[0]
             words += [TYPES.index(kind), first_byte if kind == "text" else field_words(kind, value)[0]]
+        words += [room.piece_count, room.first_piece_byte if room.piece_count else -1]  # as its level has them
         yield _Case(RoomCommand(RoomAction.READ, number), words, "its record")
 
 
@@ -83,7 +84,7 @@ def _files(product: RoomTable, asset: StoredAsset) -> Iterator[_Case]:
         for member, file in room_arrays(room).items():
             data = np.frombuffer(level.read(file), np.uint8)
             weighted_sum = (data * np.arange(1, len(data) + 1)).sum().astype(np.int32)
-            command = RoomCommand(RoomAction.SUM, number, ASSET_MEMBERS.index(member), len(data))
+            command = RoomCommand(RoomAction.SUM, number, list(ASSET_MEMBERS).index(member), len(data))
             yield _Case(command, [int(weighted_sum)], f"the sum of {file}")
 
 

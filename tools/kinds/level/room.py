@@ -1,0 +1,23 @@
+"""Mark a level as one of a game's rooms."""
+
+from msgspec.structs import replace
+
+from halfword.compiler.diagnostics import blame
+from halfword.compiler.maps.planes import has_visible_art, unknown_layers
+from halfword.compiler.models import LevelModel
+from halfword.compiler.rooms.summary import summarise
+from halfword.tools.kinds.level import ArtSettings, LevelKind
+from halfword.tools.kinds.level.sources import World
+
+
+def as_room(level: LevelModel, world: World, kind: LevelKind) -> LevelModel:
+    """Return the level with what the table of rooms needs of it. Unlike a plain level, a room may lack art."""
+    source = world.map
+    assert source
+    art = kind.settings.art
+    absent = list(world.absent)
+    if isinstance(art, ArtSettings):
+        absent += unknown_layers(source, art.foreground or False, art.groups)
+    has_art = art is not False and any(map(has_visible_art, source.layers))
+    with blame(world.path):
+        return replace(level, room=summarise(level, source, kind.map.scale, has_art, absent))
