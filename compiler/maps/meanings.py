@@ -33,9 +33,10 @@ from halfword.compiler.maps.model import (
     nearest,
     rectangle,
 )
+from halfword.compiler.maps.objects import start_rank
 from halfword.compiler.maps.pieces import MapPiece, PieceOwners, is_mark
 from halfword.compiler.maps.surfaces import PROPERTIES
-from halfword.compiler.maps.words import meaning_of
+from halfword.compiler.maps.words import MOVERS, meaning_of
 
 _PLAIN_TYPES = ("int", "float", "bool", "text", "colour")
 _REGION_CELL = 64  # pixels
@@ -121,7 +122,8 @@ def find_meanings(decision: Decision, owners: PieceOwners, to_level: Matrix) -> 
             if layer.is_decoration and not (item.tile and item.tile.tags):
                 continue
             meaning = reader.of_object(layer, item)
-            if (_says_anything(meaning) or piece != NO_PIECE) and (polygon := _polygon(item, from_layer)) is not None:
+            counts = piece != NO_PIECE or (_says_anything(meaning) and not _may_move(item, meaning))
+            if counts and (polygon := _polygon(item, from_layer)) is not None:
                 regions.append(_Region(Occupant(numbers.setdefault(meaning, len(numbers)), piece), polygon))
         if regions:
             layers.append(_region_layer(regions))
@@ -134,6 +136,13 @@ def find_meanings(decision: Decision, owners: PieceOwners, to_level: Matrix) -> 
 
 def _says_anything(meaning: MapMeaning) -> bool:
     return bool(meaning.class_name or meaning.tags or meaning.value or meaning.fields or meaning.kind == "water")
+
+
+def _may_move(item: MapObject, meaning: MapMeaning) -> bool:
+    """Return whether an object is likely the game's to move, so that its place in the editor is no region."""
+    is_sprite = bool(item.key and (item.tile or item.shown_tile))
+    is_actor = start_rank(item.name, item.class_name) or meaning_of(meaning.class_name).words & MOVERS
+    return meaning.kind == "none" and bool(is_sprite or is_actor)
 
 
 def _polygon(item: MapObject, to_level: Matrix) -> Ints | None:

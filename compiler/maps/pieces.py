@@ -85,7 +85,7 @@ def find_pieces(source: Map, rules: Rules) -> list[MapPiece]:
         _check_count(len(parts), _MAX_PARTS, "switchable tiles and objects")
     groups = _grouped(parts)
     _check_count(len(groups), MAX_PIECES, "pieces")
-    drawn = _drawn_in_cells(source, {part.at for part in parts if isinstance(part.at, PieceCell)}, rules)
+    drawn = _drawn_in_cells(source, parts, rules)
     return [_piece(group, drawn) for group in groups]
 
 
@@ -208,9 +208,11 @@ def _first_joined(boxes: Sequence[MapBox]) -> list[int]:
     return list(map(int, first))
 
 
-def _drawn_in_cells(source: Map, cells: set[PieceCell], rules: Rules) -> dict[PieceCell, list[PieceObject]]:
+def _drawn_in_cells(source: Map, parts: Sequence[_Part], rules: Rules) -> dict[PieceCell, list[PieceObject]]:
     """Return the tiles that auto-layers draw in each of some IntGrid cells. A tile is where its middle is."""
     int_grids = {layer.name: number for number, layer in enumerate(source.layers) if layer.is_int_grid}
+    cells = {part.at for part in parts if isinstance(part.at, PieceCell)}
+    families = {part.mark.family for part in parts}
     layers_with_cells = {cell.layer for cell in cells}
     drawn: dict[PieceCell, list[PieceObject]] = {}
     for layer_number, layer in enumerate(source.layers):
@@ -218,7 +220,9 @@ def _drawn_in_cells(source: Map, cells: set[PieceCell], rules: Rules) -> dict[Pi
             continue
         of_layer = mark_of_layer(layer, rules) if layer.name != layer.drawn_from else None
         tiles = {item.tile for item in layer.objects}
-        marked = {tile for tile in tiles if mark_of_element(Element(layer, _NO_SHAPE, tile), of_layer, rules)}
+        marks = {tile: mark_of_element(Element(layer, _NO_SHAPE, tile), of_layer, rules) for tile in tiles}
+        # A value and the tiles that are drawn for it often share a name. Only a mark that makes no piece is a mistake.
+        marked = {tile for tile, mark in marks.items() if mark and mark.family not in families}
         values = int_grids.get(layer.drawn_from, -1)
         if not marked and values not in layers_with_cells:
             continue

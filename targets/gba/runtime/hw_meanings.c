@@ -29,7 +29,8 @@ HW_ARM static int is_in_polygon(const hw_meaning_shape *shape, int x, int y)
         const int32_t next_y = *point++ - y;
 
         if ((last_y > 0) != (next_y > 0)) {
-            const int64_t side = (int64_t)(2 * last_x - 1) * (2 * next_y - 1) - (int64_t)(2 * next_x - 1) * (2 * last_y - 1);
+            const int64_t side =
+                (int64_t)(2 * last_x - 1) * (2 * next_y - 1) - (int64_t)(2 * next_x - 1) * (2 * last_y - 1);
             is_inside ^= next_y > 0 ? side > 0 : side < 0;
         }
         last_x = next_x;
@@ -38,8 +39,10 @@ HW_ARM static int is_in_polygon(const hw_meaning_shape *shape, int x, int y)
     return is_inside;
 }
 
-static int is_in_shape(const hw_meaning_shape *shape, int x, int y)
+HW_ROM static int is_in_shape(const void *shapes, int word, int x, int y)
 {
+    const hw_meaning_shape *shape = (const hw_meaning_shape *)HW_AT(shapes, 4 * word);
+
     if (x < shape->x0 || x > shape->x1 || y < shape->y0 || y > shape->y1)
         return 0;
     return !shape->point_count || is_in_polygon(shape, x, y);
@@ -85,7 +88,7 @@ const hw_meaning *hw_meaning_at(const void *meanings, const uint8_t *switched, i
 
             if (entry->state & HW_STATE_IS_PIECE && !is_on(entry->state, switched))
                 continue;
-            if (entry->shape && !is_in_shape((const hw_meaning_shape *)HW_AT(meanings, layer->shapes + 4u * entry->shape), x, y))
+            if (entry->shape && !is_in_shape(HW_AT(meanings, layer->shapes), entry->shape, x, y))
                 continue;
             if (name == HW_ANY || hw_meaning_value(meaning, name, 0))
                 return meaning;

@@ -75,7 +75,8 @@ int hw_pieces_in(const hw_level *level, const hw_box *box, uint16_t *out, int ma
 
     if (!header)
         return 0;
-    const int found_count = hw_grid_query(PIECES_OF(header) - 1, HW_AT(header, header->grid), box, found, MAX_CANDIDATES);
+    const void *bank = PIECES_OF(header) - 1;
+    const int found_count = hw_grid_query(bank, HW_AT(header, header->grid), box, found, MAX_CANDIDATES);
     if (found_count > MAX_CANDIDATES)
         return search_every_piece(level, box, out, max);
     for (int i = 0; i < found_count; i++) {

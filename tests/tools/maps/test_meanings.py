@@ -62,6 +62,13 @@ def test_a_region_has_the_pixels_of_its_shape():
         assert (found <= shapely.intersects_xy(shape, xs + 0.5, ys + 0.5)).all()
 
 
+def test_what_may_move_is_no_region():
+    classes = ['type="Wind"', 'type="Player"', 'type="Flying enemy"', 'type="Bat" gid="1"']
+    things = [box(16 * n, 16 * ("gid" in more), 16, 16, more, id=n + 1) for n, more in enumerate(classes)]
+    game = Game(tmx(GROUND, objects("Things", *things)))
+    assert [bool(game.at(16 * n + 8, 8)) for n in range(4)] == [True, False, False, False]
+
+
 def test_a_map_that_says_nothing_has_no_table():
     assert "map.meanings" not in api.level(tmx(GROUND)).files
     assert "map.meanings" not in api.level(tmx(GROUND, tileset=tileset("Rock")), emit=["lnd"]).files

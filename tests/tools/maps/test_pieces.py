@@ -113,6 +113,8 @@ def test_too_many_lines_stop_a_body():
     specks = [box(2 * (n % 6), 2 * (n // 6), 1, 1, inside=SWITCHABLE, id=n + 1) for n in range(36)]
     game = Game(block_map([[0], [SOLID]], objects("Solid", *specks)))
     assert game.move(game.body(0, 14), 1, 0) & CROWDED
+    game.asset.write("out")
+    assert api.verify("out").ok  # whose walks take the console's assembly through the same
 
 
 def test_the_limits():
