@@ -121,7 +121,7 @@ void run_rooms(const int32_t *arguments)
     hw_visit visit = {0};
 
     visit.rooms = payload_at(job->rooms);
-    visit.pieces = (uint8_t *)(uintptr_t)payload_at(job->pieces); /* zeros, which nothing here writes to */
+    visit.pieces = (uint8_t *)(uintptr_t)payload_at(job->pieces); /* which nothing here writes to */
     for (const command *next = payload_at(job->script); next->action != END; next++) {
         if (next->action != ENTER) {
             perform(next, &visit);

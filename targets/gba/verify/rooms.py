@@ -60,17 +60,17 @@ class LinkedRooms:
         self._piece_bytes = table.piece_bytes
 
     def answers(self, commands: Sequence[RoomCommand]) -> Ints:
-        """Return the words that some commands emit. Entering a room emits its cycles."""
+        """Return the words that some commands emit. Entering a room emits its cycles, with every piece switched."""
         return probe.on_console(self._payload(commands, is_presented=False))
 
     def screenshots(self, commands: Sequence[RoomCommand]) -> Generator[Colours, None, None]:
-        """Yield the screen of each room that is entered."""
+        """Yield the screen of each room that is entered, in a new game."""
         return take_screenshots(self._payload(commands, is_presented=True), backdrop=None)
 
     def _payload(self, commands: Sequence[RoomCommand], is_presented: bool) -> rom.Payload:
         payload = rom.Payload()
         payload.add(self._image)
-        pieces = payload.add(bytes(self._piece_bytes))
+        pieces = payload.add(bytes([0 if is_presented else 0xFF]) * self._piece_bytes)
         script = payload.add_words(np.append(commands, RoomAction.END))
         payload.add_words([probe.ProbeJob.ROOMS, self._offset, pieces, script, is_presented])
         return payload

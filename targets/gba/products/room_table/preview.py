@@ -65,13 +65,13 @@ def draw_rooms(product: RoomTable, asset: StoredAsset, scale: float | None) -> I
     font = ImageFont.load_default()
     for room, files in zip(table.rooms, product.rooms, strict=True):
         _draw_room(image, sheet, room, files, asset)
+    _draw_arrows(draw, list(_arrows(sheet, table, product.rooms)))
     for room in table.rooms:
         left, top, right, bottom = sheet.frame(room)
         is_lost = room.name in product.unreachable
         draw.rectangle((left, top, right, bottom), outline=_UNREACHABLE if is_lost else _OUTLINE, width=1 + 2 * is_lost)
         name = one_row(room.name)[: max((right - left) // 6, 3)]
         draw.text((left + 4, top + 3), name, "white", font, stroke_width=2, stroke_fill="black")
-    _draw_arrows(draw, list(_arrows(sheet, table, product.rooms)))
     first = table.rooms[table.start]
     x, y = sheet.place_in_level(first, first.start) if first.start else _middle(sheet.frame(first))
     draw.ellipse((x - 5, y - 10, x + 5, y), _START, "black")
