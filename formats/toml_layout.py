@@ -9,6 +9,7 @@ import tomlkit
 _LINE_WIDTH = 116
 _MAX_INLINE_WIDTH = _LINE_WIDTH - 20  # which leaves room for a key
 _INDENT = "  "
+_CLIPS = "clips"  # the table of a character file whose entries are laid out as timelines
 
 IsComment = Callable[[str, str, object], bool]  # given a top-level table's name, and a key and value within it
 
@@ -24,6 +25,8 @@ def _table_lines(table: dict[str, Any], path: list[str], is_comment: IsComment) 
     entries = {key: value for key, value in table.items() if key not in notes and value is not None}
     # Its subtables are all inline or all under headings, which keeps their order.
     use_headings = not path or any(_needs_heading(value) for value in entries.values() if isinstance(value, dict))
+    if top_level_name == _CLIPS and len(path) == 2:
+        return ["", *_comment_lines(notes.get("note")), _heading(path), *_clip_lines(entries, path)]
 
     lines = []
     subtable_lines = []
@@ -39,8 +42,26 @@ def _table_lines(table: dict[str, Any], path: list[str], is_comment: IsComment) 
 
     if subtable_lines and not lines and "note" not in notes:
         return subtable_lines  # their headings imply this table's
-    heading = [f"[{'.'.join(map(_key, path))}]"] if path else []
+    heading = [_heading(path)] if path else []
     return ["", *_comment_lines(notes.get("note")), *heading, *lines, *subtable_lines]
+
+
+def _clip_lines(clip: dict[str, Any], path: list[str]) -> list[str]:
+    """Write a clip with one property of one bone to a line, under a heading for all its keys."""
+    lines = [f"{_key(key)} = {_inline(value)}" for key, value in clip.items() if key != "keys"]
+    bones = clip.get("keys")
+    if not bones:
+        return lines
+    if not (isinstance(bones, dict) and all(isinstance(table, dict) for table in bones.values())):
+        return [*lines, f"keys = {_inline(bones)}"]  # it is faulty, and is kept for the error to name
+    lines.append(_heading([*path, "keys"]))
+    for bone, properties in bones.items():
+        lines += [f"{_key(bone)}.{_key(prop)} = {_inline(keys)}" for prop, keys in properties.items()]
+    return lines
+
+
+def _heading(path: list[str]) -> str:
+    return f"[{'.'.join(map(_key, path))}]"
 
 
 def _needs_heading(table: dict[str, Any]) -> bool:

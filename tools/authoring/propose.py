@@ -27,7 +27,7 @@ from halfword.tools.project.writer import write_files
 OVERLAY = ".overlay.png"
 _CHARACTER_SUFFIXES = (".toml", ".json")
 _OUTPUT_SUFFIXES = (OVERLAY, ".atlas.png", ERROR_PICTURE)  # of pictures that Halfword wrote, which are not art
-_DRAFTED_KEYS = ("note", "bones", "limbs", "regions", "meshes", "motion")
+_DRAFTED_KEYS = ("note", "bones", "limbs", "regions", "meshes", "rest", "constraints", "motion")
 _MIN_SHEET_PARTS = 3  # a folder's only picture is a sheet if it has this many
 _INTRODUCTION = (
     "Drafted by `halfword character propose`. Every comment is a guess: check them against {}, then edit freely."

@@ -7,6 +7,7 @@ from halfword.compiler.parts import schema
 from halfword.compiler.parts.assemble import assemble
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.model import Sources
+from halfword.compiler.rig.propose.clips import draft_clips
 from halfword.compiler.rig.propose.draft import Draft, Facing, RawTable
 from halfword.compiler.rig.propose.face import draft_face
 from halfword.compiler.rig.propose.hanging import draft_hanging_parts
@@ -14,8 +15,7 @@ from halfword.compiler.rig.propose.held import draft_held_things
 from halfword.compiler.rig.propose.limbs import draft_limbs
 from halfword.compiler.rig.propose.riders import draft_remaining_parts
 from halfword.compiler.rig.propose.trunk import draft_trunk
-from halfword.compiler.rig.propose.tuning import tune
-from halfword.compiler.rig.propose.walk import draft_walk
+from halfword.compiler.rig.propose.tuning import as_character, tune
 
 
 def propose(
@@ -39,7 +39,7 @@ def propose(
     draft_held_things(draft, limbs)
     draft_hanging_parts(draft)
     draft_remaining_parts(draft)
-    draft_walk(draft, limbs)
+    draft_clips(draft, limbs, lambda faults: assemble(as_character(draft, config), sources, faults))
     tune(draft, config, sources)
     return draft.document()
 

@@ -19,6 +19,7 @@ Facing = Literal["left", "right", "front"]  # left and right are seen from the s
 IDLE_SECONDS = 3.333333  # 40 frames at 12 a second
 _MAX_CELLS_DOWN = 37  # a lattice's cells are no smaller than the figure's height over this
 _MAX_STEM_LENGTH = 190  # of a part's name, which leaves room for a number
+_REST_NOTE = "The rest pose, which every clip starts from. Arms that are drawn out hang down."
 _MOTION_NOTE = "The idle. A track is base + amp * sin(2 pi (t / period - phase)); rotations are in degrees."
 
 
@@ -60,6 +61,8 @@ class Draft:
         self.regions: RawTable = {}
         self.limbs: RawTable = {}
         self.meshes: RawTable = {}
+        self.rest: RawTable = {}
+        self.constraints: list[RawTable] = []
         self.tracks: list[RawTable] = []
         self.blink: RawTable = {}
         self.clips: RawTable = {}
@@ -86,6 +89,10 @@ class Draft:
             entry["parent"] = parent
         self.bones.append(entry | {"at": list(self.origins[name]), **other_keys, "note": note})
         return name
+
+    def bone_entry(self, name: str) -> RawTable:
+        """Find a bone's table, to change it."""
+        return next(entry for entry in self.bones if entry.get("name") == name)
 
     def add_chain(self, name: str, parent: str, line: Sequence[Iterable[float]], note: str) -> str:
         """Add a chain along a line that ends at its tip, and return its name, which is made unique."""
@@ -142,9 +149,11 @@ class Draft:
         tables = {
             "assemble": {"cuts": self.cuts} if self.cuts else {},
             "bones": self.bones,
+            "constraints": self.constraints,
             "regions": self.regions,
             "limbs": self.limbs,
             "meshes": self.meshes,
+            "rest": self.rest | {"note": _REST_NOTE} if self.rest else {},
             "motion": motion,
             "clips": self.clips,
         }

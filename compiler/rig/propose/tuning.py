@@ -23,7 +23,7 @@ def tune(draft: Draft, config: PartsConfig, sources: Sources) -> None:
     """Make what folds rigid, sway sleeves and skirts until that shows, and take the range from a joint with a gap."""
     assembly = None  # tuning changes nothing that it depends on
     for _ in range(_MAX_ROUNDS):
-        character = _as_character(draft, config)
+        character = as_character(draft, config)
         faults = Faults()
         assembly = assembly or assemble(character, sources, faults)
         subject = Subject(character, assembly, bind(character, assembly, faults), export_faults=[])
@@ -34,12 +34,14 @@ def tune(draft: Draft, config: PartsConfig, sources: Sources) -> None:
     _drop_failing_ranges(draft, subject)
 
 
-def _as_character(draft: Draft, config: PartsConfig) -> Character:
+def as_character(draft: Draft, config: PartsConfig) -> Character:
+    """Convert the draft as it stands, with the keys for its art."""
     original = msgspec.to_builtins(config)
     document = original | draft.document()
     document["assemble"] = original["assemble"] | {"cuts": [*original["assemble"]["cuts"], *draft.cuts]}
     # Leave out the notes, whose values are not bones.
     document["regions"] = {part: bone for part, bone in draft.regions.items() if bone in draft.origins}
+    document["rest"] = draft.rest
     try:
         return msgspec.convert(document, Character)
     except msgspec.ValidationError as caught:

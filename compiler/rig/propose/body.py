@@ -1,0 +1,253 @@
+"""Measure a drafted figure for its clips, and give it what they need: a rest pose, and a constraint on each leg.
+
+Here x runs forward, the way that the figure moves, and y up. An angle is in degrees, and grows as a hanging limb
+swings forward. So one set of poses serves a figure that faces either way.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from halfword.compiler.arrays import Floats
+from halfword.compiler.parts.assemble import Assembly
+from halfword.compiler.parts.bones import ROOT, Point
+from halfword.compiler.parts.cel import Cel, stack
+from halfword.compiler.parts.roles import role_of
+from halfword.compiler.rig.bind import bind_rigidly
+from halfword.compiler.rig.checks.measurement import all_pass
+from halfword.compiler.rig.checks.seams import joint_seams
+from halfword.compiler.rig.propose.draft import Draft, HeldThing, RawTable, tidy_point
+from halfword.compiler.rig.propose.facing import toe_direction
+from halfword.compiler.rig.propose.limb_layers import LEG
+from halfword.compiler.rig.propose.limbs import DraftedLimb
+from halfword.compiler.rig.propose.measure import pixel_centres
+from halfword.compiler.rig.skeleton import Skeleton
+
+_MAX_HANG = 33  # degrees from straight down; an arm that is drawn farther out is lowered
+_SIDE_HANG = 6
+_FRONT_HANG = 16
+_FOLDS = (145, 130, 115)  # degrees; a knee or elbow folds by the first that opens no gap
+_KEYED_FOLD = 0.72  # of a knee's limit, which leaves room for what happens between keys
+_MIN_KNEE_BEND = 90  # a leg that bends less cannot lift its foot, and is shortened instead
+_MIN_COMPRESSION = 0.68
+_MIN_LEG_LENGTH = 3  # pixels
+_SOLE = 0.1  # of a leg's length: the rows whose middle a leg with no foot stands on
+
+
+class Arm(NamedTuple):
+    """An arm in the rest pose."""
+
+    upper: str
+    lower: str | None
+    shoulder: complex
+    length: float
+    hang: float  # the upper arm's angle from straight down
+    bend: float  # the elbow's, from straight
+    max_bend: float  # how much farther the elbow may go
+    pieces: list[str]  # the parts on it, back to front
+    is_in_front: bool  # of the trunk
+    held: HeldThing | None
+    grip: str | None  # the bone that turns what it holds
+    grip_angle: float  # from the forearm to the far end of what it holds
+
+
+class Leg(NamedTuple):
+    """A leg as drawn, with the target that its ankle reaches for."""
+
+    thigh: str
+    target: str
+    foot: str | None
+    last_bone: str
+    hip: complex
+    ankle: complex
+    length: float  # from hip to ankle, when straight
+    min_length: float  # when folded
+    sole: Floats  # (n, 2): the foot's pixels from the ankle, with its toe forward
+    mirror: str | None  # the property of its last bone that turns a backward toe forward
+
+
+class Body(NamedTuple):
+    """What the clips need to know of a figure."""
+
+    direction: int  # 1 if it moves to the right, and -1 to the left
+    height: float
+    hip: complex
+    arms: list[Arm]  # from back to front of the figure, as are the legs
+    legs: list[Leg]  # two or more, or none
+
+
+def draft_body(draft: Draft, limbs: list[DraftedLimb], assembly: Assembly) -> Body:
+    """Measure the figure. `assembly` has its parts as the draft cuts them."""
+    figure = _Figure(draft, assembly)
+    arms = [figure.arm(limb) for limb in limbs if limb.type is not LEG]
+    legs = [limb for limb in limbs if limb.type is LEG and figure.can_stand_on(limb)]
+    return Body(
+        direction=figure.direction,
+        height=draft.height,
+        hip=figure.place(draft.origins["hip"]),
+        arms=sorted(arms, key=lambda arm: arm.shoulder.real),
+        legs=sorted(map(figure.leg, legs), key=lambda leg: leg.hip.real) if len(legs) > 1 else [],
+    )
+
+
+class _Figure:
+    """A draft, with its parts cut."""
+
+    def __init__(self, draft: Draft, assembly: Assembly) -> None:
+        self.draft = draft
+        self.assembly = assembly
+        self.direction = -1 if draft.facing == "left" else 1
+        self.bone_of = draft.regions | {segment["part"]: segment["bone"] for segment in draft.limb_segments()}
+
+    def place(self, point: Point) -> complex:
+        x, y = point
+        return complex(x * self.direction, -y)
+
+    def origin(self, bone: str) -> complex:
+        return self.place(self.draft.origins[bone])
+
+    def art_on(self, *bones: str | None) -> Cel:
+        return stack([part.cel for part in self.assembly.parts if self.bone_of.get(part.name, "") in bones])
+
+    def arm(self, limb: DraftedLimb) -> Arm:
+        shoulder = self.origin(limb.upper_bone)
+        wrist = self.place(limb.tip)
+        elbow = self.origin(limb.lower_bone) if limb.lower_bone else (shoulder + wrist) / 2
+        forearm_angle = _from_down(wrist - elbow)
+        turn = self._lower_arm(limb, _from_down(wrist - shoulder))
+        held = next((thing for thing in self.draft.held if thing.upper_bone == limb.upper_bone), None)
+        grip = self._grip_bone(limb, held) if held else None
+
+        bones = self._with_descendants(limb.upper_bone)
+        parts = self.assembly.parts
+        depths = [depth for depth, part in enumerate(parts) if self.bone_of.get(part.name) in bones]
+        trunk = [depth for depth, part in enumerate(parts) if role_of(part.tag).kind == "topwear"]
+        return Arm(
+            upper=limb.upper_bone,
+            lower=limb.lower_bone,
+            shoulder=shoulder,
+            length=abs(elbow - shoulder) + abs(wrist - elbow),
+            hang=_wrapped(_from_down(elbow - shoulder) + turn),
+            bend=_wrapped(forearm_angle - _from_down(elbow - shoulder)),
+            max_bend=self._widen_joint(limb, self.direction),
+            pieces=[parts[depth].name for depth in depths],
+            is_in_front=max(depths, default=0) >= max(trunk, default=0),
+            held=held,
+            grip=grip,
+            grip_angle=_wrapped(_from_down(self._far_end(held.part.cel, wrist)) - forearm_angle) if held else 0,
+        )
+
+    def can_stand_on(self, limb: DraftedLimb) -> bool:
+        _, hip_y = self.draft.origins[limb.upper_bone]
+        _, ankle_y = limb.tip
+        is_apart = not limb.lower_bone or self.draft.origins[limb.lower_bone] not in (
+            limb.tip,
+            self.draft.origins[limb.upper_bone],
+        )
+        return ankle_y - hip_y >= _MIN_LEG_LENGTH and is_apart and self.art_on(limb.last_bone).pixel_count > 0
+
+    def leg(self, limb: DraftedLimb) -> Leg:
+        foot = limb.last_bone if limb.last_bone not in (limb.upper_bone, limb.lower_bone) else None
+        tip = limb.tip
+        if not foot:
+            tip = self.draft.bone_entry(limb.last_bone).get("tip") or self._middle_of_sole(limb)
+        hip = self.origin(limb.upper_bone)
+        ankle = self.place(tip)
+        name = "step" + limb.upper_bone.removeprefix(LEG.bones.upper)
+        target = self.draft.add_bone(name, ROOT, tip, "The leg reaches for this. Move it to place the foot.")
+        constraint: RawTable = {"type": "ik", "name": limb.upper_bone, "bones": [limb.upper_bone], "target": target}
+
+        if limb.lower_bone and limb.max_bend >= _MIN_KNEE_BEND:
+            thigh = self.origin(limb.lower_bone) - hip
+            shin = ankle - hip - thigh
+            fold = cmath.rect(1, math.radians(-_KEYED_FOLD * self._widen_joint(limb, -self.direction)))
+            length = abs(thigh) + abs(shin)
+            min_length = abs(thigh + shin * fold)
+            bend = "clockwise" if self.direction > 0 else "counter-clockwise"
+            constraint |= {"bones": [limb.upper_bone, limb.lower_bone], "bend": bend}
+            self.draft.bone_entry(limb.lower_bone)["tip"] = tip
+        else:
+            length = abs(ankle - hip)
+            min_length = _MIN_COMPRESSION * length
+            constraint |= {"compress": True, "note": "It has no knee that bends far, so it shortens instead."}
+            self.draft.bone_entry(limb.upper_bone)["tip"] = tip
+            if foot:
+                self.draft.bone_entry(foot)["inherit"] = "onlyTranslation"
+            else:
+                self.draft.bone_entry(limb.last_bone)["tip"] = tip
+        self.draft.constraints.append(constraint)
+
+        art = self.art_on(limb.upper_bone, limb.lower_bone, foot)
+        toe = toe_direction(art, self.draft.origins[limb.upper_bone])
+        mirror = None
+        if toe == -self.direction:
+            mirror = "scaley" if "tip" in self.draft.bone_entry(limb.last_bone) else "scalex"
+        sole = (pixel_centres(self.art_on(foot)) - tip) * (toe or self.direction, -1) if foot else np.zeros((1, 2))
+        return Leg(limb.upper_bone, target, foot, limb.last_bone, hip, ankle, length, min_length, sole, mirror)
+
+    def _lower_arm(self, limb: DraftedLimb, angle: float) -> float:
+        """Make an arm that is held out hang down in the rest pose, and return how far it was turned."""
+        if abs(angle) <= _MAX_HANG:
+            return 0
+        hang = _FRONT_HANG if self.draft.facing == "front" else _SIDE_HANG
+        turn = round(math.copysign(hang, angle) - angle)
+        self.draft.rest[limb.upper_bone] = {"rotate": turn * self.direction}
+        return turn
+
+    def _grip_bone(self, limb: DraftedLimb, held: HeldThing) -> str:
+        if held.bone not in (limb.upper_bone, limb.lower_bone):
+            return held.bone
+        grip = self.draft.add_bone("grip", held.bone, limb.tip, f"The wrist, about which {held.part.name!r} turns.")
+        self.draft.regions[held.part.name] = self.bone_of[held.part.name] = grip
+        return grip
+
+    def _far_end(self, art: Cel, start: complex) -> complex:
+        offsets = pixel_centres(art) @ np.array([self.direction, -1j]) - start
+        distances = np.abs(offsets)
+        return complex(offsets[distances >= np.quantile(distances, 0.8)].mean())
+
+    def _middle_of_sole(self, limb: DraftedLimb) -> Point:
+        _, hip_y = self.draft.origins[limb.upper_bone]
+        pixels = pixel_centres(self.art_on(limb.last_bone))
+        bottom = pixels[:, 1].max()
+        x, y = tidy_point(pixels[pixels[:, 1] >= bottom - _SOLE * abs(bottom - hip_y)].mean(axis=0))
+        _, tip_y = limb.tip
+        return (x, y) if y > tip_y else limb.tip
+
+    def _with_descendants(self, bone: str) -> set[str]:
+        bones = {bone}
+        for entry in self.draft.bones:
+            if entry.get("parent") in bones and "name" in entry:
+                bones.add(entry["name"])
+        return bones
+
+    def _widen_joint(self, limb: DraftedLimb, sign: int) -> float:
+        """Let a knee or elbow fold fully in one direction, if that opens no gap. Return how far it may go."""
+        joint = next((joint for joint in self.assembly.joints if joint.bone == limb.lower_bone), None)
+        if not (joint and joint.range):
+            return max(_FOLDS)
+        if limb.max_bend < _MIN_KNEE_BEND:
+            return limb.max_bend
+        parts = {part.name: part for part in self.assembly.parts}
+        skeleton = Skeleton(self.assembly.bones.values())
+        upper = bind_rigidly(parts[joint.upper], skeleton.index[limb.upper_bone])
+        lower = bind_rigidly(parts[joint.lower], skeleton.index[joint.bone])
+        segment = next(segment for segment in self.draft.limb_segments() if segment["bone"] == joint.bone)
+        for fold in _FOLDS:
+            low, high = sorted((sign * fold, -sign * limb.max_bend))
+            widened = msgspec.structs.replace(joint, range=(low, high))
+            if all_pass(joint_seams(widened, upper, lower, skeleton, self.assembly)):
+                segment["range"] = [low, high]
+                return fold
+        return limb.max_bend
+
+
+def _from_down(vector: complex) -> float:
+    return math.degrees(cmath.phase(vector * 1j))
+
+
+def _wrapped(degrees: float) -> float:
+    return (degrees + 180) % 360 - 180

@@ -1,0 +1,218 @@
+"""Turn poses into a clip's keys, to fit one figure. Axes and angles are as in `body`."""
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from halfword.compiler.parts.bones import ROOT
+from halfword.compiler.rig.propose.body import Arm, Body, Leg
+from halfword.compiler.rig.propose.draft import RawTable, tidy_number
+
+_MAX_REACH = 0.99  # of a leg's length; nearer to straight, the knee snaps
+_HIP_SPREAD = 0.08  # of a leg's length: how far from the middle a striding figure's legs may hang
+_STRIDE_OVER_FOOT = 1.5  # the least stride, in lengths of a foot
+_MIN_TWIST = 0.15
+_MAX_TWIST = 0.7
+_LEGLESS_UNIT = 0.25  # of the height, for a leg's length in a figure that has none
+_MIN_LIFT = 0.4  # of what a key asks for, however stiff the knee
+_TILT_SHARES = (1, 0.75, 0.5, 0.25)  # of what a key asks for, in the order that they are tried
+_HELD_SWING = 0.45  # of the usual, for an arm that carries something
+_TILT_STEP = 5  # degrees, that a declared tilt is rounded up to
+
+
+class TrunkKey(NamedTuple):
+    """Where the trunk is at a time. It goes lower if a planted foot would be out of reach."""
+
+    time: float
+    x: float = 0  # in legs' lengths
+    y: float = 0
+    lean: float = 0  # forward
+
+
+class FootKey(NamedTuple):
+    """Where an ankle is at a time."""
+
+    time: float
+    x: float  # in legs' lengths, from under its hip
+    y: float = 0  # above where it stands
+    tilt: float = 0  # toe up
+    is_linear: bool = False  # whether it goes straight on to the next key
+
+    @property
+    def curve(self) -> list[str]:
+        """List what follows the value in its keyframe."""
+        return ["linear"] if self.is_linear else []
+
+
+class ArmKey(NamedTuple):
+    """An arm's pose at a time. With no swing, it is at rest."""
+
+    time: float
+    swing: float | None = None  # from straight down the trunk
+    elbow: float = 0  # from straight
+    grip: float | None = None  # from the forearm to what it holds; by default as drawn
+
+
+class ClipWriter:
+    """One clip of the draft. Pose the trunk before the feet, which are kept within its reach."""
+
+    def __init__(self, body: Body, note: str, duration: float, loop: bool) -> None:
+        self.body = body
+        self.duration = duration
+        self.loop = loop
+        self.table: RawTable = {"note": note, "duration": duration}
+        if not loop:
+            self.table["loop"] = False
+        self.table["curve"] = "smooth"
+        self.unit = min((leg.length for leg in body.legs), default=_LEGLESS_UNIT * body.height)
+        self._keys: dict[str, RawTable] = {}
+        self._trunk = [TrunkKey(0)]
+        self._shifts = dict.fromkeys((leg.thigh for leg in body.legs), 0.0)  # pixels forward
+        self._twist = 0.0  # how far a hip moves with its foot, for each unit that the leg reaches
+        # Lengths are written to about a fiftieth of the console's pixel.
+        self._digits = 0 if body.height > 1600 else 1 if body.height > 160 else 2
+
+    def finished(self) -> RawTable:
+        """Return the clip's table."""
+        return self.table | {"keys": self._keys}
+
+    def turn_side_on(self) -> None:
+        """Point the toes forward, and draw wide hips together, so that the legs stride along one line.
+
+        Legs that are too short to part their feet get help from their hips.
+        """
+        legs = self.body.legs
+        foot_length = max((float(np.ptp(leg.sole[:, 0])) for leg in legs), default=0)
+        twist = min(_STRIDE_OVER_FOOT * foot_length / self.unit - 1, _MAX_TWIST)
+        self._twist = twist if twist > _MIN_TWIST else 0
+        for leg in legs:
+            if leg.mirror:
+                self._add(leg.last_bone, leg.mirror, [[0, -1]])
+        if len(legs) == 2:
+            excess = (legs[1].hip - legs[0].hip).real / 2 - _HIP_SPREAD * self.unit
+            for leg, shift in zip(legs, (excess, -excess), strict=True):
+                if excess > 0:
+                    self._shifts[leg.thigh] = shift
+                    self._add(leg.thigh, "translatex", [[0, self._length(shift * self.body.direction)]])
+
+    def standing_height(self, key: TrunkKey, ankles: Iterable[tuple[Leg, float]]) -> float:
+        """Find the highest y, up to 0, from which the trunk reaches the ground with each leg at an x."""
+        heights = [0.0]
+        for leg, x in ankles:
+            span = self._ankle(leg, FootKey(0, x)) - self._hip(leg, key._replace(y=0), x)
+            rise = math.sqrt(max((_MAX_REACH * leg.length) ** 2 - span.real**2, 0))
+            heights.append((rise + span.imag) / self.unit)
+        return min(heights)
+
+    def as_drawn(self, leg: Leg) -> float:
+        """Find the x of a foot that stays where it was drawn."""
+        return (leg.ankle - self._ankle(leg, FootKey(0, 0))).real / self.unit
+
+    def trunk(self, keys: Sequence[TrunkKey]) -> None:
+        """Move and lean the trunk. With no legs to stand on, all of the figure moves."""
+        self._trunk = list(keys)
+        bone = "hip" if self.body.legs else ROOT
+        if any(key.x for key in keys):
+            self._add(bone, "translate", [[key.time, self._offset(complex(key.x, key.y) * self.unit)] for key in keys])
+        else:
+            self._add(bone, "translatey", [[key.time, self._length(key.y * self.unit)] for key in keys])
+        self.turn("hip", [(key.time, -key.lean) for key in keys])
+
+    def turn(self, bone: str, keys: Iterable[tuple[float, float]]) -> None:
+        """Turn a bone, by angles from its rest pose."""
+        self._add(bone, "rotate", [[time, round(angle * self.body.direction)] for time, angle in keys])
+
+    def shift(self, bone: str, keys: Iterable[tuple[float, float]]) -> None:
+        """Move a bone forward, by pixels."""
+        self._add(bone, "translatex", [[time, self._length(x * self.body.direction)] for time, x in keys])
+
+    def foot(self, leg: Leg, keys: Sequence[FootKey]) -> None:
+        """Move a leg's target and tilt its foot. One in the air clears the ground, and stays within reach."""
+        moves = []
+        tilts = []
+        for key in keys:
+            ankle, tilt = self._in_air(leg, key) if key.y else (self._ankle(leg, key), 0)
+            tilts.append((key.time, tilt))
+            moves.append([key.time, self._offset(ankle - leg.ankle), *key.curve])
+        self._add(leg.target, "translate", moves)
+        if self._twist:
+            shifts = [self._length(self._shift(leg, key.x) * self.body.direction) for key in keys]
+            self._add(leg.thigh, "translatex", [[key.time, x, *key.curve] for key, x in zip(keys, shifts, strict=True)])
+        if leg.foot and (most := max(abs(round(tilt)) for _, tilt in tilts)):
+            self.turn(leg.foot, tilts)
+            self.table.setdefault("may_tilt", {})[leg.foot] = math.ceil(most / _TILT_STEP) * _TILT_STEP
+
+    def arm(self, arm: Arm, keys: Sequence[ArmKey]) -> None:
+        """Pose an arm. One with no elbow points between where its two halves would."""
+        swings, elbows, grips = [], [], []
+        for time, swing, elbow, grip in keys:
+            bend = min(max(elbow - arm.bend, -arm.max_bend), arm.max_bend) if arm.lower else 0
+            unbent = elbow - arm.bend - bend
+            swings.append((time, 0 if swing is None else swing + unbent / 2 - arm.hang))
+            elbows.append((time, 0 if swing is None else bend))
+            grips.append((time, 0 if grip is None else (grip - arm.grip_angle + 180) % 360 - 180))
+        self.turn(arm.upper, swings)
+        if arm.lower:
+            self.turn(arm.lower, elbows)
+        if arm.grip:
+            self.turn(arm.grip, grips)
+
+    def swing(self, arm: Arm, keys: Sequence[ArmKey]) -> None:
+        """Pose an arm that only follows the body. One that carries something moves less."""
+        scale = _HELD_SWING if arm.held else 1
+        self.arm(arm, [ArmKey(time, swing and swing * scale, elbow * scale) for time, swing, elbow, _ in keys])
+
+    def bring_forward(self, arm: Arm) -> None:
+        """Draw an arm that is behind the trunk in front of it."""
+        if not arm.is_in_front:
+            self.table.setdefault("draw", {}).update({piece: [[0, "front"]] for piece in arm.pieces})
+
+    def _shift(self, leg: Leg, foot_x: float) -> float:
+        return self._shifts[leg.thigh] + self._twist * foot_x * self.unit
+
+    def _hip(self, leg: Leg, key: TrunkKey, foot_x: float) -> complex:
+        from_pivot = leg.hip + self._shift(leg, foot_x) - self.body.hip
+        return self.body.hip + complex(key.x, key.y) * self.unit + from_pivot * cmath.rect(1, -math.radians(key.lean))
+
+    def _ankle(self, leg: Leg, key: FootKey) -> complex:
+        return complex(leg.hip.real + self._shift(leg, key.x), leg.ankle.imag) + complex(key.x, key.y) * self.unit
+
+    def _in_air(self, leg: Leg, key: FootKey) -> tuple[complex, float]:
+        """Place a lifted ankle within the leg's reach, and tilt the foot as far as there is room for."""
+        times, *columns = zip(*self._trunk, strict=True)
+        period = self.duration if self.loop else None
+        trunk = TrunkKey(key.time, *(float(np.interp(key.time, times, column, period=period)) for column in columns))
+        hip = self._hip(leg, trunk, key.x)
+        distance, angle = cmath.polar(self._ankle(leg, key) - hip)
+        ankle = hip + cmath.rect(min(max(distance, leg.min_length), _MAX_REACH * leg.length), angle)
+        ankle = complex(ankle.real, max(ankle.imag, leg.ankle.imag + _MIN_LIFT * key.y * self.unit))
+
+        for share in _TILT_SHARES:
+            tilt = math.radians(key.tilt * share)
+            dip = leg.sole[:, 1].min() - (leg.sole @ (math.sin(tilt), math.cos(tilt))).min()
+            raised = complex(ankle.real, max(ankle.imag, leg.ankle.imag + dip))
+            if raised == ankle or (abs(raised - hip) >= leg.min_length and raised.imag < hip.imag):
+                return raised, key.tilt * share
+        return ankle, 0
+
+    def _length(self, pixels: float) -> float:
+        return tidy_number(round(float(pixels), self._digits))
+
+    def _offset(self, offset: complex) -> list[float]:
+        return [self._length(offset.real * self.body.direction), self._length(offset.imag)]
+
+    def _add(self, bone: str, prop: str, keys: list[list[Any]]) -> None:
+        """Write a property's keys, without any that only repeats its neighbours."""
+        values = [value for _, value, *_ in keys]
+        if all(value in (0, [0, 0]) for value in values):
+            return
+        last = values[0] if self.loop else values[-1]
+        kept = [
+            [tidy_number(round(time, 3)), *rest]
+            for number, ((time, *rest), following) in enumerate(zip(keys, [*values[1:], last], strict=True))
+            if number == 0 or not values[number - 1] == values[number] == following
+        ]
+        self._keys.setdefault(bone, {})[prop] = kept
