@@ -240,7 +240,11 @@ def test_two_layers_of_the_same_eyes_make_no_line():
 )
 def test_a_thing_goes_on_what_it_touches(here, name, box, bone):
     layers = {name: block(box) for name, box in {**FIGURE, name: box}.items()}
-    assert draft_of(save_layers("art", layers, SIZE))["regions"][name] in bone.split("|")
+    draft = draft_of(save_layers("art", layers, SIZE))
+    carrier = draft["regions"][name]
+    if carrier == "grip":  # a wrist, for turning a weapon
+        carrier = next(entry["parent"] for entry in draft["bones"] if entry.get("name") == "grip")
+    assert carrier in bone.split("|")
 
 
 def test_layers_named_for_a_leg_do_not_each_become_one(here):

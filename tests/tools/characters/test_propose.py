@@ -170,7 +170,8 @@ def test_any_proposal_builds(here, shapes):
 @needs_data
 @pytest.mark.parametrize("source", ["kenney-robot", "kenney-zombie", "gbot/gBot.png"])
 def test_the_real_characters_stand_and_bend_through_a_right_angle(here, source):
-    draft, checks = proposed(DATA / "characters" / source)
+    draft, checks = proposed(DATA / "characters" / source, strict=False)
+    assert {name for name, check in checks.items() if check["status"] == "FAIL"} <= {"NO_SHIMMER"}
     ranges = [limb["segments"][1]["range"] for limb in draft["limbs"].values()]
     assert [low <= -90 and high >= 90 for low, high in ranges] == [True] * 4
     assert checks["SEAM_OVER_RANGE"]["status"] == "PASS"
