@@ -9,8 +9,9 @@ from halfword.compiler.diagnostics import ERROR_PICTURE, Diagnostic, Faults, bla
 from halfword.compiler.geometry.boxes import size_of, union
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.cel import Cel, stack
-from halfword.compiler.parts.model import Sources, check_size
+from halfword.compiler.parts.model import LayerStack, Sources, check_size
 from halfword.compiler.parts.rig_space import drawn_layers
+from halfword.compiler.parts.sheets import PartSheet
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.propose import merge_proposal, propose
 from halfword.compiler.rig.propose.art_keys import draft_layer_keys, draft_picture_keys, draft_sheet_keys
@@ -97,10 +98,8 @@ def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str])
     """Draft `source`, and `parts` for loose pictures. From a character file, keep every key that is not drafted."""
     if source.lower().endswith(PHOTOSHOP):
         return {"source": _relative_path(source, out), "assemble": {"groups": True}}
-    is_sheet = source.lower().endswith(ASEPRITE) and len(art.run(os.path.abspath(source)).layers) < 2
-    if not is_sheet and (
-        source.lower().endswith((*ASEPRITE, layers.INDEX)) or os.path.isfile(os.path.join(source, layers.INDEX))
-    ):
+    has_index = source.lower().endswith(layers.INDEX) or os.path.isfile(os.path.join(source, layers.INDEX))
+    if has_index or (source.lower().endswith(ASEPRITE) and not _is_sheet(art.run(os.path.abspath(source)))):
         return {"source": _relative_path(source, out)}
     if source.lower().endswith(_CHARACTER_SUFFIXES):
         if Path(source).resolve().parent != out.resolve().parent:
@@ -116,6 +115,10 @@ def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str])
             return {"source": _relative_path(source, out)} | draft_picture_keys(_read_pictures(paths, art), part_names)
         sheet = paths[0]
     return {"source": _relative_path(sheet, out)} | draft_sheet_keys(art.sheet(sheet), part_names)
+
+
+def _is_sheet(run: LayerStack) -> bool:
+    return len(run.layers) == 1 and len(PartSheet(run.layers[0].cel).boxes()) >= _MIN_SHEET_PARTS
 
 
 def _is_art_picture(file: str) -> bool:

@@ -14,6 +14,7 @@ from halfword.compiler.rig.propose.measure import pixel_centres, uncovered_share
 # From the end of an arm to the nearest pixel of a thing, as fractions of the figure's height.
 _WEAPON_REACH = 0.1
 _UNNAMED_REACH = 0.03
+_MAX_UNNAMED_AREA = 0.3  # of all the other parts'
 _MIN_STICKING_OUT = 0.5  # of the pixels of a thing whose name says nothing; less, and it is worn
 
 
@@ -32,8 +33,10 @@ def draft_held_things(draft: Draft, limbs: Sequence[DraftedLimb]) -> None:
 def _holder(draft: Draft, part: Part, arms: list[DraftedLimb]) -> DraftedLimb | None:
     is_named = role_of(part.tag).kind == "held"
     others = [other.cel for other in draft.assembly.parts if other is not part]
-    if not (arms and (is_named or uncovered_share(part.cel, others) > _MIN_STICKING_OUT)):
-        return None
+    if not is_named:
+        is_small = part.cel.pixel_count < _MAX_UNNAMED_AREA * sum(cel.pixel_count for cel in others)
+        if not (is_small and uncovered_share(part.cel, others) > _MIN_STICKING_OUT):
+            return None
     if parent := draft.parent_of(part):
         for arm in arms:
             if parent.cel is arm.end_art:

@@ -101,9 +101,10 @@ def _whole_limbs(cels: Mapping[str, Cel]) -> Iterator[tuple[str, str]]:
     for upper_role, lower_role, end_role in _LIMBS:
         if _with_role(cels, upper_role) or (upper_role == "arm" and _with_role(cels, "handwear")):
             continue
-        for name in _with_role(cels, lower_role) or _with_role(cels, end_role):
-            cel = trimmed[name]
-            if cel.height >= max(_MIN_LIMB_ASPECT * cel.width, _MIN_LIMB_HEIGHT * figure_height):
+        names = _with_role(cels, lower_role) or _with_role(cels, end_role)
+        sizes = [size_of(trimmed[name].box) for name in names]
+        if any(height >= max(_MIN_LIMB_ASPECT * width, _MIN_LIMB_HEIGHT * figure_height) for width, height in sizes):
+            for name in names:
                 yield name, _SIDE_NAMES[role_of(name).side] + upper_role
 
 

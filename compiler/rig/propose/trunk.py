@@ -12,6 +12,7 @@ from halfword.compiler.rig.screen import DEFAULT_HEIGHT
 
 _HEAD_ABOVE_CHIN = 0.1  # face heights
 _NECK_BELOW_CHIN = 0.15
+_MAX_CHIN_ON_BODY = 0.7  # body heights, from its top
 _HIP_ABOVE_HEM = 0.15  # body heights
 # Fractions of the figure's height from its top, for when the art gives no clue.
 _DEFAULT_HEAD = 0.2
@@ -79,11 +80,13 @@ def _guess_head_and_neck(draft: Draft, body: Box | None) -> tuple[Point, Point, 
         return head, neck, "a fifth of the way down: no layer is called head or face"
 
     face = _box_around([*faces, *draft.unbound_parts("jaw")])
-    _, _, _, chin = face
+    _, face_top, _, chin = face
     _, face_height = size_of(face)
     lowest_neck: float = ground
     if body:
         _, body_top, _, body_bottom = body
+        if face_top < body_top and chin > body_top + _MAX_CHIN_ON_BODY * (body_bottom - body_top):
+            chin = body_top  # the rest is a beard, or hair
         lowest_neck = max(chin, body_top + (body_bottom - body_top) / 4)
     head = centre_x(face), chin - _HEAD_ABOVE_CHIN * face_height
     neck = centre_x(face), min(chin + _NECK_BELOW_CHIN * face_height, lowest_neck)
