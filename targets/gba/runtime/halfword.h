@@ -406,6 +406,13 @@ HW_FAR void hw_view_scroll(hw_view *view, int x, int y);
 /* The map entry of any cell of the view's map, on the screen or not. It is quicker than hw_background_cell. */
 int hw_view_cell(const hw_view *view, int column, int row);
 
+/* How far a layer scrolls when the camera has gone a distance. `parallax` is in 256ths. */
+static inline int hw_at_speed(int distance, int parallax)
+{
+    /* In two parts, since a long map at a high speed would overflow. */
+    return (distance >> 8) * parallax + ((distance & 255) * parallax >> 8);
+}
+
 /* ---- Backgrounds that change ----
  * A scene does all of this by itself. `switched` is the game's bits for a level's pieces. */
 

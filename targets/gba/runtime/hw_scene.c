@@ -138,12 +138,6 @@ void hw_scene_load(hw_stage *stage, const hw_scene *scene)
 
 /* ---- The camera ---- */
 
-static int at_speed(int distance, int parallax)
-{
-    /* In two parts, since a long map at a high speed would overflow. */
-    return (distance >> FIXED_SHIFT) * parallax + ((distance & ((1 << FIXED_SHIFT) - 1)) * parallax >> FIXED_SHIFT);
-}
-
 /* Whether a layer's view follows the game's pieces. */
 static int shows_pieces(const hw_stage *stage, const hw_layer *layer)
 {
@@ -159,8 +153,8 @@ static void start_views(hw_stage *stage)
             continue;
         hw_layer_state *state = &stage->layers[layer->number];
         volatile void *screenblock = SCREENBLOCK(layer->control);
-        const int x = at_speed(stage->x, layer->parallax_x);
-        const int y = at_speed(stage->y, layer->parallax_y);
+        const int x = hw_at_speed(stage->x, layer->parallax_x);
+        const int y = hw_at_speed(stage->y, layer->parallax_y);
 
         hw_load(&state->background, &layer->background, sizeof(hw_background), 0); /* assigning would call memcpy */
         state->background.entry_offset = layer->entry_offset;
@@ -265,8 +259,8 @@ HW_ROM static void change_layer(hw_stage *stage, const hw_layer *layer, int x, i
 
 static void scroll_layer(hw_stage *stage, const hw_layer *layer)
 {
-    const int x = at_speed(stage->x, layer->parallax_x);
-    const int y = at_speed(stage->y, layer->parallax_y);
+    const int x = hw_at_speed(stage->x, layer->parallax_x);
+    const int y = hw_at_speed(stage->y, layer->parallax_y);
 
     if (layer->form == HW_FORM_AFFINE || layer->form == HW_FORM_BITMAP) {
         REG_AFFINE(layer->number)[AFFINE_X] = (uint32_t)x << FIXED_SHIFT;

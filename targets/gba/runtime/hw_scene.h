@@ -32,7 +32,7 @@ enum { AFFINE_PA_PB, AFFINE_PC_PD, AFFINE_X, AFFINE_Y };
 #define OBJ_TILE_BYTES 32
 #define OAM WORD_AT(0x07000000)
 
-#define FIXED_SHIFT 8 /* of parallax, and of the affine registers */
+#define FIXED_SHIFT 8 /* of the affine registers */
 
 /* Get ready to show the sprites of a scene that has just been loaded. */
 void hw_start_figures(hw_stage *stage);

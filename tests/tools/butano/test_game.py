@@ -9,6 +9,7 @@ import numpy as np
 from halfword.targets.gba.verify.emulator import HEIGHT, WIDTH, running
 from support import ROOT
 from support.butano import PALETTE, PEERS, every_key, in_true_colour, needs_kit, save, tiled, unpack_kit
+from support.changing_art import Stage
 from support.objects import field, level, thing
 from support.programs import run
 
@@ -26,6 +27,15 @@ emit = ["lnd", "grid"]
 [levels.cave]
 sources = "cave.tmx"
 structs = true
+"""
+ROOMS = """
+out = "generated"
+target = "gba"
+link = "butano"
+[rooms.house]
+sources = ["hall.tmx", "yard.tmx"]
+art = { compression = "lz77" }
+silence = ["unreachable"]
 """
 # BN_GRIT is the program that Butano's own tool would run.
 MAKE = ["sh", PEERS / "butano-make", "butano-kit", "game", "BN_GRIT=false", "USERFLAGS=-O1 -g0"]
@@ -49,7 +59,7 @@ def screen_with_hero(scenery, hero, x):
 
 
 @needs_kit
-def test_a_game_with_a_level(here):
+def test_a_game_with_a_level_and_then_with_rooms(here):
     Path("game/src").mkdir(parents=True)
     write_makefile(unpack_kit(here))
     shutil.copy(Path(__file__).with_name("game.cpp"), "game/src")
@@ -83,3 +93,43 @@ def test_a_game_with_a_level(here):
     assert f"{headers[0]}: No such file" in run(*MAKE, fails=True)
     Path("game/src/more.cpp").unlink()
     run(*MAKE)
+
+    play_rooms()  # here, since Butano itself is compiled by now
+
+
+def moment_on_screen(console, stage, switched, x, y):
+    """Find a time at which the map looks as the screen does. Every frame's duration is a multiple of 10 ms."""
+    screen = console.screen()
+    for moment in range(0, 400, 10):
+        rgba = stage.drawn(moment, switched)[y : y + HEIGHT, x : x + WIDTH]
+        if np.array_equal(screen, np.where(rgba[..., 3:] > 0, rgba[..., :3] >> 3, 0)):
+            return moment
+    raise AssertionError("the map never looks like that")
+
+
+def play_rooms():
+    hall = Stage((20, 12), path="game/hall.tmx")
+    yard = Stage((40, 12), seed=1, path="game/yard.tmx")  # a big map, which Butano scrolls by itself
+    shutil.move("tiles.png", "game")
+    Path("game/halfword.toml").write_text(ROOMS)
+    shutil.copyfile(Path(__file__).with_name("rooms.cpp"), "game/src/game.cpp")
+    run(*MAKE)
+
+    def press(key):
+        console.run(2, key)
+        console.run(4)
+
+    with running(Path("game/game.gba").read_bytes()) as console:
+        console.run(30)
+        for stage in (hall, yard):
+            moment_on_screen(console, stage, np.zeros(stage.piece_count, bool), 0, 0)
+            press("b")
+            every_third = np.arange(stage.piece_count) % 3 == 0
+            press("right")
+            moments = set()
+            for _ in range(6):
+                console.run(4)
+                moments.add(moment_on_screen(console, stage, every_third, 75, 21))
+            assert len(moments) > 3
+            press("a")
+        moment_on_screen(console, hall, np.arange(hall.piece_count) % 3 == 0, 0, 0)

@@ -146,9 +146,9 @@ def _room_level(template: Job, settings: RoomSettings, where: str) -> LevelKind:
             faults.append(Diagnostic(f"{where}.art.{key}: the art of a room takes its room's", "leave the key out"))
     refuse([fault._replace(message=fault.message.removeprefix(".")) for fault in faults])
     if art:
-        # The art is as a scene would have it, even where there is none. But under Butano, tiles do not play unasked.
+        # The art is as a scene would have it, even where there is none.
         foreground = True if art.foreground is None else art.foreground
-        animate = settings.link != "butano" if art.animate is None else art.animate
+        animate = True if art.animate is None else art.animate
         art = replace(art, lossy=art.lossy or settings.lossy, foreground=foreground, animate=animate)
     emit = tuple(dict.fromkeys([*level.settings.emit, *_DEFAULT_EMIT]))
     return replace(level, settings=replace(level.settings, art=art, emit=emit))

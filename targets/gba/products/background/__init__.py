@@ -146,7 +146,7 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, omit_default
         return [self.tiles, *maps, self.palette, *changes, *filter(None, [self.frames])]
 
     def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
-        from halfword.targets.gba.products.background.declare import butano_items, initialisers
+        from halfword.targets.gba.products.background.declare import butano_items, butano_layers, initialisers
 
         constants = {
             "BPP": self.bpp,
@@ -157,7 +157,7 @@ class TiledBackground(BackgroundProduct, frozen=True, kw_only=True, omit_default
         }
         lines = initialisers(self, symbol)
         if butano:
-            lines += butano_items(self, symbol)
+            lines += [*butano_items(self, symbol), *butano_layers(self, name, symbol)]
         return Declarations(constants, self.file_constants(), lines)
 
     def describe(self, asset: StoredAsset, file: str, options: ViewOptions) -> Description | None:

@@ -19,6 +19,7 @@ from halfword.targets.gba.hardware import CARTRIDGE_BYTES
 from halfword.targets.gba.products.background import (
     ChangesFile,
     LinkChoices,
+    PictureFile,
     layout_rules,
 )
 from halfword.targets.gba.products.background.common import (
@@ -87,7 +88,7 @@ def build_tiled(model: BackgroundModel, arts: Sequence[Art], context: BuildConte
         compression=options.compression or "none",
         first_tile=options.first_tile,
         first_bank=options.first_bank,
-        in_place=[picture.file for picture in pictures if for_butano and picture.layout == "rows"],  # its big maps
+        in_place=[picture.file for picture in pictures if for_butano and _is_read_by_butano(picture)],
         stream=bool(options.stream) or len(tileset.tiles) > layout_rules.max_tiles(bpp, is_affine),
         slots=choices.slots,
     )
@@ -139,6 +140,11 @@ def _is_left_to_a_scene(model: BackgroundModel, choices: LinkChoices, context: B
         and choices.allows_streaming
         and not has_tile_budget
     )
+
+
+def _is_read_by_butano(picture: PictureFile) -> bool:
+    """Tell whether a Butano game reads a map's cells from ROM: a big map's, or those that pieces cover."""
+    return picture.layout == "rows" or picture.changes is not None
 
 
 def _tiles(

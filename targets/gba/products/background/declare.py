@@ -8,6 +8,7 @@ from halfword.targets.gba.products.background import BitmapBackground, PictureFi
 from halfword.targets.gba.symbols import Naming
 
 LAYOUT_NUMBERS = {"rows": 0, "affine": 0, "screenblocks": 1, "metatiles": 2, "streamed": 3}  # HW_ROWS and the rest
+FULL_SPEED = 256  # the parallax of a layer that moves with the camera
 
 
 def initialiser_name(picture: PictureFile, symbol: Naming) -> str:
@@ -92,6 +93,30 @@ def butano_items(background: TiledBackground, symbol: Naming) -> list[str]:
             f"{butano.compression(picture.compression)}));"
         )
     return butano.namespace(kind, arrays, items)
+
+
+def layers_name(name: str, symbol: Naming) -> str:
+    """Return the name of the macro that initialises a `halfword::art`."""
+    return f"{symbol(name).upper()}_LAYERS"
+
+
+def butano_layers(background: TiledBackground, name: str, symbol: Naming) -> list[str]:
+    """Define that macro, if the pictures are the layers of one map."""
+    stems = [_stem(picture) for picture in background.pictures]
+    is_one_map = stems in ([name], [f"{name}_{number}" for number in range(len(stems))])
+    if background.mode != "regular" or not is_one_map or not all(picture.layers for picture in background.pictures):
+        return []
+    layers = [
+        f"{{&bn::regular_bg_items::{butano.identifier(symbol(_stem(picture)))}, "
+        f"{_speed(picture.parallax_x)}, {_speed(picture.parallax_y)}, {str(picture.foreground).lower()}, "
+        f"{changes_name(picture, symbol) if picture.changes else '{}'}}}"
+        for picture in background.pictures
+    ]
+    return [f"#define {layers_name(name, symbol)} {{{{{', '.join(layers)}}}}}"]
+
+
+def _speed(parallax: int | None) -> int:
+    return FULL_SPEED if parallax is None else parallax
 
 
 def butano_bitmap_items(background: BitmapBackground, symbol: Naming) -> list[str]:

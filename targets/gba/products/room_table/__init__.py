@@ -43,7 +43,7 @@ class RoomTable(GbaProduct, frozen=True, kw_only=True, tag="room_table"):
     def declare(self, name: str, symbol: Naming, butano: bool) -> Declarations:
         from halfword.targets.gba.products.room_table.declare import declare_rooms
 
-        return declare_rooms(self, name, symbol)
+        return declare_rooms(self, name, symbol, butano)
 
     def describe(self, asset: StoredAsset, file: str, options: ViewOptions) -> Description | None:
         from halfword.targets.gba.products.room_table.describe import describe

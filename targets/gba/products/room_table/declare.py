@@ -2,6 +2,7 @@
 
 from halfword.compiler.rooms.model import RoomFiles
 from halfword.targets.gba.product import Declarations
+from halfword.targets.gba.products.background.declare import layers_name
 from halfword.targets.gba.products.room_table import RoomTable
 from halfword.targets.gba.products.scene.declare import scene_variable
 from halfword.targets.gba.symbols import Naming, numbered_constants, spelled_out_symbol
@@ -17,7 +18,7 @@ ASSET_MEMBERS = {
 }
 
 
-def declare_rooms(table: RoomTable, name: str, symbol: Naming) -> Declarations:
+def declare_rooms(table: RoomTable, name: str, symbol: Naming, butano: bool) -> Declarations:
     """Declare the set without halfword.h, so that only its own source needs that."""
     variable = set_variable(name, symbol)
     piece_bytes = max(table.piece_bytes, 1)  # since C has no empty arrays
@@ -28,6 +29,9 @@ def declare_rooms(table: RoomTable, name: str, symbol: Naming) -> Declarations:
         f"extern const struct hw_room_set {variable};",
         "#ifdef __cplusplus\n}\n#endif",
     ]
+    if butano:
+        art = [layers_name(f"{room.name}_art", spelled_out_symbol) if room.art else "{}" for room in table.rooms]
+        lines.append(f"#define {symbol(f'{name}_art').upper()} {{{', '.join(art)}}}")
     show = "hw_room_show" if any(room.scene for room in table.rooms) else 0
     use_pieces = "hw_use_pieces" if any("pieces" in room_arrays(room) for room in table.rooms) else 0
     definitions = [
