@@ -1,9 +1,12 @@
-"""What the demo ROM says of its actor, and a walk that any player of the example valley can be taken on."""
+"""What the demo ROM says of its actor, and walks that both it and the desktop example are taken on."""
+
+import math
 
 from halfword.targets.gba.verify.emulator import EWRAM
 from support import ROOT
 
 VALLEY = ROOT / "examples" / "valley"
+LDTK_ROOMS = ["Your_typical_2D_platformer", "Top", "Bottom", "World_Level_3"]
 
 
 def _words(console):
@@ -26,12 +29,18 @@ class Pilot:
         raise AssertionError(f"holding {keys!r} led only to {self.feet} in {self.room}")
 
     def walk_to(self, x):
+        """Stop within two pixels."""
         way = 1 if x > self.feet[0] else -1
         self.hold("right" if way > 0 else "left", lambda: way * (x - self.feet[0]) <= 2)
         self.run(30)
 
     def go_to(self, room, keys):
         self.hold(keys, lambda: self.room == room)
+
+    def reach(self, x, y, keys):
+        self.hold(keys, lambda: math.dist(self.feet, (x, y)) < 1)
+        self.run(10, keys)
+        self.run(10)
 
     def press(self, keys):
         self.run(2, keys)
@@ -108,13 +117,55 @@ def walk_the_valley(pilot):
 
     pilot.walk_to(232)
     assert [shown(pilot, BLOCK, x, 96) > 100 for x in (208, 224, 240)] == [True, False, True]
+    assert pilot.jump() > 55  # through the gap
+    assert pilot.broken == 1
     pilot.walk_to(120)
     pilot.press("up")
     assert pilot.room == "cottage"
     assert not shown(pilot, GOLD, 112, 128)
     assert shown(pilot, GOLD, 144, 48)
     pilot.press("up")
+    assert (pilot.room, pilot.deaths) == ("meadow", 0)
 
-    pilot.walk_to(232)
-    pilot.jump()  # at most, that meets a corner of the next block
+
+def visit_the_cave(pilot):
+    """Break the lake's floor, fall into the cave, and die on its spikes."""
+    pilot.go_to("lake", "right")
+    pilot.walk_to(230)
+    pilot.run(20, "right a")
+    pilot.walk_to(296)
+    pilot.press("b")
+    assert pilot.broken == 0
+    pilot.press("down b")
+    assert pilot.broken == 1
+    pilot.go_to("cave", "")
+    pilot.run(60)
+    entrance = pilot.feet
+    pilot.hold("left", lambda: pilot.feet[0] < 250)
+    pilot.hold("", lambda: pilot.feet[1] > 159)
+    pilot.hold("left", lambda: pilot.deaths)
+    pilot.run(4)
+    assert pilot.room == "cave"
+    assert math.dist(pilot.feet, entrance) < 1
+
+
+def tour_the_ldtk_sample(pilot):
+    """Reach every room, by ladders that cross edges."""
+    pilot.walk_to(328)
+    pilot.go_to("Bottom", "down")
+    pilot.reach(248, 176, "down")
+    pilot.go_to(LDTK_ROOMS[0], "up")
+    pilot.reach(328, 272, "up")
+    pilot.walk_to(408)
+    pilot.reach(408, 144, "up")
+    pilot.walk_to(520)
+    pilot.run(30, "right a")
+    pilot.walk_to(690)
+    pilot.run(12, "right a")
+    pilot.go_to("Top", "up")
+    pilot.reach(360, 336, "up")
+    pilot.go_to(LDTK_ROOMS[0], "down")
+    pilot.reach(712, 128, "down")
+    pilot.run(30, "right a")
+    pilot.go_to("World_Level_3", "right")
     assert pilot.deaths == 0

@@ -34,8 +34,9 @@ def table_sources(table: DemoTable, scenes: DemoScenes, actor: Actor | None) -> 
 
 def _room_fields(room: DemoRoom, scenes: DemoScenes) -> str:
     shown = [f"&{scene_variable(scenes.link(scenery), symbol)}" for scenery in room.sceneries]
+    collides = f"(const uint8_t[]){_braced(room.pieces.collides)}" if room.pieces else 0
     start = [1, *room.start] if room.start else [0, 0, 0]
-    return _braced([_braced(shown or [0]), *start, int(room.is_top_down)])
+    return _braced([_braced(shown or [0]), collides, *start, int(room.is_top_down)])
 
 
 def _actor_fields(actor: Actor | None) -> str:

@@ -7,6 +7,7 @@
 /* What the demo knows of a room, beyond its row of the table. */
 typedef struct {
     const hw_scene *scenes[2]; /* for each world; null if the table has the scene */
+    const uint8_t *collides;   /* a bit for each piece that has any lines */
     int has_start, start_x, start_y;
     int from_above;
 } demo_room;

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from halfword.compiler.maps.objects import start_object
 from halfword.targets.gba.demo.actor import Actor
+from halfword.targets.gba.demo.levels import read_pieces
 from halfword.targets.gba.demo.scenery import arranged, read_backgrounds
 from halfword.targets.gba.demo.scenes import DemoScenes
 from halfword.targets.gba.demo.tables import MAX_BODY_HEIGHT, DemoRoom, DemoTable, level_unit, table_unit
@@ -53,9 +54,9 @@ class GameRooms:
         files = self._product.rooms
         units = [level_unit(level.record.name, stored_contents(level).binaries) for level in self._levels]
         rooms = []
-        for room in table.rooms:
+        for room, level in zip(table.rooms, self._levels, strict=True):
             size = room.box.right - room.level_origin[0], room.box.bottom - room.level_origin[1]
-            rooms.append(DemoRoom((), size, room.start))
+            rooms.append(DemoRoom((), size, room.start, read_pieces(level)))
 
         if self._scenes and not any(layer.form == "bitmap" for layout in self._layouts for layer in layout.layers):
             units += [unit for unit in scene_units(self._scenes) if sort_of(unit) == "background"]

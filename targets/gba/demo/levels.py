@@ -9,11 +9,21 @@ from halfword.compiler.options import QUERY_BOX
 from halfword.formats import grid, lnd
 from halfword.targets.gba.grid_cost import choose_grid
 from halfword.targets.gba.hardware import PLAYFIELD
+from halfword.targets.gba.products.piece_table import PieceTable
+from halfword.targets.stored import StoredAsset
 
 _MAX_SIDE = 65536
 _PLATFORM_SPACING = 48
 _HEADROOM = 64  # above a bare level's top platform
 _FRICTION = 64
+
+
+class DemoPieces(NamedTuple):
+    """A level's pieces."""
+
+    data: bytes
+    piece_count: int
+    collides: bytes  # a bit for each that has any lines
 
 
 class DemoLevel(NamedTuple):
@@ -24,6 +34,16 @@ class DemoLevel(NamedTuple):
     grids: list[bytes]  # one for each world
     size: tuple[int, int]
     start: tuple[int, int] | None = None
+    pieces: DemoPieces | None = None
+
+
+def read_pieces(level: StoredAsset) -> DemoPieces | None:
+    """Read a level's pieces, if it has any."""
+    if not (product := level.product(PieceTable)):
+        return None
+    owners = [line.piece for lines in product.read(level).lines for line in lines]
+    collides = np.packbits(np.isin(np.arange(product.count), owners), bitorder="little")
+    return DemoPieces(level.read(product.file), product.count, collides.tobytes())
 
 
 def side_on_level(size: tuple[int, int]) -> DemoLevel:

@@ -4,6 +4,7 @@
 #include "doors.h"
 #include "gba.h"
 #include "hud.h"
+#include "pieces.h"
 #include "player.h"
 #include "wire.h"
 
@@ -39,6 +40,8 @@ static hw_instance actor;
 static checkpoint entrance;
 static int was_in_door;
 static int deaths;
+static int taken;
+static int broken;
 static int lines_hidden;
 
 static const hw_room *current_row(void)
@@ -158,27 +161,32 @@ static void enter(int room, int world)
     hw_room_enter(&visit, room);
 }
 
-static void place_anywhere(void)
+/* Stand the actor at a point, and return whether it is in the open there. */
+static int fits_at(int x, int y)
 {
-    player_place_anywhere(&hero, &visit.level, current_world() ? HW_LINE_BETA : HW_LINE_ALPHA);
+    player_place(&hero, x, y);
+    return hw_fits(&visit.level, &hero.body);
+}
+
+/* Half the height, and even. */
+static int body_width(void)
+{
+    return table->body_height / 4 * 2;
 }
 
 /* Seen from above, only the feet take up room. */
 static void place_at_start(void)
 {
     const demo_room *room = &table->rooms[visit.room];
-    const int width = table->body_height / 4 * 2;
+    const int x = room->has_start ? room->start_x : current_row()->width / 2;
+    const int y = room->has_start ? room->start_y : current_row()->height / 2;
 
-    hero.body.width = HW_PIXELS(room->from_above ? FOOTPRINT : width);
+    hero.body.width = HW_PIXELS(room->from_above ? FOOTPRINT : body_width());
     hero.body.height = HW_PIXELS(room->from_above ? FOOTPRINT : table->body_height);
-    if (!room->from_above)
-        player_place(&hero, room->start_x, room->start_y);
-    else if (room->has_start)
-        player_place(&hero, room->start_x, room->start_y + FOOTPRINT / 2);
-    else
-        player_place(&hero, current_row()->width / 2, current_row()->height / 2 + FOOTPRINT / 2);
-    if (!(room->has_start || room->from_above) || !hw_fits(&visit.level, &hero.body))
-        place_anywhere();
+    if (room->from_above && fits_at(x, y + FOOTPRINT / 2))
+        return;
+    if (!room->has_start || !fits_at(x, y))
+        player_place_anywhere(&hero, &visit.level, current_world() ? HW_LINE_BETA : HW_LINE_ALPHA);
 }
 
 static void restore_pieces(void)
@@ -214,7 +222,7 @@ static void begin(int number)
     place_at_start();
     arrive();
     if (table != before && !stage.scene->role_count)
-        box_load(BOX_TILE, WIRE_BANK, table->body_height / 4 * 2, table->body_height);
+        box_load(BOX_TILE, WIRE_BANK, body_width(), table->body_height);
 }
 
 static void go_through(const hw_object *door)
@@ -268,7 +276,7 @@ static int hero_has_died(void)
 /* Whether the actor is on something that will always be there. */
 static int has_footing(void)
 {
-    const int is_on_bank = hero.body.floor > 0 && hero.body.floor <= hw_bank_count(visit.level.bank);
+    const int is_on_bank = hero.body.floor > 0 && hw_line_piece(hero.body.floor) == HW_NO_PIECE;
 
     return is_from_above() || ((hero.body.touched & HW_FLOOR) && is_on_bank);
 }
@@ -293,6 +301,22 @@ static unsigned walk_on_map(unsigned held)
     return HW_FLY;
 }
 
+/* Take and break pieces. Returns whether B struck one. */
+static int switch_pieces(unsigned held, unsigned pressed)
+{
+    const uint8_t *collides = table->rooms[visit.room].collides;
+    const int down = key_axis(held, KEY_UP, KEY_DOWN);
+    const int has_struck = pressed & KEY_B && pieces_strike(&visit, collides, &hero, down);
+    const int has_bumped = !is_from_above() && pieces_bump(&visit, &hero.body);
+    const int count = pieces_take(&visit, collides, &hero.body);
+
+    taken += count;
+    broken += has_struck + has_bumped;
+    if (count || has_struck || has_bumped)
+        wire_draw(&visit, stage.x, stage.y);
+    return has_struck;
+}
+
 /* Play one frame. Returns the cycles that the move took. */
 static uint32_t play(unsigned held, unsigned pressed)
 {
@@ -301,6 +325,7 @@ static uint32_t play(unsigned held, unsigned pressed)
     START_CLOCK();
     hw_room_move(&visit, &hero.body, how);
     const uint32_t cycles = STOP_CLOCK();
+    const int has_struck = switch_pieces(held, pressed);
     const hw_object *door = opened_door(pressed);
 
     if (pressed & KEY_SELECT)
@@ -316,7 +341,7 @@ static uint32_t play(unsigned held, unsigned pressed)
         show_room();
     } else if (hero_has_died()) {
         revive();
-    } else if (pressed & KEY_B) {
+    } else if (pressed & KEY_B && !has_struck) {
         switch_world();
     } else if (entrance.is_due && has_footing()) {
         set_checkpoint();
@@ -333,6 +358,8 @@ static void report_status(uint32_t cycles)
     STATUS->room = rooms_before + visit.room;
     STATUS->deaths = deaths;
     STATUS->cycles = (int32_t)cycles;
+    STATUS->taken = taken;
+    STATUS->broken = broken;
 }
 
 int main(void)

@@ -66,7 +66,7 @@ void player_place_anywhere(player *hero, const hw_level *level, unsigned world)
 /* The free-standing ladder that the body touches, or null. */
 static const hw_line *free_ladder(const hw_body *body, const hw_level *level)
 {
-    if (body->ladder <= 0 || body->ladder > hw_bank_count(level->bank))
+    if (body->ladder <= 0 || hw_line_piece(body->ladder) != HW_NO_PIECE)
         return 0;
 
     const hw_line *line = hw_bank_line(level->bank, body->ladder);

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from halfword.compiler.diagnostics import error
 from halfword.compiler.lines.model import WORLDS
 from halfword.compiler.rooms import model
+from halfword.targets.gba.demo.levels import DemoPieces
 from halfword.targets.gba.demo.rooms import Room
 from halfword.targets.gba.demo.scenery import Scenery
 from halfword.targets.gba.link.unit import LinkUnit, UnitContents, unit_in_memory
@@ -23,6 +24,7 @@ class DemoRoom(NamedTuple):
     sceneries: Sequence[Scenery]  # one for each world; none if the table has its scene
     size: tuple[int, int]
     start: tuple[int, int] | None
+    pieces: DemoPieces | None
     is_top_down: bool = False
 
 
@@ -41,11 +43,14 @@ def table_of_levels(rooms: Sequence[Room]) -> DemoTable:
     units = []
     rows = []
     files = []
+    played = []
     piece_bytes = 0
-    for number, (level, _, _) in enumerate(rooms):
+    for number, (level, sceneries, is_top_down) in enumerate(rooms):
         name = f"room{number}"
         binaries = {f"{name}_{world}.grid": data for world, data in zip(WORLDS, level.grids, strict=False)}
         binaries[f"{name}.lnd"] = level.bank
+        if level.pieces:
+            binaries[f"{name}.pieces"] = level.pieces.data
         units.append(level_unit(name, binaries))
         files.append(model.RoomFiles(level=units[-1].label, binaries=tuple(binaries)))
         rows.append(
@@ -60,11 +65,12 @@ def table_of_levels(rooms: Sequence[Room]) -> DemoTable:
                 links=(),
                 fields=(),
                 first_piece_byte=piece_bytes,
-                piece_count=0,
+                piece_count=level.pieces.piece_count if level.pieces else 0,
             )
         )
+        piece_bytes += len(level.pieces.collides) if level.pieces else 0
+        played.append(DemoRoom(sceneries, level.size, level.start, level.pieces, is_top_down))
     units.append(table_unit(_NAME, model.Rooms(rooms=rows, start=0, piece_bytes=piece_bytes), files))
-    played = [DemoRoom(room.sceneries, room.level.size, room.level.start, room.is_top_down) for room in rooms]
     return DemoTable(_NAME, units, played)
 
 

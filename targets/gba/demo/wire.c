@@ -150,6 +150,17 @@ static void draw_objects(const void *objects, const hw_box *box)
     }
 }
 
+static void draw_pieces(const hw_level *level, const hw_box *box)
+{
+    const int count = hw_pieces_in(level, box, found, MAX_FOUND);
+
+    for (int i = 0; i < count && i < MAX_FOUND; i++) {
+        const hw_piece *piece = hw_piece_at(level, found[i]);
+
+        draw_outline(piece->x0, piece->y0, piece->x1, piece->y1, PIECE, box);
+    }
+}
+
 IN_IWRAM static void draw_tiles(const hw_visit *visit, int first_column, int first_row, int columns, int rows)
 {
     const hw_level *level = &visit->level;
@@ -168,6 +179,7 @@ IN_IWRAM static void draw_tiles(const hw_visit *visit, int first_column, int fir
     box.y1 = (first_row + rows) * TILE_SIDE - 1;
 
     draw_objects(visit->objects, &box);
+    draw_pieces(level, &box);
 
     const int count = hw_grid_query(level->bank, level->grid, &box, found, MAX_FOUND);
     for (int i = 0; i < count && i < MAX_FOUND; i++) {

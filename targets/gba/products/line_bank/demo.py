@@ -4,7 +4,7 @@ from halfword.compiler.lines.model import WORLDS, max_corner
 from halfword.compiler.options import QUERY_BOX
 from halfword.formats import grid
 from halfword.targets.gba.demo import Demo
-from halfword.targets.gba.demo.levels import DemoLevel
+from halfword.targets.gba.demo.levels import DemoLevel, read_pieces
 from halfword.targets.gba.grid_cost import choose_grid
 from halfword.targets.gba.products.line_bank import LineBank
 from halfword.targets.stored import StoredAsset
@@ -25,6 +25,7 @@ def add_to_demo(product: LineBank, asset: StoredAsset, demo: Demo) -> None:
         elif number == 0 or len(bank.indices(number)):
             grids.append(grid.write(choose_grid(bank, number, (last_x, last_y), QUERY_BOX)))
     name = asset.record.name
-    demo.add_level(DemoLevel(name, asset.read(product.bank), grids, (last_x + 1, last_y + 1), product.start))
+    size = last_x + 1, last_y + 1
+    demo.add_level(DemoLevel(name, asset.read(product.bank), grids, size, product.start, read_pieces(asset)))
     if product.top_down:
         demo.see_from_above(name)

@@ -1,0 +1,54 @@
+/* It runs from ROM. */
+#include "pieces.h"
+
+#define MAX_FOUND 32
+#define REACH 4 /* of a blow, in pixels */
+
+static int has_bit(const uint8_t *bits, int n)
+{
+    return bits[n >> 3] >> (n & 7) & 1;
+}
+
+static int turn_off(hw_visit *visit, int piece)
+{
+    if (!hw_piece_set(&visit->level, piece, 0))
+        return 0;
+    hw_piece_changed(visit->stage, piece);
+    return 1;
+}
+
+int pieces_take(hw_visit *visit, const uint8_t *collides, const hw_body *body)
+{
+    uint16_t found[MAX_FOUND];
+    const int count = hw_pieces_overlapping(&visit->level, body, found, MAX_FOUND);
+    int taken = 0;
+
+    for (int i = 0; i < count && i < MAX_FOUND; i++)
+        if (!has_bit(collides, found[i]))
+            taken += turn_off(visit, found[i]);
+    return taken;
+}
+
+int pieces_bump(hw_visit *visit, const hw_body *body)
+{
+    return body->touched & HW_CEILING && turn_off(visit, hw_line_piece(body->ceiling));
+}
+
+int pieces_strike(hw_visit *visit, const uint8_t *collides, const player *hero, int down)
+{
+    const hw_body *body = &hero->body;
+    const int across = down ? 0 : hero->facing_left ? -1 : 1;
+    const hw_box reach = {
+        (body->x >> HW_FRACTION) + REACH * across,
+        (body->y >> HW_FRACTION) + REACH * down,
+        ((body->x + body->width - 1) >> HW_FRACTION) + REACH * across,
+        ((body->y + body->height - 1) >> HW_FRACTION) + REACH * down,
+    };
+    uint16_t found[MAX_FOUND];
+    const int count = hw_pieces_in(&visit->level, &reach, found, MAX_FOUND);
+
+    for (int i = 0; i < count && i < MAX_FOUND; i++)
+        if (has_bit(collides, found[i]))
+            return turn_off(visit, found[i]);
+    return 0;
+}
