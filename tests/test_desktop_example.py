@@ -79,8 +79,7 @@ def test_it_runs_as_a_program_that_imports_nothing_of_ours(build):
     program = (
         "import runpy, sys, pygame\n"
         "sys.modules['halfword'] = None\n"
-        "pygame.init()\n"
-        "pygame.time.set_timer(pygame.QUIT, 200)\n"
+        "pygame.display.flip = lambda: pygame.event.post(pygame.Event(pygame.QUIT))\n"
         "runpy.run_path('play.py', run_name='__main__')\n"
         "print(pygame.display.get_caption()[0])\n"
     )

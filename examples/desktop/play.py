@@ -59,7 +59,7 @@ class Game:
     def enter(self, room):
         """Make a room the current one. Its neighbours collide too, so the hero can straddle an edge."""
         self.room = room
-        self.space.remove(*self.space.static_body.shapes)
+        self.space.remove(*(shape for shape in self.space.shapes if shape is not self.shape))
         for each in (room, *self.neighbours()):
             self.space.add(*each.segments(self.space.static_body))
 

@@ -101,7 +101,7 @@ def walk_the_valley(pilot):
 
     pilot.walk_to(232)
     assert shown(pilot, BLOCK, 224, 96) > 100
-    assert 23 <= pilot.jump() <= 25  # its head meets the block
+    assert abs(pilot.jump() - 24) < 2  # its head meets the block
     assert pilot.broken == 1
     assert not shown(pilot, BLOCK, 224, 96)
 
@@ -141,8 +141,7 @@ def visit_the_cave(pilot):
     pilot.go_to("cave", "")
     pilot.run(60)
     entrance = pilot.feet
-    pilot.hold("left", lambda: pilot.feet[0] < 250)
-    pilot.hold("", lambda: pilot.feet[1] > 159)
+    pilot.walk_to(330)
     pilot.hold("left", lambda: pilot.deaths)
     pilot.run(4)
     assert pilot.room == "cave"
