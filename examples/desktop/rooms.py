@@ -10,7 +10,15 @@ from pygame import Rect, Vector2
 
 HERO, SOLID, ONE_WAY, LADDER, FATAL = range(1, 6)  # pymunk's collision types
 
-COLLISION_TYPES = {"solid": SOLID, "ice": SOLID, "one_way": ONE_WAY, "ladder": LADDER, "fatal": FATAL}
+# A chain's kind is spelled one_way, and a piece's one-way.
+COLLISION_TYPES = {
+    "solid": SOLID,
+    "ice": SOLID,
+    "one_way": ONE_WAY,
+    "one-way": ONE_WAY,
+    "ladder": LADDER,
+    "fatal": FATAL,
+}
 
 
 def read_rooms(path):
@@ -65,7 +73,7 @@ class Room:
         chains = [(chain, None) for chain in self.level["worlds"]["alpha"]["chains"]]
         chains += [(shape, number) for number, piece in self.pieces().items() for shape in piece["shapes"]]
         for chain, piece in chains:
-            if collision_type := COLLISION_TYPES.get(chain["kind"].replace("-", "_")):
+            if collision_type := COLLISION_TYPES.get(chain["kind"]):
                 points = [tuple(self.origin + point) for point in chain["points"]]
                 for start, end in pairwise(points + points[:1] if chain["closed"] else points):
                     segment = pymunk.Segment(body, start, end, 0)

@@ -29,10 +29,16 @@ class Pilot:
         raise AssertionError(f"holding {keys!r} led only to {self.feet} in {self.room}")
 
     def walk_to(self, x):
-        """Stop within two pixels."""
+        """Run most of the way, coast to a stop, and then tap."""
         way = 1 if x > self.feet[0] else -1
-        self.hold("right" if way > 0 else "left", lambda: way * (x - self.feet[0]) <= 2)
+        key = "right" if way > 0 else "left"
+        self.hold(key, lambda: way * (x - self.feet[0]) <= 10)
         self.run(30)
+        for _ in range(40):
+            if way * (x - self.feet[0]) <= 1:
+                return
+            self.press(key, frames=1)
+        raise AssertionError(f"walking to {x} led only to {self.feet} in {self.room}")
 
     def go_to(self, room, keys):
         self.hold(keys, lambda: self.room == room)
@@ -42,8 +48,8 @@ class Pilot:
         self.run(10, keys)
         self.run(10)
 
-    def press(self, keys):
-        self.run(2, keys)
+    def press(self, keys, frames=2):
+        self.run(frames, keys)
         self.run(4)
 
     def jump(self):
@@ -133,6 +139,7 @@ def visit_the_cave(pilot):
     pilot.go_to("lake", "right")
     pilot.walk_to(230)
     pilot.run(20, "right a")
+    pilot.run(40)
     pilot.walk_to(296)
     pilot.press("b")
     assert pilot.broken == 0

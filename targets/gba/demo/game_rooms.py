@@ -66,7 +66,8 @@ class GameRooms:
             files = tuple(replace(each, scene=None) for each in files)
             rooms = [self._with_art(room, each.art) for room, each in zip(rooms, files, strict=True)]
         name = self._asset.record.name
-        height = _body_height(self._levels[table.start], actor)
+        with_starts = (number for number in (table.start, *range(len(rooms))) if rooms[number].start)
+        height = _body_height(self._levels[next(with_starts, table.start)], actor)
         return DemoTable(name, [*units, table_unit(name, table, files)], rooms, table.start, height)
 
     def _with_art(self, room: DemoRoom, folder: str | None) -> DemoRoom:
@@ -94,7 +95,7 @@ def _recast(asset: StoredAsset, bare: StoredAsset) -> LinkUnit:
 
 
 def _body_height(level: StoredAsset, actor: Actor | None) -> int:
-    """Take the height of the object that the game starts at, since its passages were drawn for that."""
+    """Take the height of the object that the player starts at, since the passages were drawn for that."""
     objects = level.product(ObjectTable)
     start = start_object(objects.read(level).objects) if objects else None
     height = (start and start.box[3]) or (actor and actor.height) or _USUAL_BODY_HEIGHT

@@ -9,14 +9,6 @@ static int has_bit(const uint8_t *bits, int n)
     return bits[n >> 3] >> (n & 7) & 1;
 }
 
-static int turn_off(hw_visit *visit, int piece)
-{
-    if (!hw_piece_set(&visit->level, piece, 0))
-        return 0;
-    hw_piece_changed(visit->stage, piece);
-    return 1;
-}
-
 int pieces_take(hw_visit *visit, const uint8_t *collides, const hw_body *body)
 {
     uint16_t found[MAX_FOUND];
@@ -25,13 +17,13 @@ int pieces_take(hw_visit *visit, const uint8_t *collides, const hw_body *body)
 
     for (int i = 0; i < count && i < MAX_FOUND; i++)
         if (!has_bit(collides, found[i]))
-            taken += turn_off(visit, found[i]);
+            taken += hw_room_switch(visit, found[i], 0);
     return taken;
 }
 
 int pieces_bump(hw_visit *visit, const hw_body *body)
 {
-    return body->touched & HW_CEILING && turn_off(visit, hw_line_piece(body->ceiling));
+    return body->touched & HW_CEILING && hw_room_switch(visit, hw_line_piece(body->ceiling), 0);
 }
 
 int pieces_strike(hw_visit *visit, const uint8_t *collides, const player *hero, int down)
@@ -49,6 +41,6 @@ int pieces_strike(hw_visit *visit, const uint8_t *collides, const player *hero, 
 
     for (int i = 0; i < count && i < MAX_FOUND; i++)
         if (has_bit(collides, found[i]))
-            return turn_off(visit, found[i]);
+            return hw_room_switch(visit, found[i], 0);
     return 0;
 }

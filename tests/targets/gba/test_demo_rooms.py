@@ -92,7 +92,12 @@ def test_from_above_every_door_opens_by_touch(valley):
 def test_rooms_with_no_scenes_are_given_their_art(here):
     halfword("rooms", VALLEY / "valley.world", "--name", "valley", "-o", "out", "--link", "butano")
     with playing(here / "out") as pilot:
-        walk_the_valley(pilot)
+        pilot.walk_to(232)
+        pilot.jump()
+        pilot.go_to("lake", "right")
+        pilot.go_to("meadow", "left")
+        pilot.walk_to(232)
+        assert [shown(pilot, BLOCK, x, 96) > 100 for x in (208, 224, 240)] == [True, False, True]
 
 
 def test_the_actor_is_the_sprite_of_every_room_and_two_tables_may_have_one_name(here, valley):
