@@ -10,15 +10,8 @@ from pygame import Rect, Vector2
 
 HERO, SOLID, ONE_WAY, LADDER, FATAL = range(1, 6)  # pymunk's collision types
 
-# A chain's kind is spelled one_way, and a piece's one-way.
-COLLISION_TYPES = {
-    "solid": SOLID,
-    "ice": SOLID,
-    "one_way": ONE_WAY,
-    "one-way": ONE_WAY,
-    "ladder": LADDER,
-    "fatal": FATAL,
-}
+COLLISION_TYPES = {"solid": SOLID, "one_way": ONE_WAY, "ladder": LADDER, "fatal": FATAL}  # by a chain's kind
+COLLISION_TYPES |= {"ice": SOLID, "one-way": ONE_WAY, "one-way-ice": ONE_WAY}  # a piece's shape has the map's own kind
 
 
 def read_rooms(path):
