@@ -92,17 +92,21 @@ def bench_forms(folder):
         bone: {prop: [[t * 5, v] for t, v in keyframes] for prop, keyframes in props.items()}
         for bone, props in walk.items()
     }
-    (folder / "twelve.json").write_text(
-        json.dumps(document | {"clips": {"walk": {"duration": 3, "curve": "smooth", "keys": slow}}})
-    )
+    document["clips"] = {"walk": {"duration": 3, "curve": "smooth", "keys": slow, "events": {"step": [0, 1.5]}}}
+    document |= {"sockets": {"hand": "near forearm"}, "hit_boxes": {"head": "head"}}
+    (folder / "twelve.json").write_text(json.dumps(document))
     print("\nTwelve parts, all turning, at 64 pixels")
     for form in ("cutout", "baked"):
         asset = api.character(folder / "twelve.json", target="gba", form=form)
         asset.write(folder / form)
         sizes = {Path(file.name).suffix: file.size for file in asset.record.files if file.target == "gba"}
-        cycles = next(check for check in api.verify(folder / form).checks if "played" in check.what)
+        checks = api.verify(folder / form).checks
+        cycles = next(check for check in checks if "played" in check.what)
         facts = ", ".join(f"{asset.record.facts[key]} {key}" for key in ("frames", "peak_objects", "peak_matrices"))
         print(f"  {form}: {facts}; bytes {sizes}; {cycles.mean_cycles:.0f} cycles a frame, worst {cycles.worst_cycles}")
+        for check in checks:
+            if check.what in ("sockets", "hit boxes", "calls for events"):
+                print(f"    {check.what}: {check.mean_cycles:.0f} cycles, worst {check.worst_cycles}")
 
 
 with tempfile.TemporaryDirectory() as name:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import error
 from halfword.compiler.graphics.frames import Animation, Rect, SliceKey, SpriteFrame, Tag, aseprite_tag, with_slices
+from halfword.compiler.graphics.marks import Marks, Socket
 from halfword.compiler.graphics.picture import Picture, check_frame_count
 from halfword.formats import json_text
 
@@ -24,6 +25,7 @@ class Region(NamedTuple):
     size: tuple[int, int]  # of the untrimmed frame
     duration: int | None = None
     pivot: tuple[int, int] | None = None
+    marks: Marks = Marks()
 
 
 class Atlas(NamedTuple):
@@ -75,6 +77,7 @@ class _Slice(Struct):
 
 
 class _Meta(Struct, rename="camel"):
+    app: object = ""
     image: str = ""
     frame_tags: list[_Tag] = field(default_factory=list)
     slices: list[_Slice] = field(default_factory=list)
@@ -85,11 +88,30 @@ class _Sheet(Struct):
     meta: _Meta = field(default_factory=_Meta)
 
 
+class _Socket(Struct):
+    x: int
+    y: int
+    angle: float = 0  # degrees
+
+
+class _MarkedEntry(Struct):
+    events: list[str] = []
+    sockets: dict[str, _Socket] = {}
+
+
+class _MarkedSheet(Struct):
+    """The keys that only Halfword's own sheets have. Another tool may mean something else by them."""
+
+    frames: dict[str, _MarkedEntry] | list[_MarkedEntry]
+
+
 def parse_json(data: bytes) -> Atlas:
     sheet = json_text.parse(data, _Sheet, "a sprite sheet's JSON")
     frames = sheet.frames
     named = frames.items() if isinstance(frames, dict) else [(frame.filename, frame) for frame in frames]
     regions = [_json_region(name, frame) for name, frame in named]
+    if sheet.meta.app == "Halfword":
+        regions = [region._replace(marks=marks) for region, marks in zip(regions, _parse_marks(data), strict=True)]
     tags = []
     for tag in sheet.meta.frame_tags:
         if not (0 <= tag.first <= tag.last < len(regions) and re.fullmatch("[0-9]{1,5}", str(tag.repeat))):
@@ -108,6 +130,15 @@ def parse_json(data: bytes) -> Atlas:
         for k in s.keys
     ]
     return Atlas(sheet.meta.image, regions, tags, slices)
+
+
+def _parse_marks(data: bytes) -> list[Marks]:
+    frames = json_text.parse(data, _MarkedSheet, "a sprite sheet's JSON").frames
+    marks = []
+    for frame in frames.values() if isinstance(frames, dict) else frames:
+        sockets = tuple((name, Socket.pointing(at.x, at.y, at.angle)) for name, at in frame.sockets.items())
+        marks.append(Marks(tuple(frame.events), sockets))
+    return marks
 
 
 def _json_region(name: str, frame: _Entry) -> Region:
@@ -152,7 +183,7 @@ def cut(atlas: Atlas, sheet: Picture) -> Animation:
         raise error("lists no frames")
     check_frame_count(len(atlas.regions), max(region.size[0] * region.size[1] for region in atlas.regions))
     frames = []
-    for name, (x, y, width, height), rotated, (left, top), size, duration, pivot in atlas.regions:
+    for name, (x, y, width, height), rotated, (left, top), size, duration, pivot, marks in atlas.regions:
         if min(x, y, width, height) < 0 or x + width > sheet.size[0] or y + height > sheet.size[1]:
             raise error(
                 f"frame {name!r} is {width} by {height} at ({x}, {y}), outside the sheet, which is {sheet.size}",
@@ -166,5 +197,5 @@ def cut(atlas: Atlas, sheet: Picture) -> Animation:
         if min(left, top, right, bottom) < 0 or min(size) < 1:
             raise error(f"frame {name!r} does not fit its own untrimmed size, {size[0]} by {size[1]}")
         stem = re.sub(r"\.[A-Za-z]{2,8}$", "", name)
-        frames.append(SpriteFrame(picture.padded(left, top, right, bottom), stem, duration, pivot))
+        frames.append(SpriteFrame(picture.padded(left, top, right, bottom), stem, duration, pivot, marks=marks))
     return Animation(with_slices(frames, atlas.slices), atlas.tags)

@@ -24,7 +24,7 @@ class SpriteFrame(Struct, frozen=True):
     duration: int | None = None  # milliseconds, if the file says
     pivot: tuple[int, int] | None = None  # pixels from the picture's top left
     boxes: dict[str, Rect] = field(default_factory=dict)
-    marks: Marks = Marks()  # a baked character's, from the pivot
+    marks: Marks = Marks()  # a character's, from the origin
 
     @property
     def origin(self) -> tuple[int, int]:
@@ -35,6 +35,12 @@ class SpriteFrame(Struct, frozen=True):
     def mirror(self) -> int:
         """Mirrored, x becomes this minus x: it turns about its pivot, or without one stays in its own box."""
         return 0 if self.pivot else self.picture.size[0]
+
+    def with_pivot(self, pivot: tuple[int, int] | None) -> "SpriteFrame":
+        """Give it another pivot. Its sockets stay on the same pixels."""
+        dx, dy = np.subtract(self.origin, pivot or (0, 0)).tolist()
+        sockets = tuple((name, at._replace(x=at.x + dx, y=at.y + dy)) for name, at in self.marks.sockets)
+        return replace(self, pivot=pivot, marks=self.marks._replace(sockets=sockets))
 
     def with_picture(self, part: Picture, left: int, top: int) -> "SpriteFrame":
         """Keep only a part of its picture, which starts at (left, top). The pivot and boxes stay on the same pixels."""

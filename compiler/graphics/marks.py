@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 FULL_TURN = 1 << 16  # the console's unit of angle
+MAX_EVENTS = 32  # names in one animation; the console has a bit for each
+_ANGLE_STEPS = 256  # in a turn, as for the BIOS. Finer angles would only keep frames from being merged
 
 
 class Socket(NamedTuple):
@@ -12,6 +14,11 @@ class Socket(NamedTuple):
     y: int
     angle: int  # counter-clockwise from the right, from 0 to below FULL_TURN
 
+    @classmethod
+    def pointing(cls, x: int, y: int, degrees: float) -> "Socket":
+        """Make a socket from an angle in degrees."""
+        return cls(x, y, round(degrees % 360 / 360 * _ANGLE_STEPS) % _ANGLE_STEPS * (FULL_TURN // _ANGLE_STEPS))
+
     @property
     def degrees(self) -> float:
         """Return the angle in degrees, above -180 and up to 180."""
@@ -19,7 +26,7 @@ class Socket(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """One frame's marks, each with its name. Every frame of an animation has the same sockets and boxes."""
+    """One frame's marks, each with its name. Every frame of an animation has the same boxes."""
 
     events: tuple[str, ...] = ()  # that happen as it starts
     sockets: tuple[tuple[str, Socket], ...] = ()

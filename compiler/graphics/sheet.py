@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from halfword.compiler.arrays import Bools
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error
@@ -46,17 +45,17 @@ def cut_grid(sheet: SpriteFrame, grid: SheetGrid) -> tuple[list[SpriteFrame], li
 def with_pivot(frame: SpriteFrame, setting: tuple[int, int] | str | None) -> SpriteFrame:
     """Give a frame the pivot that a setting asks for: a point, "X,Y", "centre" or "bottom"."""
     if not isinstance(setting, str):
-        return replace(frame, pivot=setting or frame.pivot)
+        return frame.with_pivot(setting or frame.pivot)
     width, height = frame.picture.size
     if setting.lower() in ("centre", "center"):
-        return replace(frame, pivot=(width // 2, height // 2))
+        return frame.with_pivot((width // 2, height // 2))
     if setting.lower() == "bottom":
-        return replace(frame, pivot=(width // 2, height))
+        return frame.with_pivot((width // 2, height))
     try:
         x, y = map(int, setting.split(","))
     except ValueError:
         raise error(f"pivot: {setting!r} is not a place", 'give X,Y, or "centre" or "bottom"') from None
-    return replace(frame, pivot=(x, y))
+    return frame.with_pivot((x, y))
 
 
 def _count(length: int, frame_length: int, grid: SheetGrid) -> int:

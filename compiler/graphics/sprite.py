@@ -14,7 +14,7 @@ from halfword.compiler.graphics.cells import CELL, CELL_PIXELS, join_cells, spli
 from halfword.compiler.graphics.colouring import whole_cells
 from halfword.compiler.graphics.cover import cover, cover_in_order, smallest_size
 from halfword.compiler.graphics.frames import DEFAULT_DURATION, Animation, Rect, SpriteFrame, Tag, bounds
-from halfword.compiler.graphics.marks import Marks, Socket
+from halfword.compiler.graphics.marks import MAX_EVENTS, Marks, Socket
 from halfword.compiler.graphics.sprite_banks import banks_of
 from halfword.compiler.limits import Limits
 
@@ -157,23 +157,29 @@ def make_sprite(
                 banks=banks if any(banks) else (),
             )
         )
-    return Sprite(bpp, palette, graphics, poses, animation.tags, box_names)
+    sprite = Sprite(bpp, palette, graphics, poses, animation.tags, box_names)
+    return with_marks(sprite, [frame.marks for frame in animation.frames])
 
 
 def with_marks(sprite: Sprite, marks: Sequence[Marks]) -> Sprite:
-    """Give each frame its events, sockets and hit boxes. Events are numbered in order of name."""
+    """Give each frame its events, sockets and any further hit boxes. Events are numbered in order of name.
+
+    A socket that a frame lacks is at its origin.
+    """
     event_names = sorted({name for frame in marks for name in frame.events})
+    if len(event_names) > MAX_EVENTS:
+        raise error(f"its frames name {len(event_names):,} events; the limit is {MAX_EVENTS}", "let some share a name")
+    at_origin = {name: Socket(0, 0, 0) for frame in marks for name, _ in frame.sockets}
     poses = [
         pose._replace(
-            boxes=[box for _, box in frame.boxes],
-            events=sum(1 << event_names.index(name) for name in frame.events),
-            sockets=tuple(socket for _, socket in frame.sockets),
+            boxes=[*pose.boxes, *(box for _, box in frame.boxes)],
+            events=sum(1 << bit for bit, name in enumerate(event_names) if name in frame.events),
+            sockets=tuple((at_origin | dict(frame.sockets)).values()),
         )
         for pose, frame in zip(sprite.poses, marks, strict=True)
     ]
-    box_names = [name for name, _ in marks[0].boxes]
-    socket_names = [name for name, _ in marks[0].sockets]
-    return replace(sprite, poses=poses, box_names=box_names, event_names=event_names, socket_names=socket_names)
+    box_names = [*sprite.box_names, *(name for name, _ in marks[0].boxes)]
+    return replace(sprite, poses=poses, box_names=box_names, event_names=event_names, socket_names=list(at_origin))
 
 
 def draw_objects(rects: list[Rect], pixels: list[Bytes], palette: Colours) -> DrawnFrame:

@@ -8,6 +8,7 @@ import numpy as np
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Diagnostic, Faults, HalfwordError, error
 from halfword.compiler.geometry.boxes import grown, side_by_side, size_of
+from halfword.compiler.graphics.marks import MAX_EVENTS
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import ROOT, Bone, screen_angle
 from halfword.compiler.parts.model import Part
@@ -15,7 +16,7 @@ from halfword.compiler.parts.roles import EYE_ROLES, role_of
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.constraints import constrained, make_constraints, not_overruled, solved_channels
 from halfword.compiler.rig.draw_order import PartGroups, make_draw_orders
-from halfword.compiler.rig.events import MAX_EVENTS, make_events
+from halfword.compiler.rig.events import make_events
 from halfword.compiler.rig.gait import measure_gait
 from halfword.compiler.rig.idle import IDLE_FPS, make_idle
 from halfword.compiler.rig.keyframes import make_clip

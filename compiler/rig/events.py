@@ -4,8 +4,6 @@ from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.keyframes import check_times
 
-MAX_EVENTS = 32  # names in one character; the console has a bit for each
-
 
 def make_events(key: str, entry: schema.ClipEntry, duration: float, faults: Faults) -> list[tuple[float, str]]:
     """Check a clip's `events`, and list them in order of time. `key` is the clip's, for messages."""

@@ -8,7 +8,7 @@ import numpy as np
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.graphics.frames import Rect
-from halfword.compiler.graphics.marks import FULL_TURN, Marks, Socket
+from halfword.compiler.graphics.marks import Marks, Socket
 from halfword.compiler.graphics.picture import HALF_ALPHA
 from halfword.compiler.parts.bones import Bone, screen_angle
 from halfword.compiler.parts.cel import Cel
@@ -93,8 +93,8 @@ def _posed_socket(socket: BoneSocket, to_screen: Floats, exact: Floats) -> list[
     positions = _nearest_pixel(transform_points(to_screen[:, socket.bone], np.array(socket.at, float)))
     radians = np.radians(socket.angle)
     dx, dy = (exact[:, socket.bone, :2, :2] @ (np.cos(radians), -np.sin(radians))).T
-    angles = np.rint(np.arctan2(-dy, dx) / (2 * np.pi) * FULL_TURN).astype(int) % FULL_TURN
-    return [Socket(x, y, angle) for (x, y), angle in zip(positions, angles.tolist(), strict=True)]
+    angles = np.degrees(np.arctan2(-dy, dx))
+    return [Socket.pointing(x, y, angle) for (x, y), angle in zip(positions, angles.tolist(), strict=True)]
 
 
 def _rect_around(outlines: list[Floats]) -> Rect:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
-from msgspec import UNSET
 from msgspec.structs import replace
 from PIL import Image
 
@@ -30,7 +29,6 @@ from halfword.targets.desktop.engine_sheet import (
     SheetRect,
     SheetSlice,
     SheetSliceKey,
-    SheetSocket,
     engine_sheet,
 )
 from halfword.targets.product import Output
@@ -47,7 +45,7 @@ def build_sheet(miniature: Miniature, name: str) -> list[Output]:
     file = f"{name}.sheet.png"
     sheet = engine_sheet(packed, tags, file, image.size)
     assert isinstance(sheet.frames, dict)
-    entries = [_array_entry(*numbered, frame) for numbered, frame in zip(sheet.frames.items(), frames, strict=True)]
+    entries = [_array_entry(number, entry) for number, entry in sheet.frames.items()]
     sheet = replace(sheet, frames=entries, meta=replace(sheet.meta, slices=_slices(frames)))
     return [
         Output(file, "desktop sheet", png.write(image)),
@@ -104,11 +102,9 @@ def _as_grid(frames: Sequence[SpriteFrame]) -> tuple[Bytes, list[PackedFrame]]:
     return rgba, packed
 
 
-def _array_entry(number: str, entry: SheetFrame, frame: SpriteFrame) -> SheetFrame:
+def _array_entry(number: str, entry: SheetFrame) -> SheetFrame:
     """Phaser plays a tag by looking its frames up by number, so that is each one's name."""
-    events, sockets, _ = frame.marks
-    by_name = {name: SheetSocket(socket.x, socket.y, socket.degrees) for name, socket in sockets}
-    return replace(entry, filename=number, trimmed=False, events=list(events) or UNSET, sockets=by_name or UNSET)
+    return replace(entry, filename=number, trimmed=False)
 
 
 def _slices(frames: Sequence[SpriteFrame]) -> list[SheetSlice]:

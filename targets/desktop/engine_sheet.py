@@ -161,10 +161,13 @@ def _sheet_frame(packed: PackedFrame) -> SheetFrame:
     width, height = packed.frame.picture.size
     origin_x, origin_y = packed.frame.pivot or (0, 0)
     box = SheetRect(*packed.box)
+    events, sockets, _ = packed.frame.marks
     return SheetFrame(
         frame=box,
         sprite_source_size=SheetRect(packed.left, packed.top, box.w, box.h),
         source_size=SheetSize(width, height),
         anchor=SheetPoint(origin_x / width, origin_y / height),
         duration=packed.frame.duration or DEFAULT_DURATION,
+        events=list(events) or UNSET,
+        sockets={name: SheetSocket(at.x, at.y, at.degrees) for name, at in sockets} or UNSET,
     )

@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 
 from halfword.compiler.graphics.cutout import sheet_of
+from halfword.formats import rig
 from halfword.targets.gba.products.sprite import CompiledRig
+from halfword.targets.gba.products.sprite.build import marks_fingerprint
 from halfword.tools import api
 from halfword.tools.project.stored import asset_of
 from support.characters import BLUE, GREEN, RED, block, faults_of, rig_of, save_layers
+from support.scenes import Project
 
 LAYERS = {
     "arm": block((18, 8, 38, 12), GREEN),
@@ -95,6 +98,32 @@ def test_verify_notices_a_socket_that_has_moved(here):
     Path("out/c.rig").write_bytes(data.replace(muzzle, b"\x10" + muzzle[1:], 1))
     _, errors = api.verify("out")
     assert errors
+
+
+def test_a_scene_keeps_the_marks_of_what_it_recolours(here):
+    alone = sheet_of(compiled("baked"))
+    project = Project()
+    project.sprite("coin")
+    project.add("characters", "c", sources="c.json", form="baked")
+    project.scene("arena", sprites={"coin": 1, "c": 2})
+    project.proved("arena")
+    (path,) = set(Path("build").rglob("*.rig")) - {Path("build/characters/c/c.rig")}
+    tiles = path.with_suffix(".tiles").read_bytes()
+    linked = rig.parse(path.read_bytes(), tiles, np.zeros(256, np.uint16))
+    assert marks_fingerprint(linked) == marks_fingerprint(alone)
+    headers = "".join(header.read_text() for header in Path("build/src").glob("*.h"))
+    for line in ("C_EVENT_DONE 1", "C_EVENT_SPARK 4", "C_SOCKET_MUZZLE 1", "C_BOX_BLADE 1"):
+        assert f"#define {line}\n" in headers
+
+
+def test_the_sockets_of_a_sheet_stay_on_the_art_under_another_pivot(here):
+    compiled("baked")
+    api.character("c.json", emit=["sheet"]).write("sheet")
+    api.sprite("sheet/c.sheet.json", name="it", pivot=(0, 0)).write("sprite")
+    first = json.loads(api.inspect("sprite/it.sprite", "json"))["frames"][0]
+    x, y, _, _ = first["boxes"]["blade"]
+    assert first["sockets"]["muzzle"] == {"x": x + 3, "y": y + 2, "angle": 0x4000}
+    assert api.verify("sprite").errors == []
 
 
 def test_a_hit_box_follows_a_mesh_as_it_bends(here):

@@ -53,6 +53,7 @@ def test_the_sheet_compiles_to_the_frames_of_the_baked_rig(here, character):
             assert sprite.poses[ours].duration == rig.poses[theirs].duration
             assert sprite.poses[ours].boxes == rig.poses[theirs].boxes
             assert sprite.poses[ours].mirror == rig.poses[theirs].mirror
+            assert sprite.marks(ours)[:2] == rig.marks(theirs)[:2]
             entry = next(entries)
             events, sockets, _ = rig.marks(theirs)
             assert entry.get("events", []) == list(events)

@@ -50,7 +50,7 @@ class CompiledSprite(GbaProduct, frozen=True, kw_only=True, tag="sprite"):
     has_named_palette: bool = False
     event_names: tuple[str, ...] = ()
     socket_names: tuple[str, ...] = ()
-    marks_fingerprint: str | None = None  # of a character's events, sockets and hit boxes
+    marks_fingerprint: str | None = None  # of its events, sockets and hit boxes
 
     def files(self) -> list[str]:
         return [self.frames, self.tiles, self.palette, *self.recolour_files()]

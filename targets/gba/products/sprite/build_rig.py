@@ -10,7 +10,7 @@ from halfword.compiler.graphics.art import to_art, to_picture
 from halfword.compiler.graphics.cutout import Cutout, sheet_of
 from halfword.compiler.graphics.frames import SpriteFrame
 from halfword.compiler.graphics.picture import Picture
-from halfword.compiler.graphics.sprite import Sprite, make_sprite, with_marks
+from halfword.compiler.graphics.sprite import Sprite, make_sprite
 from halfword.compiler.graphics.usage import peak_usage
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.options import OutlineOptions, SpriteOptions
@@ -62,7 +62,6 @@ def _build(model: CharacterModel, context: BuildContext) -> Iterator[Built]:
         animation = miniature.baked.animation
         coloured = _colour([frame.picture for frame in animation.frames], options)
         figure = make_sprite(animation, coloured.pixels, coloured.bpp, coloured.palette, GBA)
-        figure = with_marks(figure, [frame.marks for frame in animation.frames])
     else:
         builder = miniature.cutout
         coloured = _colour([Picture(part.cel.rgba) for part in builder.objects], options)
