@@ -503,7 +503,7 @@ void hw_animation_start(hw_animation *animation, const hw_sprite *sprite, int ta
 int hw_animation_tick(hw_animation *animation);
 
 /* The events that it has reached since the last call, or since it was started, as bits such as HERO_EVENT_STEP.
- * Each is returned once, however many frames were skipped. It takes 60 cycles, or 300 when the frame has changed. */
+ * Each is returned once, however many frames were skipped. It takes 80 cycles, or 250 when the frame has changed. */
 uint32_t hw_animation_events(hw_animation *animation);
 
 typedef struct {
