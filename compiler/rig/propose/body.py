@@ -65,7 +65,7 @@ class Leg(NamedTuple):
     ankle: complex
     length: float  # from hip to ankle, when straight
     min_length: float  # when folded
-    sole: Floats  # (n, 2): the foot's pixels from the ankle, with its toe forward
+    sole: Floats  # (n, 2): the foot's pixels from the ankle, toe forward; or with no foot, the leg's lowest
     mirror: str | None  # the property of its last bone that turns a backward toe forward
 
 
@@ -75,6 +75,7 @@ class Body(NamedTuple):
     direction: int  # 1 if it moves to the right, and -1 to the left
     height: float
     hip: complex
+    clearance: float  # from the bottom of the trunk to the ground
     arms: list[Arm]  # from back to front of the figure, as are the legs
     legs: list[Leg]  # two or more, or none
 
@@ -88,6 +89,7 @@ def draft_body(draft: Draft, limbs: list[DraftedLimb], assembly: Assembly) -> Bo
         direction=figure.direction,
         height=draft.height,
         hip=figure.place(draft.origins["hip"]),
+        clearance=draft.box[3] - figure.art_on("hip", "chest").bottom,
         arms=sorted(arms, key=lambda arm: arm.shoulder.real),
         legs=sorted(map(figure.leg, legs), key=lambda leg: leg.hip.real) if len(legs) > 1 else [],
     )
@@ -185,7 +187,9 @@ class _Figure:
         mirror = None
         if toe == -self.direction:
             mirror = "scaley" if "tip" in self.draft.bone_entry(limb.last_bone) else "scalex"
-        sole = (pixel_centres(self.art_on(foot)) - tip) * (toe or self.direction, -1) if foot else np.zeros((1, 2))
+        sole = (pixel_centres(self.art_on(limb.last_bone)) - tip) * (toe or self.direction, -1)
+        if not foot:
+            sole = sole[sole[:, 1] <= sole[:, 1].min() + 2 * _SOLE * length]
         return Leg(limb.upper_bone, target, foot, limb.last_bone, hip, ankle, length, min_length, sole, mirror)
 
     def _lower_arm(self, limb: DraftedLimb, angle: float) -> float:

@@ -15,8 +15,10 @@ _MAX_REACH = 0.99  # of a leg's length; nearer to straight, the knee snaps
 _HIP_SPREAD = 0.08  # of a leg's length: how far from the middle a striding figure's legs may hang
 _STRIDE_OVER_FOOT = 1.5  # the least stride, in lengths of a foot
 _MIN_TWIST = 0.15
-_MAX_TWIST = 0.7
+_MAX_TWIST = 1
 _LEGLESS_UNIT = 0.25  # of the height, for a leg's length in a figure that has none
+_UNIT_OVER_CLEARANCE = 2
+_MIN_UNIT = 0.6  # of a leg's length
 _MIN_LIFT = 0.4  # of what a key asks for, however stiff the knee
 _TILT_SHARES = (1, 0.75, 0.5, 0.25)  # of what a key asks for, in the order that they are tried
 _HELD_SWING = 0.45  # of the usual, for an arm that carries something
@@ -67,7 +69,9 @@ class ClipWriter:
         if not loop:
             self.table["loop"] = False
         self.table["curve"] = "smooth"
-        self.unit = min((leg.length for leg in body.legs), default=_LEGLESS_UNIT * body.height)
+        leg_length = min((leg.length for leg in body.legs), default=_LEGLESS_UNIT * body.height)
+        # Legs that the trunk mostly hides move less, or a crouch would hide them wholly.
+        self.unit = min(max(_UNIT_OVER_CLEARANCE * body.clearance, _MIN_UNIT * leg_length), leg_length)
         self._keys: dict[str, RawTable] = {}
         self._trunk = [TrunkKey(0)]
         self._shifts = dict.fromkeys((leg.thigh for leg in body.legs), 0.0)  # pixels forward
@@ -134,7 +138,7 @@ class ClipWriter:
         moves = []
         tilts = []
         for key in keys:
-            ankle, tilt = self._in_air(leg, key) if key.y else (self._ankle(leg, key), 0)
+            ankle, tilt = self._in_air(leg, key if leg.foot else key._replace(tilt=0)) if key.y else (self._ankle(leg, key), 0)
             tilts.append((key.time, tilt))
             moves.append([key.time, self._offset(ankle - leg.ankle), *key.curve])
         self._add(leg.target, "translate", moves)
