@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
+from msgspec import UNSET
 from msgspec.structs import replace
 from PIL import Image
 
@@ -46,7 +47,10 @@ def build_sheet(miniature: Miniature, name: str) -> list[Output]:
     sheet = engine_sheet(packed, tags, file, image.size)
     assert isinstance(sheet.frames, dict)
     entries = [_array_entry(number, entry) for number, entry in sheet.frames.items()]
-    sheet = replace(sheet, frames=entries, meta=replace(sheet.meta, slices=_slices(frames)))
+    scale = miniature.screen.scale
+    speeds = {clip.name: round(clip.speed * scale, 3) for clip in miniature.rig.clips if clip.speed is not None}
+    frame_tags = [replace(tag, speed=speeds.get(tag.name, UNSET)) for tag in sheet.meta.frame_tags]
+    sheet = replace(sheet, frames=entries, meta=replace(sheet.meta, frame_tags=frame_tags, slices=_slices(frames)))
     return [
         Output(file, "desktop sheet", png.write(image)),
         Output(f"{name}.sheet.json", "desktop sheet", json_text.write(sheet)),

@@ -79,6 +79,7 @@ class SheetTag(Struct, kw_only=True):
     last: int = field(name="to")
     direction: Literal["forward"] = "forward"
     repeat: str
+    speed: float | UnsetType = UNSET  # of a character's walk, in pixels a second to the right
 
 
 class SheetSliceKey(Struct):

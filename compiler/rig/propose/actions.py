@@ -13,7 +13,7 @@ Alternates = Mapping[str, Sequence[Part]]
 _HURT_WORDS = ("hurt", "hit", "pain", "ouch", "shock", "shocked")
 _FIERCE_WORDS = ("attack", "angry", "focus", "shout")
 _GUN_WORDS = {"gun", "pistol", "rifle", "blaster", "shotgun"}
-_MAX_PUNCH_ACROSS = 0.55  # of an arm's length; with wider shoulders, the leading arm punches
+_MAX_PUNCH_ACROSS = 0.6  # of an arm's length; if it has more of the trunk to cross, the leading arm punches
 
 # In each pair, the first is for the limb at the back of the figure and the second for the one at its front.
 _JUMP_TRUNK = [TrunkKey(0, y=-0.2, lean=12), TrunkKey(0.1, y=0.08, lean=-2), TrunkKey(0.3, y=0.08, lean=3)]
@@ -185,7 +185,7 @@ def _attacking_arm(body: Body) -> Arm | None:
     """Prefer an arm with a weapon, then an empty one that is in full view and reaches past the trunk, then the lead."""
 
     def merit(arm: Arm) -> tuple[bool, bool, bool, float]:
-        reaches = (body.arms[-1].shoulder - arm.shoulder).real <= _MAX_PUNCH_ACROSS * arm.length
+        reaches = body.front - arm.shoulder.real <= _MAX_PUNCH_ACROSS * arm.length
         return bool(_weapon(arm)), not arm.held, arm.is_in_front and reaches, arm.shoulder.real
 
     return max(body.arms, key=merit, default=None)

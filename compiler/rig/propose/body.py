@@ -75,6 +75,7 @@ class Body(NamedTuple):
     direction: int  # 1 if it moves to the right, and -1 to the left
     height: float
     hip: complex
+    front: float  # the x of the trunk's front
     clearance: float  # from the bottom of the trunk to the ground
     arms: list[Arm]  # from back to front of the figure, as are the legs
     legs: list[Leg]  # two or more, or none
@@ -85,11 +86,14 @@ def draft_body(draft: Draft, limbs: list[DraftedLimb], assembly: Assembly) -> Bo
     figure = _Figure(draft, assembly)
     arms = [figure.arm(limb) for limb in limbs if limb.type is not LEG]
     legs = [limb for limb in limbs if limb.type is LEG and figure.can_stand_on(limb)]
+    trunk = figure.art_on("hip", "chest")
+    _, _, _, ground = draft.box
     return Body(
         direction=figure.direction,
         height=draft.height,
         hip=figure.place(draft.origins["hip"]),
-        clearance=draft.box[3] - figure.art_on("hip", "chest").bottom,
+        front=max(figure.direction * trunk.x, figure.direction * trunk.right),
+        clearance=ground - trunk.bottom,
         arms=sorted(arms, key=lambda arm: arm.shoulder.real),
         legs=sorted(map(figure.leg, legs), key=lambda leg: leg.hip.real) if len(legs) > 1 else [],
     )

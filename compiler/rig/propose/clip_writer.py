@@ -138,7 +138,9 @@ class ClipWriter:
         moves = []
         tilts = []
         for key in keys:
-            ankle, tilt = self._in_air(leg, key if leg.foot else key._replace(tilt=0)) if key.y else (self._ankle(leg, key), 0)
+            ankle, tilt = (
+                self._in_air(leg, key if leg.foot else key._replace(tilt=0)) if key.y else (self._ankle(leg, key), 0)
+            )
             tilts.append((key.time, tilt))
             moves.append([key.time, self._offset(ankle - leg.ankle), *key.curve])
         self._add(leg.target, "translate", moves)

@@ -58,6 +58,11 @@ def exported(modes):
             "near arm": {"rotate": [[0, 0, "smooth"], [0.7, 100]]},
         },
     }
+    document["bones"].append({"name": "goal", "parent": "head", "at": [42, 98]})
+    document["constraints"] = [{"type": "ik", "name": "hair", "bones": ["hair0", "hair1"], "target": "goal"}]
+    document["rest"] = {"head": {"rotate": 8, "scale": [1.1, 1]}}
+    lift = [[0, [0, 3], "smooth"], [0.3, [-10, 12], "stepped"], [0.4, [5, 5]], [0.7, [-20, 0]]]
+    document["clips"] = {"reach": {"duration": 1, "keys": {"goal": {"translate": lift}}}} | document["clips"]
     document["sockets"] = {"grip": {"bone": "near forearm", "at": [81, 168], "tip": [84, 164]}}
     document["hit_boxes"] = {"hurt": ["cap", "ponytail"]}
     Path("a b#.json").write_text(json.dumps(document))
@@ -225,22 +230,23 @@ def test_the_spine_skeleton_poses_as_ours_and_its_atlas_holds_the_art(here):
     document = json.loads(Path("out/a b#.spine.json").read_text())
     for clip in rig.clips:
         animation = document["animations"][clip.name]
+        limit = 0.06 if clip.constraints else 0.02  # they are sampled
         assert max(keys[-1]["time"] for bone in animation["bones"].values() for keys in bone.values()) == clip.duration
         for frame, time in zip(rig.frames(clip, times[clip.name][:6]), times[clip.name], strict=False):
             shown = list(spine_pose(document, animation, time))
             (_, socket), *hit_boxes = shown[len(frame) :]
-            assert np.abs(socket - grip(rig, clip, time)).max() < 0.02
+            assert np.abs(socket - grip(rig, clip, time)).max() < limit
             outlines = [outline_of(piece) for piece, _ in frame if piece.slot in ("cap", "ponytail")]
             matrices = clip.skin_matrices(rig.skeleton, np.array([time]))
             assert sorted(dict(hit_boxes)) == sorted(outline.name for outline in outlines)
             for outline in outlines:
                 assert (
                     np.abs(dict(hit_boxes)[outline.name][:, :2] - in_world(rig, outline.posed(matrices)[0])).max()
-                    < 0.02
+                    < limit
                 )
             for (piece, expected), (name, actual) in zip(frame, shown, strict=False):
                 assert name == piece.name
-                assert np.abs(actual[:, :2] - transform_points(rig.skeleton.rig_to_world, expected)).max() < 0.02
+                assert np.abs(actual[:, :2] - transform_points(rig.skeleton.rig_to_world, expected)).max() < limit
 
     assert document["events"] == {"hit": {}}
     parts = json.loads(Path("out/parts.json").read_text())

@@ -1,0 +1,135 @@
+"""The clips that `propose` drafts, judged by where they put the figure's bones."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from halfword.compiler.diagnostics import Faults
+from halfword.compiler.parts.cel import Cel, stack
+from halfword.compiler.parts.model import LayerStack, SourceLayer, Sources
+from halfword.compiler.rig.bind import range_warnings
+from halfword.compiler.rig.checks import feet
+from halfword.compiler.rig.checks.subject import Subject
+from halfword.compiler.rig.propose import propose
+from halfword.compiler.rig.skeleton import transform_points
+from halfword.formats import character
+from halfword.tools import api
+from halfword.tools.kinds.character.front_end import rigged
+from support.characters import block, save_layers
+
+WIDTH = 160
+
+
+def figure(toes=(1, 1), separate_feet=True, knees=True, arms_out=False, held=None):
+    """Draw a figure 120 pixels tall. A limb with an alternate cannot be cut, and so has no joint."""
+    layers = {"body": block((66, 24, 94, 70)), "head": block((68, 0, 92, 26))}
+    for side, x, toe, arm_x, out_x in (("r", 68, toes[0], 60, 26), ("l", 84, toes[1], 92, 90)):
+        leg = block((x, 64, x + 8, 116))
+        foot = block((x + min(toe * 9, 0), 112, x + 8 + max(toe * 9, 0), 120))
+        layers |= {f"leg {side}": leg, f"foot {side}": foot} if separate_feet else {f"leg {side}": stack([leg, foot])}
+        layers[f"arm {side}"] = block((out_x, 26, out_x + 44, 34) if arms_out else (arm_x, 26, arm_x + 8, 70))
+    if held:
+        layers[held] = block((20, 65, 66, 68))
+    alternates = {} if knees else {name: [f"{name} spare"] for name in layers if name[:3] in ("leg", "arm")}
+    return layers | {spare: layers[name] for name, (spare,) in alternates.items()}, alternates
+
+
+def mirrored(layers):
+    return {name: Cel(cel.rgba[:, ::-1].copy(), WIDTH - cel.right, cel.y) for name, cel in layers.items()}
+
+
+class Drafted:
+    def __init__(self, layers, alternates):
+        stacked = LayerStack(
+            [SourceLayer(name, cel, "spare" not in name) for name, cel in layers.items()], (WIDTH, 120)
+        )
+        sources = Sources(stacked, None, None, {})
+        art = {"alternates": alternates}
+        self.document = art | propose(character.convert(art, Faults()), sources, {})
+        config = character.convert(self.document, Faults())
+        self.assembly, self.rig = rigged(config, sources, Faults())
+        self.subject = Subject(config, self.assembly, self.rig, [])
+        self.clips = {clip.name: clip for clip in self.rig.clips}
+
+    def path(self, clip, bone, point, times):
+        """Follow a point of the art, as x and y."""
+        matrices = self.clips[clip].skin_matrices(self.rig.skeleton, np.array(times, float))
+        return transform_points(matrices[:, self.rig.skeleton.index[bone]], np.array(point, float)).T
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("separate_feet", [True, False])
+@pytest.mark.parametrize("knees", [True, False])
+def test_any_legs_walk_and_run_without_sliding(way, separate_feet, knees):
+    layers, alternates = figure(separate_feet=separate_feet, knees=knees)
+    drafted = Drafted(layers if way > 0 else mirrored(layers), alternates)
+    assert list(drafted.clips) == ["idle", "walk", "run", "jump", "fall", "hurt", "attack"]
+    assert all(("compress" in constraint) != knees for constraint in drafted.document["constraints"])
+    assert 50 < drafted.clips["walk"].speed * way < drafted.clips["run"].speed * way / 1.5
+    measurements = [*feet.planted_feet(drafted.subject), *feet.level_feet(drafted.subject)]
+    assert len(measurements) >= 8
+    assert [measurement for measurement in measurements if not measurement.passes] == []
+    assert range_warnings(drafted.rig, drafted.assembly) == []
+    assert [name for _, name in drafted.clips["walk"].events] == ["footstep"] * 2
+
+
+def test_a_planted_sole_stays_on_its_spot_and_the_arm_swings_against_it():
+    drafted = Drafted(*figure(separate_feet=False))
+    walk = drafted.clips["walk"]
+    times = np.linspace(0, walk.duration / 2, 20)
+    for heel_or_toe in (68, 85):
+        x, y = drafted.path("walk", "foot_r", (heel_or_toe, 120), times)
+        assert np.ptp(x + walk.speed * times) < 0.05
+        assert y == pytest.approx(120, abs=0.05)
+    hand_x, _ = drafted.path("walk", "forearm_r", (64, 68), times)
+    assert hand_x[-1] - hand_x[0] > 20 < x[0] - x[-1]
+
+
+def test_from_the_front_arms_hang_and_both_toes_point_forward():
+    drafted = Drafted(*figure(toes=(-1, 1), arms_out=True))
+    for bone, hand in (("forearm_r", (28, 30)), ("forearm_l", (132, 30))):
+        for clip, time in (("idle", 0), ("walk", 0.2), ("hurt", 9), ("attack", 0)):
+            assert drafted.path(clip, bone, hand, [time])[1] > 60
+    for clip, way in (("idle", -1), ("walk", 1), ("run", 1)):
+        toe_x, heel_x = (drafted.path(clip, "foot_r", (x, 120), [0])[0] for x in (59, 76))
+        assert toe_x - heel_x == pytest.approx(17 * way)
+
+
+@pytest.mark.parametrize("knees", [True, False])
+def test_the_hand_with_the_sword_draws_back_hits_and_follows_through(knees):
+    drafted = Drafted(*figure(held="sword", knees=knees))
+    attack = drafted.clips["attack"]
+    ((hit, name),) = attack.events
+    x, y = drafted.path("attack", "grip", (20, 66), [hit - 0.05, hit, hit + 0.1, attack.duration])
+    assert name == "hit"
+    assert x[0] < 60
+    assert y[0] < 10
+    assert x[1] > 140
+    assert y[2] > y[1] + 30
+    assert (x[3], y[3]) == pytest.approx((20, 66))
+
+
+def test_the_header_and_the_exports_give_the_speed(here):
+    layers, _ = figure()
+    api.propose(save_layers("art", layers, (WIDTH, 120)), "c.json").write()
+    document = json.loads(Path("c.json").read_text())
+    walk = document["clips"]["walk"]
+    Path("c.json").write_text(json.dumps(document | {"motion": None, "clips": {"walk": walk}}))
+    Path("halfword.toml").write_text(
+        'link = "c"\n[characters.c]\nsources = "c.json"\nheight = 30\nemit = ["rig", "spine", "gltf", "sheet"]'
+    )
+    assert api.build()["errors"] == []
+    (_, (front, _), _), (seconds, (back, _), _), *_ = walk["keys"]["step_r"]["translate"]
+    speed = (front - back) / seconds
+
+    def read(suffix):
+        return json.loads(Path(f"build/characters/c/c.{suffix}").read_text())
+
+    spine = read("spine.json")["animations"]["walk"]
+    assert spine["speed"] == read("gltf")["animations"][0]["extras"]["speed"] == pytest.approx(speed, abs=0.01)
+    assert read("sheet.json")["meta"]["frameTags"][0]["speed"] == pytest.approx(speed / 4, abs=0.01)
+    headers = "".join(path.read_text() for path in Path("build/src").glob("*.h"))
+    assert int(re.search(r"#define C_SPEED_WALK (\d+)", headers)[1]) == round(speed / 4 * 256 / 59.7275)
