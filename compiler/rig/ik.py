@@ -38,9 +38,10 @@ class IkConstraint(NamedTuple):
         """Change the values, (frames, bones, PROPERTIES), so that the tip reaches the target."""
         first = skeleton.index[self.bones[0]]
         last = skeleton.index[self.bones[-1]]
-        world = skeleton.world_matrices(values)
+        goal = skeleton.index[self.target]
+        world = skeleton.world_matrices(values, only=(skeleton.parents[first], goal))
         into_parent = np.linalg.pinv(world[:, skeleton.parents[first]])
-        target = (into_parent @ world[:, skeleton.index[self.target], :, 2:])[..., 0]
+        target = (into_parent @ world[:, goal, :, 2:])[..., 0]
         _, upper = skeleton.bone_transforms(first, values, world)
         to_target = target[:, 0] - upper.x + 1j * (target[:, 1] - upper.y)
 
@@ -64,10 +65,11 @@ class IkConstraint(NamedTuple):
 
     def misses(self, skeleton: Skeleton, values: Floats) -> Floats:
         """Measure how far the tip is from the target in each frame, in pixels."""
-        world = skeleton.world_matrices(values)
         last = skeleton.index[self.bones[-1]]
+        goal = skeleton.index[self.target]
+        world = skeleton.world_matrices(values, only=(last, goal))
         tips = transform_points(world[:, last], np.array([skeleton.length(last), 0]))
-        return np.asarray(np.linalg.norm(tips - world[:, skeleton.index[self.target], :2, 2], axis=1))
+        return np.asarray(np.linalg.norm(tips - world[:, goal, :2, 2], axis=1))
 
     def _turn(self, bone_values: Floats, degrees: Floats) -> None:
         """Turn a bone the short way round, by its share of `degrees`."""

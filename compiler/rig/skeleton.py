@@ -96,10 +96,15 @@ class Skeleton:
         """Compute the matrices, (frames, bones, 3, 3), that take art from where it rests to where it is posed."""
         return np.asarray(np.linalg.inv(self.rig_to_world) @ self.world_matrices(values) @ self.rig_to_bone)
 
-    def world_matrices(self, values: Floats) -> Floats:
-        """Compute the matrices, (frames, bones, 3, 3), from each posed bone's frame to world space."""
-        world = np.empty((len(values), len(self.bones), 3, 3))
-        for number, parent in enumerate(self.parents):
+    def world_matrices(self, values: Floats, only: Iterable[int] = ()) -> Floats:
+        """Compute the matrices, (frames, bones, 3, 3), from each posed bone's frame to world space.
+
+        Given `only` some bones, it computes those and their ancestors, and leaves the others zero.
+        """
+        wanted = sorted({number for bone in only for number in (bone, *self.ancestors(bone))})
+        world = np.zeros((len(values), len(self.bones), 3, 3))
+        for number in wanted or range(len(self.bones)):
+            parent = self.parents[number]
             inherited, local = self.bone_transforms(number, values, world)
             if inherited:
                 world[:, number] = inherited.matrices() @ local.matrices()

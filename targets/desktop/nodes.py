@@ -62,33 +62,34 @@ class NodeTree:
         before_steps = [channel.step_times() - _STEP_SECONDS for channel in clip.channels.values()]
         times = np.sort(np.concatenate([clip.key_times(), clip.sample_times(_INITIAL_FPS), *before_steps]))
         times = times[np.diff(times, prepend=-1) > _STEP_SECONDS / 2]
-        while True:
-            poses = self.poses(clip.values(self.skeleton, times))
-            intervals = np.diff(times)
-            errors = self._interpolation_errors(clip, times, poses)
-            is_too_coarse = (errors > _TOLERANCE) & (intervals > 3 * _STEP_SECONDS)
-            if not is_too_coarse.any():
-                return times, poses
-            midpoints = times[:-1] + intervals / 2
-            times = np.sort(np.concatenate([times, midpoints[is_too_coarse]]))
+        starts, ends = times[:-1], times[1:]
+        while len(starts):
+            errors = self._interpolation_errors(clip, starts, ends)
+            is_too_coarse = (errors > _TOLERANCE) & (ends - starts > 3 * _STEP_SECONDS)
+            starts, ends = starts[is_too_coarse], ends[is_too_coarse]
+            midpoints = starts + (ends - starts) / 2
+            times = np.sort(np.concatenate([times, midpoints]))
+            starts, ends = np.concatenate([starts, midpoints]), np.concatenate([midpoints, ends])
+        return times, self.poses(clip.values(self.skeleton, times))
 
     def _add_node(self, name: str, parent: int) -> int:
         self.names.append(name)
         self.parents.append(parent)
         return len(self.names) - 1
 
-    def _interpolation_errors(self, clip: Clip, times: Floats, poses: Floats) -> Floats:
+    def _interpolation_errors(self, clip: Clip, starts: Floats, ends: Floats) -> Floats:
         """Measure how far a player would put any art from where it belongs, in each interval."""
-        intervals = np.diff(times)
-        changes = np.diff(poses)
+        count = len(starts)
+        inner_times = [starts + (ends - starts) * fraction for fraction in _TEST_FRACTIONS]
+        values = clip.values(self.skeleton, np.concatenate([starts, ends, *inner_times]))
+        first, last = np.split(self.poses(values[: 2 * count]), 2, axis=-1)
+        changes = last - first
         changes[:, _ROTATION] = (changes[:, _ROTATION] + 180) % 360 - 180  # a player turns the short way
-        errors = np.zeros(len(intervals))
-        for fraction in _TEST_FRACTIONS:
-            exact = self.skeleton.world_matrices(clip.values(self.skeleton, times[:-1] + intervals * fraction))
-            interpolated = self._bone_matrices(poses[..., :-1] + changes * fraction)
-            offsets = transform_points(interpolated - exact, self._bone_bounds)
-            errors = np.maximum(errors, np.linalg.norm(offsets, axis=-1).max(axis=(1, 2)))
-        return errors
+        played = np.concatenate([first + changes * fraction for fraction in _TEST_FRACTIONS], axis=-1)
+        exact = self.skeleton.world_matrices(values[2 * count :])
+        offsets = transform_points(self._bone_matrices(played) - exact, self._bone_bounds)
+        errors = np.linalg.norm(offsets, axis=-1).max(axis=(1, 2))
+        return np.asarray(errors.reshape(len(_TEST_FRACTIONS), count).max(axis=0))
 
     def _bone_matrices(self, poses: Floats) -> Floats:
         """Compute the bones' world matrices from the nodes' poses, as a player does."""
