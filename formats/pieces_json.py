@@ -42,7 +42,7 @@ class MeaningEntry(Struct):
 class PieceShapeEntry(Struct):
     """One of a piece's collision shapes. An open one is solid on its right."""
 
-    kind: str
+    kind: str  # as a chain's: solid, one_way, ladder, fatal or painful
     friction: int
     closed: bool
     points: list[Point]
@@ -104,7 +104,8 @@ def describe_piece(piece: LevelPiece) -> PieceEntry:
     shapes = []
     for shape in piece.shapes:
         worlds = [name for world, name in enumerate(WORLDS) if shape.worlds & (1 << world)]
-        shapes.append(PieceShapeEntry(shape.kind, shape.friction, shape.closed, list(shape.points), worlds))
+        kind = shape.kind.replace("-", "_")
+        shapes.append(PieceShapeEntry(kind, shape.friction, shape.closed, list(shape.points), worlds))
     meaning = _describe_meaning(piece.meaning)
     return PieceEntry(
         layer=meaning.layer,

@@ -10,8 +10,7 @@ from pygame import Rect, Vector2
 
 HERO, SOLID, ONE_WAY, LADDER, FATAL = range(1, 6)  # pymunk's collision types
 
-COLLISION_TYPES = {"solid": SOLID, "one_way": ONE_WAY, "ladder": LADDER, "fatal": FATAL}  # by a chain's kind
-COLLISION_TYPES |= {"ice": SOLID, "one-way": ONE_WAY, "one-way-ice": ONE_WAY}  # a piece's shape has the map's own kind
+COLLISION_TYPES = {"solid": SOLID, "one_way": ONE_WAY, "ladder": LADDER, "fatal": FATAL}  # by kind
 
 
 def read_rooms(path):

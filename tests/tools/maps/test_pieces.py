@@ -53,6 +53,12 @@ def test_the_bank_is_the_level_without_its_pieces():
     assert "it.pieces" not in without
 
 
+def test_shapes_and_chains_spell_a_kind_alike():
+    document = Game(block_map([[UP + ON, 0, UP], [SOLID, SOLID, SOLID]])).document
+    assert document["pieces"][0]["shapes"][0]["kind"] == "one_way"
+    assert "one_way" in {chain["kind"] for chain in document["worlds"]["alpha"]["chains"]}
+
+
 def test_a_level_may_be_all_pieces():
     game = Game(block_map([[0, 0], [BLOCK, BLOCK]]))
     assert not game.asset.warnings
