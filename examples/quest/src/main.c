@@ -49,14 +49,10 @@ static void add_coin(int x, int y)
 
 static void enter_isle(void)
 {
-    hw_body *body = &hero.body;
-
     hw_scene_load(&stage, &isle_scene);
+    hero.body.width = FOOTPRINT;
+    hero.body.height = FOOTPRINT;
     player_place(&hero, TERRAIN_ISLE_START_X, TERRAIN_ISLE_START_Y);
-    body->x += (body->width - FOOTPRINT) / 2;
-    body->y += body->height - FOOTPRINT;
-    body->width = FOOTPRINT;
-    body->height = FOOTPRINT;
     add_coin(TERRAIN_ISLE_START_X + 60, TERRAIN_ISLE_START_Y - 12);
 }
 
@@ -65,6 +61,8 @@ static void enter_field(void)
     const hw_object *object = hw_object_find(field_objects, "Coin", 0);
 
     hw_scene_load(&stage, &field_scene);
+    hero.body.width = HW_PIXELS(PLAYER_WIDTH);
+    hero.body.height = HW_PIXELS(PLAYER_HEIGHT);
     player_place(&hero, LEVEL_FIELD_START_X, LEVEL_FIELD_START_Y);
     while (object) {
         add_coin(object->x + 8, object->y + 8);

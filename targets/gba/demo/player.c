@@ -27,6 +27,10 @@ void player_place(player *hero, int x, int y)
 {
     hw_body *body = &hero->body;
 
+    if (!body->width) {
+        body->width = HW_PIXELS(PLAYER_WIDTH);
+        body->height = HW_PIXELS(PLAYER_HEIGHT);
+    }
     body->step = MAX_STEP;
     body->x = HW_PIXELS(x) - body->width / 2;
     body->y = HW_PIXELS(y) - body->height;

@@ -4,13 +4,16 @@
 
 #include "halfword.h"
 
+#define PLAYER_WIDTH 16
+#define PLAYER_HEIGHT 32
+
 typedef struct {
     hw_body body;
     int climbing;
     int facing_left;
 } player;
 
-/* Stand the player with the middle of its feet at (x, y), in pixels. Set its width and height first. */
+/* Stand the player with the middle of its feet at (x, y), in pixels. A body with no size is given the one above. */
 void player_place(player *hero, int x, int y);
 
 /* Stand it on the longest floor with room above. `world` is HW_LINE_ALPHA or HW_LINE_BETA. */
