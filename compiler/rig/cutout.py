@@ -74,7 +74,8 @@ class CutoutBuilder:
         layout = self._choose_layout()
         self.objects = layout.objects
         self.poses = self._pose(layout)
-        self._to_screen = self._land(layout) @ screen.matrix()
+        self._landed = self._land(layout)
+        self._to_screen = self._landed @ screen.matrix()
         self.judged: list[JudgedFrame] = []
         if screen.is_small:
             self._mend(renderer, [frame for clip, times in clips for frame in rig.frames(clip, times)])
@@ -121,7 +122,11 @@ class CutoutBuilder:
     def _mend(self, renderer: FineRenderer, frames: list[list[PosedPiece]]) -> None:
         if any(max(size_of(renderer.box_around(frame))) > self.limits.max_sprite_side for frame in frames):
             return  # the parts fly too far apart to be drawn as one picture
-        expectations = [expect(renderer.draw(frame), renderer) for frame in frames]
+        bones = [piece.bones[0] for piece in self.rig.pieces]
+        errors = (self._landed - self.sets.matrices)[:, bones] @ np.linalg.pinv(self.sets.matrices[:, bones])
+        expectations = [
+            expect(renderer.draw(frame), renderer).moved(error) for frame, error in zip(frames, errors, strict=True)
+        ]
         drawings = mend(self.objects, self.poses, expectations, self.limits)
         for (clip, time), drawing, expected in zip(self.moments, drawings, expectations, strict=True):
             self.judged.append(JudgedFrame(clip, time, drawing, expected, CUTOUT_SLACK))

@@ -8,6 +8,7 @@ from halfword.compiler.parts.assemble import assemble
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.model import Sources
 from halfword.compiler.rig.propose.clips import draft_clips
+from halfword.compiler.rig.propose.console import console_keys
 from halfword.compiler.rig.propose.draft import Draft, Facing, RawTable
 from halfword.compiler.rig.propose.face import draft_face
 from halfword.compiler.rig.propose.hanging import draft_hanging_parts
@@ -41,17 +42,19 @@ def propose(
     draft_remaining_parts(draft)
     draft_clips(draft, limbs, lambda faults: assemble(as_character(draft, config), sources, faults))
     tune(draft, config, sources)
-    return draft.document()
+    return draft.document() | console_keys(assembly)
 
 
 def merge_proposal(document: RawTable, proposal: RawTable) -> RawTable:
-    """Add a proposal's keys to a character file. The file's own cuts come first, and its own clips win."""
+    """Add a proposal's keys to a character file. The file's own cuts come first, and its clips and `gba` win."""
     merged = {key: value for key, value in document.items() if key != "clips"}
     if "assemble" in proposal:
         assemble_table = merged.get("assemble", {})
         cuts = [*assemble_table.get("cuts", []), *proposal["assemble"]["cuts"]]
         merged["assemble"] = assemble_table | {"cuts": cuts}
     merged |= {key: value for key, value in proposal.items() if key != "assemble"}
+    if "gba" in document:
+        merged["gba"] = document["gba"]
     if document.get("clip_files"):
         merged.pop("clips", None)  # a drafted clip would replace the shared one of its name
     if document.get("clips"):

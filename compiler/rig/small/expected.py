@@ -14,7 +14,8 @@ from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.geometry.boxes import Box
 from halfword.compiler.parts.roles import EYE_ROLES
 from halfword.compiler.rig.motion import Clip
-from halfword.compiler.rig.small.drawing import EIGHT_NEIGHBOURS, Drawing, dilated, neighbours
+from halfword.compiler.rig.skeleton import transform_points
+from halfword.compiler.rig.small.drawing import EIGHT_NEIGHBOURS, Drawing, neighbours
 from halfword.compiler.rig.small.fine import FineFrame, FineRenderer, by_pixel, shares_of
 
 Pixel = tuple[int, int]  # a row and a column
@@ -22,7 +23,7 @@ Pixel = tuple[int, int]  # a row and a column
 JOINING_ALPHA = 48  # art this faint still joins what it touches
 _MIN_PART_AREA = 0.5  # pixels; a smaller part only tints the one that it is in
 _MIN_EYE_AREA = 0.1
-_EMPTY_PIXEL_COST = 4  # of a step in a bridge, beyond that of a step onto art that fills its pixel
+_EMPTY_COVERAGE = 0.03  # lets a bridge cross a pixel with no art, at a high cost
 
 
 class Feature(NamedTuple):
@@ -34,6 +35,10 @@ class Feature(NamedTuple):
     columns: Ints
     area: float  # pixels
 
+    def distances(self, pixels: Ints) -> Floats:
+        """Measure how far each of some pixels, (n, 2), is from the nearest that it is in."""
+        return np.asarray(np.hypot(pixels[:, :1] - self.rows, pixels[:, 1:] - self.columns).min(axis=1))
+
 
 class Expected(NamedTuple):
     """A pose, as a frame is judged against it. Arrays have an entry for each pixel of `box`."""
@@ -43,9 +48,32 @@ class Expected(NamedTuple):
     islands: Ints  # from 1, the separate lumps of the figure; 0 is far from any
     features: list[Feature]
 
+    def moved(self, errors: Floats) -> "Expected":
+        """Move the features to where their pieces landed. `errors` has a matrix for each, from place to offset."""
+        left, top, _, _ = self.box
+        height, width = self.coverage.shape
+        features = []
+        for feature in self.features:
+            place = np.array([left + feature.columns[0], top + feature.rows[0]]) + 0.5
+            dx, dy = np.rint(transform_points(errors[feature.piece], place)).astype(int)
+            rows = (feature.rows + dy).clip(0, height - 1)
+            features.append(feature._replace(rows=rows, columns=(feature.columns + dx).clip(0, width - 1)))
+        return self._replace(features=features)
+
     def lost(self, drawing: Drawing, slack: int) -> list[Feature]:
         """List the features that have no pixel in a drawing of `box`, within `slack` pixels of their place."""
-        return [feature for feature in self.features if not _is_shown(feature, drawing.owners, slack)]
+        return [feature for feature in self.features if not self._is_shown(feature, drawing.owners, slack)]
+
+    def _is_shown(self, feature: Feature, owners: Ints, slack: int) -> bool:
+        if owners[feature.rows[0], feature.columns[0]] in feature.stand_ins:
+            return True
+        pixels = np.argwhere(np.isin(owners, feature.stand_ins))
+        distances = feature.distances(pixels)
+        is_its_own = distances < slack + 1
+        for other in self.features:
+            if other is not feature and other.stand_ins == feature.stand_ins:  # the other eye
+                is_its_own &= distances <= other.distances(pixels)
+        return bool(is_its_own.any())
 
     def bridges(self, mask: Bools) -> Iterator[list[Pixel]]:
         """Yield, for each break in a frame, the pixels that close it by the path with most art on it."""
@@ -64,7 +92,7 @@ class Expected(NamedTuple):
             smallest = min(np.flatnonzero(is_broken), key=lambda lump: votes[lump].sum())
             start = lumps == smallest
             goal = (island_of_lump[lumps] == island_of_lump[smallest]) & ~start
-            path = _cheapest_path(start, goal, 1 + _EMPTY_PIXEL_COST * (1 - self.coverage))
+            path = _cheapest_path(start, goal, 1 / (self.coverage + _EMPTY_COVERAGE))
             yield [pixel for pixel in path if not mask[pixel]]
             mask[tuple(np.transpose(path))] = True
 
@@ -114,15 +142,6 @@ def _feature(piece: int, stand_ins: list[int], share: Floats) -> Feature:
     rows, columns = np.nonzero(share)
     order = np.argsort(-share[rows, columns], kind="stable")
     return Feature(piece, stand_ins, rows[order], columns[order], float(share.sum()))
-
-
-def _is_shown(feature: Feature, owners: Ints, slack: int) -> bool:
-    if owners[feature.rows[0], feature.columns[0]] in feature.stand_ins:
-        return True
-    shown = np.isin(owners, feature.stand_ins)
-    for _ in range(slack):
-        shown = dilated(shown)
-    return bool(shown[feature.rows, feature.columns].any())
 
 
 def _cheapest_path(start: Bools, goal: Bools, costs: Floats) -> list[Pixel]:

@@ -18,7 +18,7 @@ from halfword.compiler.parts.resample import resampled, scale2x
 from halfword.compiler.rig.model import Piece, PosedPiece, Rig, homogeneous, rigid_piece
 from halfword.compiler.rig.render import Renderer
 from halfword.compiler.rig.screen import ScreenTransform
-from halfword.compiler.rig.small.drawing import NOBODY, dilated
+from halfword.compiler.rig.small.drawing import NOBODY, dilated, neighbours
 
 _MAX_SAMPLES = 4  # across a pixel, where the art has that much detail
 _MAX_SAMPLED_HEIGHT = 512
@@ -27,7 +27,7 @@ _MARGIN = 2  # pixels
 _ROTSPRITE_ZOOM = 8
 _MAX_ROTSPRITE_TEXELS = 1 << 20
 _FAINTEST_STROKE = 16  # 255ths of a texel
-_THICK_STROKE = 192  # one that covers this much of a texel survives bilinear sampling
+_THICK_STROKE = 1.4  # texels; one this wide stays solid under bilinear sampling
 
 
 class FineFrame(NamedTuple):
@@ -51,7 +51,9 @@ class FineRenderer:
     def __init__(self, rig: Rig, screen: ScreenTransform) -> None:
         self.rig = rig
         self.screen = screen
-        self.is_pixel_art = rig.is_pixel_art(screen.scale)
+        self.keeps_pixels = rig.is_pixel_art(screen.scale)  # at rest, each is drawn as it is
+        samples_every_pixel = screen.is_small and screen.scale * _PIXEL_ART_SAMPLES >= 1
+        self.is_pixel_art = self.keeps_pixels or (samples_every_pixel and rig.is_pixel_art(1))
         if self.is_pixel_art:
             self.samples = _PIXEL_ART_SAMPLES if screen.is_small else 1
         else:
@@ -123,7 +125,7 @@ def shares_of(labels: Ints, count: int, samples: int) -> Floats:
 
 
 def _shrunk(cel: Cel, scale: float, offset: tuple[float, float]) -> Cel:
-    """Shrink art, and keep its strokes that are thinner than a texel.
+    """Shrink art, and keep its strokes that are about a texel wide or less.
 
     A piece that is all such strokes becomes opaque. On any other they are hairs, which stay just short of solid: they
     are drawn only where they join two things.
@@ -132,7 +134,8 @@ def _shrunk(cel: Cel, scale: float, offset: tuple[float, float]) -> Cel:
     solid = Cel(cel.rgba.copy(), cel.x, cel.y)
     solid.alpha[:] = 255 * (cel.alpha >= HALF_ALPHA)
     coverage = resampled(solid, scale, offset).within(small.box).alpha
-    is_thin = (coverage >= _FAINTEST_STROKE) & ~dilated(coverage >= _THICK_STROKE)
+    widths = neighbours(coverage).sum(axis=(0, 1)) / (3 * 255)
+    is_thin = (coverage >= _FAINTEST_STROKE) & ~dilated(widths >= _THICK_STROKE)
     is_all_strokes = 2 * coverage[is_thin].sum() > coverage.sum()
     small.alpha[is_thin] = np.maximum(small.alpha[is_thin], 255 if is_all_strokes else HALF_ALPHA - 1)
     return small

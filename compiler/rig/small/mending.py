@@ -17,7 +17,7 @@ from halfword.compiler.rig.small.drawing import Drawing, stacked
 from halfword.compiler.rig.small.expected import Expected, Feature, Pixel
 from halfword.compiler.rig.small.objects import CutoutObject, stays_in_object
 
-CUTOUT_SLACK = 2  # pixels by which a part may land away from its place
+CUTOUT_SLACK = 1  # pixels by which the hardware may draw a feature away from where its part landed
 _MAX_ROUNDS = 4  # a texel that mends one frame can stray in another
 
 
@@ -80,8 +80,9 @@ def _mend_frame(frame: Sequence[_Sampled], drawing: Drawing, expected: Expected,
     for feature in expected.lost(drawing, CUTOUT_SLACK):
         has_painted |= _restore(frame, feature, expected, limits)
     for bridge in expected.bridges(drawing.mask):
+        limbs_first = sorted(frame, key=lambda sampled: sampled.obj.cel.pixel_count)
         for row, column in bridge:
-            has_painted |= any(_spread(sampled, left + column, top + row, limits) for sampled in reversed(frame))
+            has_painted |= any(_spread(sampled, left + column, top + row, limits) for sampled in limbs_first)
     return has_painted
 
 

@@ -19,7 +19,7 @@ from halfword.compiler.rig.small.fine import FineFrame, FineRenderer, by_pixel
 
 _THINNEST_STROKE = 0.2  # pixels
 _EYE_VOTE = 1.5  # an eye wins a pixel of which it has less than half
-_OWNER_WEIGHT = 4  # of the samples of a pixel's owner in its colour, which keeps the edges between parts sharp
+_OWNER_WEIGHT = 4  # a pixel's owner has at least this many times the say of all others in its colour
 _FLAT_CONTRAST = 48  # a sample that differs this much from its surroundings, over three channels, counts double
 
 
@@ -31,7 +31,7 @@ def draw_small(renderer: FineRenderer, frame: Sequence[PosedPiece]) -> tuple[Dra
     votes = np.array([_EYE_VOTE if piece.role in EYE_ROLES else 1 for piece in renderer.rig.pieces])
     majority = np.where(shares.any(axis=0), (shares * votes[:, None, None]).argmax(axis=0), NOBODY)
 
-    if renderer.is_pixel_art:
+    if renderer.keeps_pixels:
         at_centres = by_pixel(fine.owners, fine.samples)[fine.samples**2 // 2]
         mask = at_centres != NOBODY
         owners = np.where(mask, at_centres, majority)
@@ -45,7 +45,7 @@ def draw_small(renderer: FineRenderer, frame: Sequence[PosedPiece]) -> tuple[Dra
             mask[pixel] = True
 
     cel = blank_cel(expected.box)
-    cel.rgba[..., :3] = _nearest_colours(fine, owners) if renderer.is_pixel_art else _mixed_colours(fine, owners)
+    cel.rgba[..., :3] = _colours(renderer, fine, owners)
     cel.alpha[:] = 255
     return Drawing(cel.where(mask), np.where(mask, owners, NOBODY)), expected
 
@@ -79,12 +79,16 @@ def _restore_features(mask: Bools, owners: Ints, shares: Floats, expected: Expec
         is_taken[feature.rows[best], feature.columns[best]] = True
 
 
-def _nearest_colours(fine: FineFrame, owners: Ints) -> Bytes:
-    """Take each pixel's colour from one sample of its owner: the central one, if it can."""
-    is_owners = by_pixel(fine.owners, fine.samples) == owners
-    centre = fine.samples**2 // 2
-    choice = np.where(is_owners[centre], centre, is_owners.argmax(axis=0))
+def _colours(renderer: FineRenderer, fine: FineFrame, owners: Ints) -> Bytes:
+    """Mix each pixel's colour. Pixel art takes one sample of the owner: the central one, or that nearest the mix."""
+    if not renderer.is_pixel_art:
+        return _mixed_colours(fine, owners)
     samples = by_pixel(fine.cel.rgba[..., :3], fine.samples)
+    if renderer.keeps_pixels:
+        distances = np.abs(np.arange(len(samples)) - len(samples) // 2)[:, None, None]
+    else:
+        distances = np.square(samples.astype(int) - _mixed_colours(fine, owners)).sum(axis=3)
+    choice = np.where(by_pixel(fine.owners, fine.samples) == owners, distances, np.inf).argmin(axis=0)
     return np.asarray(np.take_along_axis(samples, choice[None, ..., None], axis=0)[0])
 
 
@@ -101,7 +105,10 @@ def _mixed_colours(fine: FineFrame, owners: Ints) -> Bytes:
     surroundings /= np.maximum(_blurred(alpha.sum(axis=0)), 1)
     contrast = np.abs(rgb - surroundings[:, None]).sum(axis=0)
     weights = alpha * (_FLAT_CONTRAST + contrast)
-    weights[by_pixel(fine.owners, fine.samples) == owners] *= _OWNER_WEIGHT
+    is_owners = by_pixel(fine.owners, fine.samples) == owners
+    owner_weight = np.maximum((weights * is_owners).sum(axis=0), 1)
+    others_weight = (weights * ~is_owners).sum(axis=0)
+    weights *= np.where(is_owners, _OWNER_WEIGHT * np.maximum(others_weight / owner_weight, 1), 1)
     mixed = (rgb * weights).sum(axis=1) / np.maximum(weights.sum(axis=0), 1)
     return np.asarray(np.moveaxis(np.rint(mixed), 0, 2).astype(np.uint8))
 
