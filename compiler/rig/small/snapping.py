@@ -76,7 +76,7 @@ class RigidSets:
         leaders = np.tile(np.arange(len(self.parents)), (len(self._frames), 1))
         for bone, parent in enumerate(self.parents[1:], 1):
             for candidates in (leaders[:, parent], leaders[:, 0]):
-                is_same = self._moves_with(bone, candidates)
+                is_same = _lasting(self._moves_with(bone, candidates))
                 leaders[is_same, bone] = candidates[is_same]
         return leaders
 
@@ -84,6 +84,12 @@ class RigidSets:
         difference = self.matrices[:, bone] - self.matrices[self._frames, others]
         distance = np.abs(transform_points(difference, self.origins[bone])).max(axis=1)
         return np.asarray((distance < _SAME_PLACE) & (np.abs(difference[:, :2, :2]).max(axis=(1, 2)) < _SAME_TURN))
+
+
+def _lasting(frames: Bools) -> Bools:
+    """Leave out each frame that is alone, where two bones' curves only cross."""
+    padded = np.pad(frames, 1, constant_values=len(frames) == 1)
+    return frames & (padded[:-2] | padded[2:])
 
 
 def nearest_pixel(points: Floats) -> Floats:
