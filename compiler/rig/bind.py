@@ -15,13 +15,14 @@ from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import EYE_ROLES, role_of
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.constraints import constrained, make_constraints, not_overruled, solved_channels
-from halfword.compiler.rig.draw_order import PartGroups, make_draw_orders
+from halfword.compiler.rig.draw_order import make_draw_orders
 from halfword.compiler.rig.events import make_events
 from halfword.compiler.rig.gait import measure_gait
 from halfword.compiler.rig.idle import IDLE_FPS, make_idle
 from halfword.compiler.rig.keyframes import make_clip
 from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
 from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip
+from halfword.compiler.rig.part_groups import PartGroups, group_parts
 from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
 from halfword.compiler.rig.skeleton import Skeleton
 from halfword.compiler.rig.sockets import with_sockets
@@ -39,7 +40,8 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
                 faults.pick(parts, name, "part")
     rigid_bones = _bones_of_rigid_parts(config, parts, assembly.bones, faults)
     skeleton = Skeleton(_aligned_with_eyes(assembly.bones, parts, rigid_bones).values())
-    clips = _posed_clips(_make_clips(config, assembly, faults), config, assembly, skeleton, faults)
+    groups = group_parts(config, assembly, skeleton, rigid_bones)
+    clips = _posed_clips(_make_clips(config, assembly, groups, faults), config, assembly, skeleton, faults)
 
     @cache
     def sample_motion() -> Floats:
@@ -58,7 +60,7 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
                 with faults.at(f"meshes.{name}"):
                     piece = skin_piece(piece, config.meshes[name], skeleton, sample_motion, faults)
             pieces.append(replace(piece, slot=name))
-    return with_sockets(Rig(skeleton, pieces, clips), config, _part_groups(config, assembly), faults)
+    return with_sockets(Rig(skeleton, pieces, clips), config, groups, faults)
 
 
 def bind_rigidly(part: Part, bone: int) -> Piece:
@@ -136,13 +138,6 @@ def _aligned_with_eyes(bones: dict[str, Bone], parts: dict[str, Part], rigid_bon
     return aligned
 
 
-def _part_groups(config: schema.Character, assembly: Assembly) -> PartGroups:
-    """Let a limb's name stand for all of its pieces, unless it is a part's too."""
-    parts = {part.name: [part.name] for part in assembly.parts}
-    limbs = {name: [each.part for each in limb.segments if each.part in parts] for name, limb in config.limbs.items()}
-    return {name: pieces for name, pieces in limbs.items() if pieces} | parts
-
-
 def _posed_clips(
     clips: list[Clip], config: schema.Character, assembly: Assembly, skeleton: Skeleton, faults: Faults
 ) -> list[Clip]:
@@ -161,14 +156,13 @@ def _posed_clips(
     return posed
 
 
-def _make_clips(config: schema.Character, assembly: Assembly, faults: Faults) -> list[Clip]:
+def _make_clips(config: schema.Character, assembly: Assembly, groups: PartGroups, faults: Faults) -> list[Clip]:
     clips = []
     slots = {part.name: [variant.name for variant in assembly.variants(part)] for part in assembly.parts}
     if config.motion:
         clips.append(make_idle(config.motion, assembly.bones, slots, faults))
         if IDLE in config.clips:
             faults.add(f"clips.{IDLE}", "`motion` already makes the clip with this name", "rename it, or remove motion")
-    groups = _part_groups(config, assembly)
     for name, entry in config.clips.items():
         clip = make_clip(name, entry, assembly.bones, slots, faults)
         events = make_events(f"clips.{name}", entry, clip.duration, faults)

@@ -1,14 +1,15 @@
 """Turn a clip's `draw` keys into the whole order of the parts, at each time that it changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.keyframes import check_times
 from halfword.compiler.rig.motion import DrawOrder
+from halfword.compiler.rig.part_groups import PartGroups
 
-PartGroups = Mapping[str, Sequence[str]]  # the parts that each name of a part or a limb stands for
+MAX_CHANGES = 256  # in a clip
 
 
 def make_draw_orders(
@@ -28,7 +29,10 @@ def make_draw_orders(
     places: dict[str, schema.Place] = dict.fromkeys(tracks, "rest")
     order = at_rest
     with faults.at(f"{key}.draw"):
-        for time in sorted({time for keys in tracks.values() for time, _ in keys}):
+        times = sorted({time for keys in tracks.values() for time, _ in keys})
+        if len(times) > MAX_CHANGES:
+            raise error(f"has keys at {len(times):,} times; the limit is {MAX_CHANGES}", "split the clip")
+        for time in times:
             places |= {name: place for name, keys in tracks.items() for when, place in keys if when == time}
             previous = order
             order = _rearranged(at_rest, places, groups)

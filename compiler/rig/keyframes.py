@@ -31,7 +31,7 @@ def make_clip(
     name: str, entry: schema.ClipEntry, bones: Mapping[str, Bone], slots: Mapping[str, Collection[str]], faults: Faults
 ) -> Clip:
     """Check an entry of `clips`, and make its clip. `slots` names the pieces that each part can show."""
-    duration = entry.duration or _implied_duration(entry)
+    duration = entry.duration or implied_duration(entry)
     channels: dict[ChannelKey, Channel] = {}
     for bone, prop, keyframes in _keyed_properties(entry):
         with faults.at(f"clips.{name}.keys.{bone}.{prop}"):
@@ -65,7 +65,8 @@ def _keyed_properties(entry: schema.ClipEntry) -> Iterator[tuple[str, str, list[
                 yield bone, prop, keyframes
 
 
-def _implied_duration(entry: schema.ClipEntry) -> float:
+def implied_duration(entry: schema.ClipEntry) -> float:
+    """Find how long a clip lasts if it does not say: until its last key."""
     times = [keyframe.time for _, _, keyframes in _keyed_properties(entry) for keyframe in keyframes]
     times += [time for switches in entry.show.values() for time, _ in switches]
     times += [time for places in entry.draw.values() for time, _ in places]

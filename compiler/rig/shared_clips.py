@@ -4,17 +4,25 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from halfword.compiler.diagnostics import Diagnostic, Faults
+from halfword.compiler.diagnostics import Diagnostic, Faults, abridged
+from halfword.compiler.geometry.boxes import size_of
+from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.rig import schema
+from halfword.compiler.rig.keyframes import implied_duration
 from halfword.compiler.rig.motion import IDLE
 
 _TRANSLATIONS = ("translate", "translatex", "translatey")
 
 
 def with_shared_clips(
-    config: schema.Character, files: Mapping[str, schema.ClipFile], height: int, faults: Faults
-) -> schema.Character:
-    """Put the files' clips before a character's own, scaled to its `height`. Its own replace any of the same name."""
+    config: schema.Character, files: Mapping[str, schema.ClipFile], assembly: Assembly, faults: Faults
+) -> tuple[schema.Character, list[Diagnostic]]:
+    """Put the files' clips before a character's own, scaled to its height. Its own replace any of the same name.
+
+    The warnings are of art that the clips show, and that it lacks.
+    """
+    _, height = size_of(assembly.box)
+    warnings = []
     clips: dict[str, schema.ClipEntry] = {}
     owners = _owners(config, files)
     for path, file in files.items():
@@ -30,8 +38,12 @@ def with_shared_clips(
                 help = f"give the height of the figure that they were made for; for this one, write `height = {height}`"
                 faults.found.append(Diagnostic(message, help, path))
             else:
-                clips[name] = _scaled(entry, height / (file.height or height))
-    return replace(config, clips=clips | config.clips)
+                fitted, missing = _with_own_art(entry, assembly)
+                clips[name] = _scaled(fitted, height / (file.height or height))
+                if missing:
+                    message = f"clip_files: {path}: clips.{name}.show: it has no {abridged(map(repr, missing))} to show"
+                    warnings.append(Diagnostic(message, "add that art, or give it a clip of its own"))
+    return replace(config, clips=clips | config.clips), warnings
 
 
 def name_clip_files(config: schema.Character, files: Mapping[str, schema.ClipFile], faults: Faults) -> None:
@@ -47,6 +59,19 @@ def _owners(config: schema.Character, files: Mapping[str, schema.ClipFile]) -> d
     """Find the first file that has each clip that the character does not make itself."""
     own = {*config.clips, IDLE} if config.motion else set(config.clips)
     return {name: path for path, file in reversed(list(files.items())) for name in file.clips if name not in own}
+
+
+def _with_own_art(entry: schema.ClipEntry, assembly: Assembly) -> tuple[schema.ClipEntry, list[str]]:
+    """Show a part itself in place of an alternate that it lacks. List those, and the parts that are not there."""
+    choices = {part.name: ["", *(each.name for each in assembly.variants(part))] for part in assembly.parts}
+    missing = [part for part in entry.show if part not in choices]
+    show = {}
+    for part, switches in entry.show.items():
+        if part in choices:
+            missing += [piece for _, piece in switches if piece not in choices[part]]
+            show[part] = [(time, piece if piece in choices[part] else part) for time, piece in switches]
+    duration = entry.duration or implied_duration(entry)  # which what is left out must not shorten
+    return replace(entry, show=show, duration=duration), list(dict.fromkeys(missing))
 
 
 def _has_translations(entry: schema.ClipEntry) -> bool:

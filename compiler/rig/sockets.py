@@ -13,9 +13,9 @@ from halfword.compiler.graphics.picture import HALF_ALPHA
 from halfword.compiler.parts.bones import Bone, screen_angle
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.rig import schema
-from halfword.compiler.rig.draw_order import PartGroups
 from halfword.compiler.rig.model import BoneSocket, Mesh, Piece, Rig, homogeneous
 from halfword.compiler.rig.motion import Clip
+from halfword.compiler.rig.part_groups import PartGroups
 from halfword.compiler.rig.skeleton import Skeleton, transform_points
 
 MAX_MARKS = 32  # sockets in one character, and likewise hit boxes

@@ -174,7 +174,9 @@ class ClipWriter:
     def bring_forward(self, arm: Arm) -> None:
         """Draw an arm that is behind the trunk in front of it."""
         if not arm.is_in_front:
-            self.table.setdefault("draw", {}).update({piece: [[0, "front"]] for piece in arm.pieces})
+            # A bone's name serves another character too, but a part of that name would stand only for itself.
+            names = arm.pieces if arm.upper in arm.pieces else [arm.upper]
+            self.table.setdefault("draw", {}).update({name: [[0, "front"]] for name in names})
 
     def _shift(self, leg: Leg, foot_x: float) -> float:
         return self._shifts[leg.thigh] + self._twist * foot_x * self.unit

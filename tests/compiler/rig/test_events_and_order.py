@@ -28,6 +28,10 @@ def test_a_limb_moves_whole_and_what_is_beside_it_follows():
     assert rig.stacks() == {"end": 0, "top": 0, "body": 1, "sword": 2}
 
 
+def test_a_bone_stands_for_all_that_it_carries():
+    assert drawn(rig_with(draw={"upper": [[0.5, "front"]]}), 0.5) == ["body end top sword"]
+
+
 def test_events_are_in_order_and_a_loop_ends_at_its_start():
     events = {"step": [0, 0.5, 1], "hit": [0.25, 1]}
     assert rig_with(events=events).clips[0].events == [(0, "hit"), (0, "step"), (0.25, "hit"), (0.5, "step")]
@@ -39,6 +43,7 @@ def test_events_are_in_order_and_a_loop_ends_at_its_start():
     [
         ({"events": {"hit": [2]}}, "clips.swing.events.hit: a key at 2 s is past"),
         ({"events": {f"e{n}": [0] for n in range(33)}}, "they name 33 events"),
+        ({"draw": {"sword": [[n / 500, "back"] for n in range(257)]}}, "the limit is 256"),
         ({"draw": {"swrod": [[0, "back"]]}}, "there is no part 'swrod'"),
         ({"draw": {"sword": [[0, {}]]}}, "one of before and after"),
         ({"draw": {"limb": [[0, {"after": "top"}]]}}, "the same parts"),

@@ -53,6 +53,15 @@ def test_its_own_clip_takes_the_place_of_a_shared_one(here):
     assert values(found["hop"], "translatey") == [7, 7]
 
 
+def test_art_that_a_character_lacks_is_not_shown(here):
+    Path("moves.toml").write_text('[clips.wince]\nshow.body = [[0.1, "bruised"]]\nshow.hat = [[0.5, ""]]\n')
+    file = character("a", 20)
+    wince = animations(file)["wince"]
+    assert wince["slots"] == {"body": {"attachment": [{"time": 0.1, "name": "body"}]}}
+    assert wince["bones"]["root"]["rotate"][-1]["time"] == 0.5
+    assert "it has no 'hat', 'bruised' to show" in halfword("character", "build", file, "-o", "out").stderr
+
+
 def test_a_build_follows_changes_to_the_file(here):
     Path("halfword.toml").write_text(f'[characters.a]\nsources = "{character("a", 20)}"\nemit = ["parts"]\n')
     for event in ("land", "thud_loudly"):

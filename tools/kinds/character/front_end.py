@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import Faults, blame, error
-from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.parts.assemble import Assembly, assemble
 from halfword.compiler.parts.model import Sources
@@ -79,8 +78,9 @@ def rigged(
 ) -> tuple[Assembly, Rig]:
     """Assemble and bind a character, and raise every fault that has been gathered."""
     assembly = assemble(document, sources, faults)
-    _, height = size_of(assembly.box)
-    rig = bind(with_shared_clips(document, clip_files or {}, height, faults), assembly, faults)
+    with_clips, warnings = with_shared_clips(document, clip_files or {}, assembly, faults)
+    assembly.warnings.extend(warnings)
+    rig = bind(with_clips, assembly, faults)
     name_clip_files(document, clip_files or {}, faults)
     faults.refuse()
     return assembly, rig
