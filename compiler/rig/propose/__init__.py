@@ -42,7 +42,7 @@ def propose(
     draft_remaining_parts(draft)
     draft_clips(draft, limbs, lambda faults: assemble(as_character(draft, config), sources, faults))
     tune(draft, config, sources)
-    return draft.document() | console_keys(assembly)
+    return draft.document() | console_keys(draft)
 
 
 def merge_proposal(document: RawTable, proposal: RawTable) -> RawTable:

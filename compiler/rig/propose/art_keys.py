@@ -82,7 +82,8 @@ def _new_names(cels: Mapping[str, Cel], answers: Sequence[str], run: LayerStack 
         given = given_names(answers, list(cels), unknown)
         renamed = {given.get(name, name): cel for name, cel in cels.items()}
         guessed = guess_better_names(renamed, run.renamed(given) if run else None)
-        names = {old: new for old, new in guessed.items() if old not in given.values()} | given
+        names = {old: guessed.get(name, name) for old, name in zip(cels, renamed, strict=True)}
+        names = {old: new for old, new in names.items() if new != old}
     return names
 
 

@@ -13,7 +13,7 @@ from halfword.compiler.parts.roles import ROLE_WORDS, role_of, words_of
 
 _SIDE_NAMES = {"l": "left ", "r": "right ", "": ""}
 _LIMBS = (("arm", "forearm", "hand"), ("leg", "shin", "footwear"))  # the roles of their sections
-_UPPER_WORDS = {"shoulder", "bicep", "upper", "upperarm", "thigh", "hip", "upperleg"}
+_UPPER_WORDS = {"shoulder", "bicep", "biceps", "upper", "upperarm", "thigh", "hip", "upperleg"}
 _MIN_UPPER_AREA = 0.4  # over the lower section's; a smaller shoulder is a pad
 _MIN_LIMB_ASPECT = 1.8  # height over width
 _MIN_LIMB_HEIGHT = 0.2  # of the figure's

@@ -6,14 +6,17 @@ import numpy as np
 
 from halfword.compiler.diagnostics import Diagnostic, error
 from halfword.compiler.geometry.boxes import area, grown, intersection, size_of, union
+from halfword.compiler.parts.bones import Bone, screen_angle
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.roles import role_of
+from halfword.compiler.rig.propose.limb_layers import LEG
 from halfword.compiler.rig.propose.measure import silhouette, uncovered_share
 from halfword.compiler.rig.propose.naming import unknown_layers
 
 _MOST = 0.5
 _MIN_NOTABLE = 0.02  # of the figure's pixels
 _MAX_GAP = 0.05  # of the figure's height, between the trunk and what joins it
+_MAX_LEG_ANGLE = 60  # degrees from straight down
 _TRUNK_ROLES = ("topwear", "hips", "bottomwear", "neck", "neckwear", "shoulderwear")
 _ANYWAY = "--anyway drafts it as it is"
 
@@ -46,6 +49,17 @@ def check_understanding(cels: Mapping[str, Cel], parents: Mapping[str, str], in_
     return [
         Diagnostic(f"layer {name!r} was not understood, so it only rides along", help.format(name)) for name in notable
     ]
+
+
+def raised_legs(bones: Mapping[str, Bone]) -> list[Diagnostic]:
+    """Warn of each drafted leg that is drawn far from straight down, since the clips start from the drawing."""
+    warnings = []
+    for thigh in (bone for bone in bones.values() if bone.name.startswith(LEG.bones.upper)):
+        knee = next((bone.origin for bone in bones.values() if bone.parent == thigh.name), thigh.tip)
+        if knee and knee != thigh.origin and abs(screen_angle(thigh.origin, knee) + 90) > _MAX_LEG_ANGLE:
+            message = f"the leg of {thigh.name!r} is drawn raised, so the drafted clips will not stand on it"
+            warnings.append(Diagnostic(message, "draw the figure standing, or write its clips yourself"))
+    return warnings
 
 
 def _check_is_assembled(cels: Mapping[str, Cel]) -> None:

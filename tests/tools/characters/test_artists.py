@@ -327,3 +327,22 @@ def test_one_picture_for_both_legs_keeps_both_feet_forward(here):
     draft_of("art")
     legs = [cel for cel in built()[0].uncut_cels if cel.height == 45]
     assert [toe_direction(leg) for leg in legs] == [1, 1]
+
+
+def test_a_figure_of_many_parts_is_baked(here):
+    soft = [(name, block(box, (200, 30, 30, 250))) for name, box in FIGURE.items()]  # so that it is not pixel art
+    buttons = {f"button {n}": (40 + n, 40 + n, 43 + n, 43 + n) for n in range(15)}
+    assert "gba" not in draft_of(save_psd(soft))
+    assert draft_of(save_psd([*soft, *buttons.items()]))["gba"] == {"form": "baked"}
+
+
+def test_given_names_are_read_as_the_artists_would_be(here):
+    save_psd([("body", BODY), ("head", HEAD), ("a", (62, 37, 70, 56)), ("b", (62, 52, 70, 72))])
+    draft = draft_of("art.psd", names=["left shoulder", "left arm"])
+    assert draft["assemble"]["names"] == {"a": "left shoulder", "b": "left forearm"}
+
+
+def test_a_raised_leg_is_a_warning(here):
+    save_psd((FIGURE | {"right leg": (52, 68, 97, 76)}).items())
+    (warning,) = api.propose("art.psd", "c.toml").warnings
+    assert "'thigh_l' is drawn raised" in warning.message
