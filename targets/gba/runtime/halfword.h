@@ -854,7 +854,7 @@ void hw_room_begin(hw_visit *visit, hw_body *body);
 const hw_room_link *hw_room_follow(hw_visit *visit, int link, hw_body *body);
 
 /* Do as hw_move does. Near an edge the body also meets the lines of the rooms beyond it, which results name as 0.
- * It adds 300 cycles, and 6,000 across a seam. */
+ * It adds 300 cycles, and 6,500 across a seam. */
 unsigned hw_room_move(const hw_visit *visit, hw_body *body, unsigned how);
 
 /* The other room that the middle of a body has gone into, or -1. */
