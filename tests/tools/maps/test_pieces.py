@@ -15,7 +15,7 @@ from halfword.tools import api
 from halfword.tools.project.stored import asset_of
 from support import ROOT, halfword
 from support.maps import box, chains, layer, ldtk, objects, properties, refusal, tileset, tmx
-from support.pieces import LADDER, OFF, ON, SOLID, UP, Game, block_map, name, piece_of
+from support.pieces import LADDER, OFF, ON, ONE_WAY, SOLID, UP, Game, block_map, name, piece_of
 from support.runtime import CEILING, CROWDED, FLOOR, WALL_RIGHT, library
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -54,7 +54,7 @@ def test_the_bank_is_the_level_without_its_pieces():
 
 
 def test_shapes_and_chains_spell_a_kind_alike():
-    document = Game(block_map([[UP + ON, 0, UP], [SOLID, SOLID, SOLID]])).document
+    document = Game(block_map([[ONE_WAY + ON, 0, ONE_WAY], [SOLID, SOLID, SOLID]])).document
     assert document["pieces"][0]["shapes"][0]["kind"] == "one_way"
     assert "one_way" in {chain["kind"] for chain in document["worlds"]["alpha"]["chains"]}
 
