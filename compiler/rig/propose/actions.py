@@ -13,7 +13,8 @@ Alternates = Mapping[str, Sequence[Part]]
 _HURT_WORDS = ("hurt", "hit", "pain", "ouch", "shock", "shocked")
 _FIERCE_WORDS = ("attack", "angry", "focus", "shout")
 _GUN_WORDS = {"gun", "pistol", "rifle", "blaster", "shotgun"}
-_MAX_PUNCH_ACROSS = 0.6  # of an arm's length; if it has more of the trunk to cross, the leading arm punches
+_TWIST = 0.4  # of the way to the trunk's front, that a striking shoulder comes
+_MAX_PUNCH_ACROSS = 0.75  # of an arm's length; if it has more of the trunk to cross, the leading arm punches
 
 # In each pair, the first is for the limb at the back of the figure and the second for the one at its front.
 _JUMP_TRUNK = [TrunkKey(0, y=-0.2, lean=12), TrunkKey(0.1, y=0.08, lean=-2), TrunkKey(0.3, y=0.08, lean=3)]
@@ -139,7 +140,7 @@ def draft_attack(body: Body, alternates: Alternates) -> RawTable:
     if arm:
         clip.arm(arm, [*strike, ArmKey(clip.duration)])
         # The shoulder comes round, as it would if the trunk could twist.
-        twist = (body.arms[-1].shoulder - arm.shoulder).real / 2 + arm.length / 10
+        twist = max(_TWIST * (body.front - arm.shoulder.real), arm.length / 10)
         clip.shift(arm.upper, [(0, 0), (0.18, 0), (0.25, twist), (0.4, twist), (0.6, 0)])
         if arm is not body.arms[-1]:
             clip.bring_forward(arm)
@@ -151,7 +152,8 @@ def _pose_in_air(
     clip: ClipWriter, trunk: list[TrunkKey], feet: Sequence[list[FootKey]], arms: Sequence[list[ArmKey]]
 ) -> None:
     clip.turn_side_on()
-    clip.trunk(trunk)
+    upright = clip.standing_height(TrunkKey(0), [(leg, 0) for leg in clip.body.legs])
+    clip.trunk([key._replace(y=key.y + upright) for key in trunk])
     for number, leg in enumerate(clip.body.legs):
         clip.foot(leg, feet[_end_of(number, clip.body.legs)])
     for number, arm in enumerate(clip.body.arms):
@@ -166,7 +168,7 @@ def _pose_standing(clip: ClipWriter, trunk: list[TrunkKey], step: list[FootKey])
         ankles = [(leg, clip.as_drawn(leg)) for leg in legs]
         ankles += [(leg, x + foot.x) for leg, x in ankles[-1:] for foot in step if foot.time == key.time and not foot.y]
         is_at_rest = key == TrunkKey(key.time)
-        lowered.append(key if is_at_rest else key._replace(y=key.y + clip.standing_height(key, ankles)))
+        lowered.append(key if is_at_rest else key._replace(y=key.y + min(clip.standing_height(key, ankles), 0)))
     clip.trunk(lowered)
     if legs and step:
         clip.foot(legs[-1], [key._replace(x=key.x + clip.as_drawn(legs[-1])) for key in step])

@@ -1,6 +1,8 @@
 """Cut the foot from a leg that was drawn with it, so that it can stay flat on the ground."""
 
+import cmath
 import copy
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -22,6 +24,7 @@ _MIN_SHIN = 0.12
 _MIN_TOE = 0.08
 
 _TOES = {"left": -1, "right": 1, "front": 0}
+_MAX_UPRIGHT = math.radians(25)  # a shin that slants less may only seem to, because of its toe
 _INSTEP = 0.2  # of the way from the shin's edge to the toe, where the foot starts
 
 
@@ -44,7 +47,7 @@ def _with_foot(draft: Draft, leg: DraftedLimb) -> DraftedLimb:
     art = layer.cel if layer else leg.end_art
     hip = draft.origins[leg.upper_bone]
     toe = toe_direction(art, hip) or _TOES[draft.facing]
-    ankle = _find_ankle(art, toe, hip, draft.origins[bone])
+    ankle = _find_ankle(art, toe, hip, draft.origins[bone], leg.tip)
     if not ankle:
         return leg
 
@@ -70,23 +73,29 @@ def _only_layer(draft: Draft, bone: str) -> Part | None:
     return parts[0] if role_of(parts[0].tag).kind in LEG.roles else None
 
 
-def _find_ankle(art: Cel, toe: int, hip: Point, knee: Point) -> Point | None:
+def _find_ankle(art: Cel, toe: int, hip: Point, knee: Point, tip: Point) -> Point | None:
     """Go up the front of the foot from the toe, to where it meets the shin."""
-    x, y = pixel_centres(art).T
-    _, hip_y = hip
-    _, knee_y = knee
-    length = art.bottom - hip_y
-    highest = max(hip_y + _HIGHEST_ANKLE * length, knee_y + _MIN_SHIN * length)
-    rows = np.unique(y[y >= highest])
+    # Work from the knee, with the shin turned to hang straight down.
+    origin = complex(*knee)
+    slant = cmath.phase((complex(*tip) - origin) / 1j)
+    turn = cmath.rect(1, slant if abs(slant) > _MAX_UPRIGHT else 0)
+    pixels = (pixel_centres(art) @ np.array([1, 1j]) - origin) / turn
+    x = pixels.real
+    y = np.floor(pixels.imag)
+    thigh = math.dist(hip, knee)
+    length = thigh + y.max() + 1
+    rows = np.unique(y[y >= max(_HIGHEST_ANKLE * length - thigh, _MIN_SHIN * length)])
     if not toe or len(rows) < 3:
         return None
+
     fronts = np.array([(toe * x[y == row]).max() for row in rows])
     toe_row = int(fronts.argmax())
     shin_front = fronts[: toe_row + 1].min()
     is_shin = fronts[: toe_row + 1] <= shin_front + _INSTEP * (fronts[toe_row] - shin_front)
     candidates = rows[: toe_row + 1][is_shin]
-    candidates = candidates[candidates <= hip_y + _LOWEST_ANKLE * length]
+    candidates = candidates[candidates <= _LOWEST_ANKLE * length - thigh]
     if not len(candidates) or fronts[toe_row] - shin_front < _MIN_TOE * length:
         return None
     across = x[y == candidates[-1]]
-    return tidy_point(((across.min() + across.max()) / 2, candidates[-1] - 0.5))
+    ankle = origin + complex((across.min() + across.max()) / 2, candidates[-1]) * turn
+    return tidy_point((ankle.real, ankle.imag))

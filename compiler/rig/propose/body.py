@@ -34,6 +34,9 @@ _KEYED_FOLD = 0.72  # of a knee's limit, which leaves room for what happens betw
 _MIN_KNEE_BEND = 90  # a leg that bends less cannot lift its foot, and is shortened instead
 _MIN_COMPRESSION = 0.68
 _MIN_LEG_LENGTH = 3  # pixels
+_MAX_RECESSION = 0.15  # of a leg's length; a foot that is drawn higher is lifted, and not just farther away
+_LEVELLING_TILTS = range(-30, 71, 5)
+_MIN_LEVELLING_GAIN = 1.6
 _SOLE = 0.1  # of a leg's length: the rows whose middle a leg with no foot stands on
 
 
@@ -66,6 +69,8 @@ class Leg(NamedTuple):
     length: float  # from hip to ankle, when straight
     min_length: float  # when folded
     sole: Floats  # (n, 2): the foot's pixels from the ankle, toe forward; or with no foot, the leg's lowest
+    level: float  # the tilt that lays the sole flat, for a foot that is drawn in mid-stride
+    standing_y: float  # of the ankle, with the sole flat on the ground
     mirror: str | None  # the property of its last bone that turns a backward toe forward
 
 
@@ -88,6 +93,7 @@ def draft_body(draft: Draft, limbs: list[DraftedLimb], assembly: Assembly) -> Bo
     legs = [limb for limb in limbs if limb.type is LEG and figure.can_stand_on(limb)]
     trunk = figure.art_on("hip", "chest")
     _, _, _, ground = draft.box
+    lowest_sole = 0.5 - max((figure.art_on(leg.last_bone).bottom for leg in legs), default=ground)
     return Body(
         direction=figure.direction,
         height=draft.height,
@@ -95,7 +101,9 @@ def draft_body(draft: Draft, limbs: list[DraftedLimb], assembly: Assembly) -> Bo
         front=max(figure.direction * trunk.x, figure.direction * trunk.right),
         clearance=ground - trunk.bottom,
         arms=sorted(arms, key=lambda arm: arm.shoulder.real),
-        legs=sorted(map(figure.leg, legs), key=lambda leg: leg.hip.real) if len(legs) > 1 else [],
+        legs=sorted((figure.leg(leg, lowest_sole) for leg in legs), key=lambda leg: leg.hip.real)
+        if len(legs) > 1
+        else [],
     )
 
 
@@ -155,7 +163,7 @@ class _Figure:
         )
         return ankle_y - hip_y >= _MIN_LEG_LENGTH and is_apart and self.art_on(limb.last_bone).pixel_count > 0
 
-    def leg(self, limb: DraftedLimb) -> Leg:
+    def leg(self, limb: DraftedLimb, ground: float) -> Leg:
         foot = limb.last_bone if limb.last_bone not in (limb.upper_bone, limb.lower_bone) else None
         tip = limb.tip
         if not foot:
@@ -194,7 +202,23 @@ class _Figure:
         sole = (pixel_centres(self.art_on(limb.last_bone)) - tip) * (toe or self.direction, -1)
         if not foot:
             sole = sole[sole[:, 1] <= sole[:, 1].min() + 2 * _SOLE * length]
-        return Leg(limb.upper_bone, target, foot, limb.last_bone, hip, ankle, length, min_length, sole, mirror)
+        level = _levelling_tilt(sole) if foot else 0
+        is_planted = not level and ankle.imag + lowest(sole, 0) - ground <= _MAX_RECESSION * length
+        standing_y = ankle.imag if is_planted else ground - lowest(sole, level)
+        return Leg(
+            limb.upper_bone,
+            target,
+            foot,
+            limb.last_bone,
+            hip,
+            ankle,
+            length,
+            min_length,
+            sole,
+            level,
+            standing_y,
+            mirror,
+        )
 
     def _lower_arm(self, limb: DraftedLimb, angle: float) -> float:
         """Make an arm that is held out hang down in the rest pose, and return how far it was turned."""
@@ -251,6 +275,28 @@ class _Figure:
                 segment["range"] = [low, high]
                 return fold
         return limb.max_bend
+
+
+def lowest(sole: Floats, tilt: float) -> float:
+    """Find the y of a foot's lowest pixel from its ankle, with its toe tilted up."""
+    return float(_heights(sole, tilt).min())
+
+
+def _heights(sole: Floats, tilt: float) -> Floats:
+    radians = math.radians(tilt)
+    return np.asarray(sole @ (math.sin(radians), math.cos(radians)))
+
+
+def _levelling_tilt(sole: Floats) -> int:
+    """Find the tilt that puts most of a foot near the ground, if that is much more than as it is drawn."""
+    depth = max(_SOLE * np.ptp(sole, axis=0).max(), 1)
+
+    def contact(tilt: int) -> int:
+        heights = _heights(sole, tilt)
+        return int(np.count_nonzero(heights < heights.min() + depth))
+
+    best = max(_LEVELLING_TILTS, key=contact)
+    return best if contact(best) > _MIN_LEVELLING_GAIN * contact(0) else 0
 
 
 def _from_down(vector: complex) -> float:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from halfword.compiler.parts.bones import ROOT
-from halfword.compiler.rig.propose.body import Arm, Body, Leg
+from halfword.compiler.rig.propose.body import Arm, Body, Leg, lowest
 from halfword.compiler.rig.propose.draft import RawTable, tidy_number
 
 _MAX_REACH = 0.99  # of a leg's length; nearer to straight, the knee snaps
@@ -75,6 +75,7 @@ class ClipWriter:
         self._keys: dict[str, RawTable] = {}
         self._trunk = [TrunkKey(0)]
         self._shifts = dict.fromkeys((leg.thigh for leg in body.legs), 0.0)  # pixels forward
+        self._is_side_on = False
         self._twist = 0.0  # how far a hip moves with its foot, for each unit that the leg reaches
         # Lengths are written to about a fiftieth of the console's pixel.
         self._digits = 0 if body.height > 1600 else 1 if body.height > 160 else 2
@@ -84,10 +85,11 @@ class ClipWriter:
         return self.table | {"keys": self._keys}
 
     def turn_side_on(self) -> None:
-        """Point the toes forward, and draw wide hips together, so that the legs stride along one line.
+        """Lay the feet flat with their toes forward, and draw wide hips together, to stride along one line.
 
         Legs that are too short to part their feet get help from their hips.
         """
+        self._is_side_on = True
         legs = self.body.legs
         foot_length = max((float(np.ptp(leg.sole[:, 0])) for leg in legs), default=0)
         twist = min(_STRIDE_OVER_FOOT * foot_length / self.unit - 1, _MAX_TWIST)
@@ -103,13 +105,13 @@ class ClipWriter:
                     self._add(leg.thigh, "translatex", [[0, self._length(shift * self.body.direction)]])
 
     def standing_height(self, key: TrunkKey, ankles: Iterable[tuple[Leg, float]]) -> float:
-        """Find the highest y, up to 0, from which the trunk reaches the ground with each leg at an x."""
-        heights = [0.0]
+        """Find the highest y from which the trunk reaches the ground with each leg at an x."""
+        heights = []
         for leg, x in ankles:
             span = self._ankle(leg, FootKey(0, x)) - self._hip(leg, key._replace(y=0), x)
             rise = math.sqrt(max((_MAX_REACH * leg.length) ** 2 - span.real**2, 0))
             heights.append((rise + span.imag) / self.unit)
-        return min(heights)
+        return min(heights, default=0)
 
     def as_drawn(self, leg: Leg) -> float:
         """Find the x of a foot that stays where it was drawn."""
@@ -141,7 +143,7 @@ class ClipWriter:
             ankle, tilt = (
                 self._in_air(leg, key if leg.foot else key._replace(tilt=0)) if key.y else (self._ankle(leg, key), 0)
             )
-            tilts.append((key.time, tilt))
+            tilts.append((key.time, tilt + self._level(leg)))
             moves.append([key.time, self._offset(ankle - leg.ankle), *key.curve])
         self._add(leg.target, "translate", moves)
         if self._twist:
@@ -178,6 +180,12 @@ class ClipWriter:
             names = arm.pieces if arm.upper in arm.pieces else [arm.upper]
             self.table.setdefault("draw", {}).update({name: [[0, "front"]] for name in names})
 
+    def _level(self, leg: Leg) -> float:
+        return leg.level if self._is_side_on else 0
+
+    def _standing_y(self, leg: Leg) -> float:
+        return leg.standing_y if self._is_side_on else leg.ankle.imag
+
     def _shift(self, leg: Leg, foot_x: float) -> float:
         return self._shifts[leg.thigh] + self._twist * foot_x * self.unit
 
@@ -186,7 +194,9 @@ class ClipWriter:
         return self.body.hip + complex(key.x, key.y) * self.unit + from_pivot * cmath.rect(1, -math.radians(key.lean))
 
     def _ankle(self, leg: Leg, key: FootKey) -> complex:
-        return complex(leg.hip.real + self._shift(leg, key.x), leg.ankle.imag) + complex(key.x, key.y) * self.unit
+        return (
+            complex(leg.hip.real + self._shift(leg, key.x), self._standing_y(leg)) + complex(key.x, key.y) * self.unit
+        )
 
     def _in_air(self, leg: Leg, key: FootKey) -> tuple[complex, float]:
         """Place a lifted ankle within the leg's reach, and tilt the foot as far as there is room for."""
@@ -196,12 +206,11 @@ class ClipWriter:
         hip = self._hip(leg, trunk, key.x)
         distance, angle = cmath.polar(self._ankle(leg, key) - hip)
         ankle = hip + cmath.rect(min(max(distance, leg.min_length), _MAX_REACH * leg.length), angle)
-        ankle = complex(ankle.real, max(ankle.imag, leg.ankle.imag + _MIN_LIFT * key.y * self.unit))
+        ankle = complex(ankle.real, max(ankle.imag, self._standing_y(leg) + _MIN_LIFT * key.y * self.unit))
 
         for share in _TILT_SHARES:
-            tilt = math.radians(key.tilt * share)
-            dip = leg.sole[:, 1].min() - (leg.sole @ (math.sin(tilt), math.cos(tilt))).min()
-            raised = complex(ankle.real, max(ankle.imag, leg.ankle.imag + dip))
+            dip = lowest(leg.sole, self._level(leg)) - lowest(leg.sole, self._level(leg) + key.tilt * share)
+            raised = complex(ankle.real, max(ankle.imag, self._standing_y(leg) + dip))
             if raised == ankle or (abs(raised - hip) >= leg.min_length and raised.imag < hip.imag):
                 return raised, key.tilt * share
         return ankle, 0

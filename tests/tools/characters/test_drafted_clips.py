@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from halfword.compiler.diagnostics import Faults
 from halfword.compiler.parts.cel import Cel, stack
@@ -14,6 +15,7 @@ from halfword.compiler.rig.bind import range_warnings
 from halfword.compiler.rig.checks import feet
 from halfword.compiler.rig.checks.subject import Subject
 from halfword.compiler.rig.propose import propose
+from halfword.compiler.rig.propose.measure import pixel_centres
 from halfword.compiler.rig.skeleton import transform_points
 from halfword.formats import character
 from halfword.tools import api
@@ -86,6 +88,17 @@ def test_a_planted_sole_stays_on_its_spot_and_the_arm_swings_against_it():
         assert y == pytest.approx(120, abs=0.05)
     hand_x, _ = drafted.path("walk", "forearm_r", (64, 68), times)
     assert hand_x[-1] - hand_x[0] > 20 < x[0] - x[-1]
+
+
+def test_a_foot_that_is_drawn_on_tiptoe_walks_flat():
+    layers, alternates = figure()
+    foot = Image.fromarray(layers["foot r"].rgba).rotate(-40, expand=True)
+    layers["foot r"] = Cel(np.array(foot), 66, 120 - foot.height).trimmed()
+    drafted = Drafted(layers, alternates)
+    pixels = pixel_centres(layers["foot r"])
+    _, y = drafted.path("walk", "foot_r", pixels, [0.1])
+    assert np.ptp(y) < 9
+    assert y.max() == pytest.approx(119.5, abs=0.1)
 
 
 def test_from_the_front_arms_hang_and_both_toes_point_forward():
