@@ -71,6 +71,7 @@ class BackgroundOptions(TileOptions, frozen=True, kw_only=True):
     animate: bool | None = None  # play its tiles' animations
     foreground: bool | tuple[str, ...] | None = None  # split off what is in front of the actors, or the layers named
     groups: tuple[str | tuple[str, ...], ...] = ()  # the layers of each background, from the back
+    guides: bool | None = None  # draw the layers that only mark collision; off in a scene or a room
 
 
 class SpriteOptions(ColourOptions, frozen=True, kw_only=True):

@@ -45,6 +45,11 @@ def group_layers(source: Map, foreground: bool | Sequence[str], groups: Sequence
     return [LayerGroup(run, source.layers[run[-1]].parallax, in_front.issuperset(run)) for run in runs]
 
 
+def grouped_layers(source: Map, groups: Sequence[Group]) -> list[int]:
+    """List the layers that any group names."""
+    return _named(source, [name for group in groups for name in _names_in(group)])
+
+
 def unknown_layers(source: Map, foreground: bool | Sequence[str], groups: Sequence[Group]) -> Iterator[Diagnostic]:
     """Warn of each name in the settings that the map lacks. Settings for many maps may well have some."""
     known = dict.fromkeys(layer.name for layer in source.layers)

@@ -15,8 +15,9 @@ from halfword.compiler.graphics.picture import Picture
 from halfword.compiler.graphics.transparency import Rule, Setting, Use, apply_rule, check_setting
 from halfword.compiler.maps.actors import describe_actors, without_actors
 from halfword.compiler.maps.framing import Plane, level_size, planes, to_level
+from halfword.compiler.maps.guides import find_guides, without_layers
 from halfword.compiler.maps.model import Map, Rgba
-from halfword.compiler.maps.planes import group_layers, unknown_layers
+from halfword.compiler.maps.planes import group_layers, grouped_layers, unknown_layers
 from halfword.compiler.models import BackgroundModel, BackgroundPicture
 from halfword.compiler.options import BackgroundOptions
 from halfword.formats import art
@@ -85,6 +86,12 @@ def map_background(
         with blame(framed.path):
             left_out += describe_actors(framed.source)
             framed = framed._replace(source=without_actors(framed.source))
+            guides = _guides(framed, request, options)
+            left_out += [
+                f"{framed.source.layers[number].name}: not drawn, since {why} (art.guides overrules)"
+                for number, why in guides.items()
+            ]
+            framed = framed._replace(source=without_layers(framed.source, guides))
             pictures += _draw_planes(framed, scale, request, options, tilesets)
     tileset = None
     if options.tileset:
@@ -102,11 +109,22 @@ def map_background(
     return SourceAsset(name=request.name, models=[model], warnings=tilesets.warnings, decisions=left_out)
 
 
+def _is_in_scene(framed: FramedMap, request: Request) -> bool:
+    return any(name == framed.name or name.rpartition("_")[0] == framed.name for name in request.in_scenes)
+
+
+def _guides(framed: FramedMap, request: Request, options: BackgroundOptions) -> dict[int, str]:
+    """Find the layers to leave out because they only mark collision. One that `groups` names is drawn."""
+    is_game_art = request.is_room or _is_in_scene(framed, request)
+    are_drawn = not is_game_art if options.guides is None else options.guides
+    return {} if are_drawn else find_guides(framed.source, kept=grouped_layers(framed.source, options.groups))
+
+
 def _draw_planes(
     framed: FramedMap, scale: float, request: Request, options: BackgroundOptions, tilesets: _Tilesets
 ) -> Iterator[BackgroundPicture]:
     source = framed.source
-    is_in_scene = any(name == framed.name or name.rpartition("_")[0] == framed.name for name in request.in_scenes)
+    is_in_scene = _is_in_scene(framed, request)
     animate = is_in_scene if options.animate is None else options.animate
     foreground = is_in_scene if options.foreground is None else options.foreground
     unknown = () if request.is_room else unknown_layers(source, foreground, options.groups)  # others may have them
