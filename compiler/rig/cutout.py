@@ -33,6 +33,7 @@ from halfword.compiler.rig.sockets import Marker
 from halfword.compiler.rig.timeline import clip_times, make_timeline
 
 _FUSED_SIDES = (64, 48, 32, 16, 1)  # pixels; the largest that can be afforded is used
+_FUSED_CYCLES = 1.5  # times those of the plain layout, on the busiest scanline
 _FUSING_ALLOWANCE = 16_384  # pixels of tiles, which is 8 KB at 4 bpp
 
 
@@ -135,8 +136,8 @@ class CutoutBuilder:
         """Fuse as much as the hardware has room for."""
         plain = self._lay_out(max_side=0)
         max_pixels = min(_pixel_count(plain) + _FUSING_ALLOWANCE, self.limits.sprite_vram)
-        half_a_line = self.limits.scanline_cycles // 2  # if two such figures could stand side by side, they still can
-        max_cycles = half_a_line if self._peak_cycles(plain) <= half_a_line else self.limits.scanline_cycles
+        line = self.limits.scanline_cycles
+        max_cycles = min(max(self._peak_cycles(plain) * _FUSED_CYCLES, line / 2), line)
         for side in _FUSED_SIDES:
             fused = self._lay_out(side)
             is_small = _pixel_count(fused) <= max_pixels and len(fused.objects) <= self.limits.max_objects
