@@ -23,7 +23,7 @@ from support.characters import block, rig_of
 
 SMALL = replace(GBA, bank_size=4, bank_count=8, object_sizes=((8, 8), (24, 8), (24, 16)))
 PALETTE = np.arange(16, dtype=np.uint16)
-FULL_SIZE = ScreenTransform(scale=1, origin=(0, 0))
+FULL_SIZE = ScreenTransform(scale=1, origin=(0, 0), height=1000)
 
 
 def row_of_cells(*values):
