@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Bytes, Floats
+from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.boxes import area, size_of, union
 from halfword.compiler.graphics.art import Colours
 from halfword.compiler.graphics.cells import split_cells
@@ -73,6 +74,8 @@ class CutoutBuilder:
             self._add_outline(outline)
 
         layout = self._choose_layout()
+        if not layout.objects:
+            raise error("no frame of the cut-out shows anything", "check the clips' scales")
         self.objects = layout.objects
         self.poses = self._pose(layout)
         self._landed = self._land(layout)

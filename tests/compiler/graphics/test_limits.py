@@ -163,13 +163,19 @@ def test_a_turning_part_takes_a_larger_object_if_it_is_too_tall_to_double(max_he
 
 @pytest.mark.parametrize(("max_entry", "is_shown"), [(1024, True), (1023, False)])
 def test_a_part_is_hidden_if_its_matrix_is_out_of_range(max_entry, is_shown):
-    builder = CutoutBuilder(pole(scalex=[[0, 0.25], [1, 0.25]]), FULL_SIZE, 1, replace(GBA, max_matrix_entry=max_entry))
+    rig = pole(scalex=[[0, 0.25], [0.5, 1], [1, 0.25]])
+    builder = CutoutBuilder(rig, FULL_SIZE, 2, replace(GBA, max_matrix_entry=max_entry))
     pixels = [np.ones(obj.cel.alpha.shape, np.uint8) for obj in builder.objects]
     assert bool(builder.finish(pixels, 4, PALETTE).poses[0]) == is_shown
 
 
+def test_a_cut_out_that_is_always_hidden_is_refused():
+    with pytest.raises(HalfwordError, match="no frame of the cut-out shows anything"):
+        CutoutBuilder(pole(scalex=[[0, 0], [1, 0]]), FULL_SIZE, 1, GBA)
+
+
 def test_a_baked_frame_is_no_larger_than_the_given_side():
     rig = pole(rotate=[[0, 0], [1, 5]])
-    assert bake(rig, FULL_SIZE, 1, max_side=70).frames
+    assert bake(rig, FULL_SIZE, 1, max_side=70).animation.frames
     with pytest.raises(HalfwordError, match="a frame is at most 50"):
         bake(rig, FULL_SIZE, 1, max_side=50)
