@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -11,6 +12,7 @@ from PIL import Image
 from halfword.compiler.arrays import Bytes
 from halfword.compiler.diagnostics import error
 from halfword.compiler.maps.model import (
+    ROUNDING,
     TILE_NUMBER_MASK,
     Layer,
     Matrix,
@@ -21,7 +23,6 @@ from halfword.compiler.maps.model import (
     in_cell,
     moved,
     nearest,
-    rectangle,
     scaled,
 )
 
@@ -30,6 +31,13 @@ _MAX_UNIFORM_SIDE = 256  # pixels; larger tiles gain nothing from being copied t
 _MAX_COORDINATE = 1e9
 _STALE_HELP = "open the map in its editor, check the tileset and save both again"
 _Tint = tuple[float, ...]  # what red, green, blue and alpha are multiplied by
+
+
+class _Stamp(NamedTuple):
+    """A tile, ready to draw."""
+
+    image: Image.Image
+    is_translucent: bool  # otherwise it can be pasted, which is much quicker than blending
 
 
 class Painter:
@@ -47,7 +55,7 @@ class Painter:
     ) -> None:
         self._load_indices = cache(load_indices) if load_indices else None
         self._load = cache(load)
-        self._tile_image = cache(self._make_tile_image)
+        self._stamp = cache(self._make_stamp)
         self._skip_missing = skip_missing
         self._moment = 0
 
@@ -119,9 +127,11 @@ class Painter:
                     yield tile, matrix, 1
 
     def _draw_tile(self, canvas: Image.Image, tile: Tile, matrix: Matrix, tint: _Tint) -> None:
-        corners = apply(matrix, rectangle(*tile.size)).clip(-_MAX_COORDINATE, _MAX_COORDINATE)
-        left, top = nearest(corners.min(axis=0)).tolist()
-        right, bottom = nearest(corners.max(axis=0)).tolist()
+        # A map may place a hundred thousand tiles, and on so few numbers plain floats are quicker than numpy.
+        (xx, xy, x), (yx, yy, y), _ = matrix.tolist()
+        linear = xx, xy, yx, yy  # without the translation, so that copies share an image
+        left, right = _span(xx * tile.size[0], xy * tile.size[1], x)
+        top, bottom = _span(yx * tile.size[0], yy * tile.size[1], y)
         picture = tile.picture_at(self._moment)
         if not picture:
             if self._skip_missing:
@@ -135,9 +145,17 @@ class Painter:
             return
         if width * height > MAX_PIXELS:
             raise error(f"a tile is drawn {width:,} by {height:,} pixels large", "set a smaller scale")
-        linear = tuple(matrix[:2, :2].ravel().tolist())  # without the translation, so that copies share an image
-        if image := self._tile_image(picture, linear, (width, height), tint):
-            _composite(canvas, image, left, top)
+        if stamp := self._stamp(picture, linear, (width, height), tint):
+            if stamp.is_translucent:
+                _composite(canvas, stamp.image, left, top)
+            else:
+                canvas.paste(stamp.image, (left, top), stamp.image)
+
+    def _make_stamp(
+        self, picture: TileImage, linear: tuple[float, ...], size: tuple[int, int], tint: _Tint
+    ) -> _Stamp | None:
+        image = self._make_tile_image(picture, linear, size, tint)
+        return _Stamp(image, any(image.getchannel("A").histogram()[1:255])) if image else None
 
     def _make_tile_image(
         self, picture: TileImage, linear: tuple[float, ...], size: tuple[int, int], tint: _Tint
@@ -175,6 +193,17 @@ class Painter:
             indices = np.asarray(self._load_indices(picture.path).crop(box))
             rgba[..., :3] = indices[..., None]
         return rgba
+
+
+def _span(across: float, down: float, origin: float) -> tuple[int, int]:
+    """Return where a tile starts and stops on one axis, given how far its top side and its left side go along it."""
+    start = origin + min(across, 0) + min(down, 0)
+    stop = origin + max(across, 0) + max(down, 0)
+    return _pixel(start), _pixel(stop)
+
+
+def _pixel(value: float) -> int:
+    return math.floor(min(_MAX_COORDINATE, max(-_MAX_COORDINATE, value)) + ROUNDING)
 
 
 def _scale_of(to_picture: Matrix) -> float:

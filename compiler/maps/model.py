@@ -20,6 +20,7 @@ FLIP_X = 1 << 31
 FLIP_Y = 1 << 30
 FLIP_DIAGONAL = 1 << 29
 TILE_NUMBER_MASK = (1 << 28) - 1  # the rest
+ROUNDING = 0.5 + 1e-7  # added before flooring, so that a half goes up despite any floating-point error
 
 _MAX_COUNTED = 1 << 20  # up to which a table of counts is quicker than sorting
 
@@ -245,4 +246,4 @@ def distinct(cells: Ints) -> tuple[Ints, Ints]:
 
 def nearest(values: Floats) -> Ints:
     """Round to whole pixels. Halves go up, so that moving a shape by whole pixels never changes it."""
-    return np.floor(values + 0.5 + 1e-7).astype(int)
+    return np.floor(values + ROUNDING).astype(int)
