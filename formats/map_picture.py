@@ -58,6 +58,7 @@ class Painter:
         self._stamp = cache(self._make_stamp)
         self._skip_missing = skip_missing
         self._moment = 0
+        self.resized: set[str] = set()  # the pictures that are not as wide as their tilesets say
 
     def paint(self, layers: Sequence[Layer], to_picture: Matrix, size: tuple[int, int], moment: int = 0) -> Image.Image:
         """Return the layers drawn in order, as RGBA, `moment` milliseconds into their animations.
@@ -180,7 +181,10 @@ class Painter:
 
     def _crop(self, sheet: Image.Image, picture: TileImage) -> Bytes:
         """Return a tile's part of its sheet, with the transparent colour cleared."""
-        x, y, width, height = picture.part or (0, 0, *sheet.size)
+        part = picture.part_of(sheet.width)
+        if part != picture.part:
+            self.resized.add(picture.path)
+        x, y, width, height = part or (0, 0, *sheet.size)
         if (x >= sheet.width or y >= sheet.height) and not self._skip_missing:
             problem = f"is {sheet.width} by {sheet.height}, but the map uses a tile at ({x}, {y}) in it"
             raise error(problem, _STALE_HELP, picture.path)

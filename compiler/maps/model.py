@@ -62,12 +62,38 @@ class MapShape(NamedTuple):
     class_name: str = ""
 
 
+class SheetCut(NamedTuple):
+    """How Tiled cuts a picture into tiles."""
+
+    tile_size: tuple[int, int]
+    margin: int
+    spacing: int
+
+    def columns(self, width: int) -> int:
+        """Return how many tiles fit across a picture."""
+        return max((width - self.margin + self.spacing) // max(self.tile_size[0] + self.spacing, 1), 1)
+
+    def part(self, tile_id: int, columns: int) -> tuple[int, int, int, int]:
+        """Return a tile's x, y, width and height."""
+        row, column = divmod(tile_id, columns)
+        width, height = self.tile_size
+        x = self.margin + column * (width + self.spacing)
+        y = self.margin + row * (height + self.spacing)
+        return x, y, width, height
+
+
 class TileImage(NamedTuple):
     """What a tile shows: part of a picture, or a plain colour."""
 
     path: str  # empty for a plain colour
     part: tuple[int, int, int, int] | None = None  # x, y, width, height
     colour: Rgba | None = None  # the plain colour, or the one that is transparent
+    cut: SheetCut | None = None  # with `tile_id`, finds its part again in a picture whose width has changed
+    tile_id: int = 0
+
+    def part_of(self, width: int) -> tuple[int, int, int, int] | None:
+        """Return its part of a picture that has turned out to be this wide. Tiled trusts that, not the tileset."""
+        return self.cut.part(self.tile_id, self.cut.columns(width)) if self.cut else self.part
 
 
 class TileFrame(NamedTuple):

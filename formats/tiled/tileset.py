@@ -9,6 +9,7 @@ from halfword.compiler.maps.model import (
     TILE_NUMBER_MASK,
     MapShape,
     ObjectTile,
+    SheetCut,
     Tile,
     TileFrame,
     TileImage,
@@ -74,7 +75,12 @@ class TilesetReader:
         if not width:
             data = self._read(resolve_relative(self.path, tileset.image))
             width, _ = read_as_saved(io.BytesIO(data), first_frame=True).size
-        return max((width - tileset.margin + tileset.spacing) // max(tileset.tilewidth + tileset.spacing, 1), 1)
+        return self._cut.columns(width)
+
+    @cached_property
+    def _cut(self) -> SheetCut:
+        tileset = self.document
+        return SheetCut((tileset.tilewidth, tileset.tileheight), tileset.margin, tileset.spacing)
 
     def _make_tile(self, tile_id: int) -> Tile:
         tileset = self.document
@@ -108,12 +114,8 @@ class TilesetReader:
         tileset = self.document
         transparent = colour_of(tileset.transparentcolor)
         if tileset.image:
-            row, column = divmod(shown_id, self._columns)
-            x = tileset.margin + column * (tileset.tilewidth + tileset.spacing)
-            y = tileset.margin + row * (tileset.tileheight + tileset.spacing)
-            return TileImage(
-                resolve_relative(self.path, tileset.image), (x, y, tileset.tilewidth, tileset.tileheight), transparent
-            )
+            part = self._cut.part(shown_id, self._columns)
+            return TileImage(resolve_relative(self.path, tileset.image), part, transparent, self._cut, shown_id)
         shown = self._entries.get(shown_id) or entry
         if not shown.image:
             return None

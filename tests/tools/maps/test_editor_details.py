@@ -83,3 +83,17 @@ def test_an_ldtk_background_may_repeat(here):
     place = {"topLeftPx": [0, 0], "scale": [1, 1], "cropRect": [0, 0, 8, 8]}
     path = project(level={"bgRelPath": "b.png", "bgPos": "Repeat", "__bgPos": place})
     assert (drawn_from(api.tiles(path, transparent="none")) != CLEAR).all()
+
+
+@pytest.mark.parametrize("said", [2, 4, 8])
+def test_tiles_are_cut_by_the_real_width_of_their_picture(here, said):
+    sheet = np.zeros((32, 64, 3), np.uint8)
+    sheet[16:, 16:32] = 255, 0, 0  # tile 5, of four columns
+    Image.fromarray(sheet).save("tiles.png")
+    image = f'<image source="tiles.png" width="{16 * said}" height="32"/>'
+    tileset = f'<tileset firstgid="1" tilewidth="16" tileheight="16" columns="{said}">{image}</tileset>'
+    tmx(layer("Collision", [[6]]), size=(1, 1), tileset=tileset)
+    _, art = api.levels("map.tmx", art=True, target="desktop")
+    art.write("out")
+    assert np.asarray(Image.open("out/map_art.atlas.png").convert("RGB"))[..., 0].any()
+    assert any("real width" in warning.message for warning in art.warnings) == (said != 4)

@@ -93,6 +93,7 @@ def map_background(
             ]
             framed = framed._replace(source=without_layers(framed.source, guides))
             pictures += _draw_planes(framed, scale, request, options, tilesets)
+    tilesets.warnings += [_resized(path) for path in sorted(tilesets.colour_painter.resized)]
     tileset = None
     if options.tileset:
         tilesets.load(options.tileset)
@@ -173,6 +174,11 @@ class _Easel:
         if pixels.shape[2] == 4:
             return picture
         return with_indices(picture, np.ascontiguousarray(pixels[..., 4]), list(self._tilesets.loaded.values()))
+
+
+def _resized(path: str) -> Diagnostic:
+    message = "is not as wide as its tileset says, so its tiles are counted across its real width, as in Tiled"
+    return Diagnostic(message, "open the map in Tiled, adjust the tiles only if they look wrong, and save both", path)
 
 
 def _stopping_tiles(source: Map) -> Iterator[Diagnostic]:
