@@ -126,7 +126,12 @@ class Validator:
         origin = typing.get_origin(annotation)
         arguments = typing.get_args(annotation)
         if isinstance(value, dict) and _is_struct(annotation) and not annotation.__struct_config__.array_like:
-            return self.table(value, annotation, where)
+            config = annotation.__struct_config__
+            if config.tag_field is None:
+                return self.table(value, annotation, where)
+            if value.get(config.tag_field) == config.tag:  # of a union's tables, only the one that it names
+                untagged = {key: entry for key, entry in value.items() if key != config.tag_field}
+                return {config.tag_field: config.tag} | self.table(untagged, annotation, where)
         if isinstance(value, dict) and origin is dict:
             return {key: self._value(entry, arguments[1], f"{where}.{key}") for key, entry in value.items()}
         if isinstance(value, list) and origin is list and arguments[0] is not str:

@@ -23,6 +23,7 @@ from halfword.compiler.rig.keyframes import make_clip
 from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
 from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip
 from halfword.compiler.rig.part_groups import PartGroups, group_parts
+from halfword.compiler.rig.physics import with_recorded_springs
 from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
 from halfword.compiler.rig.skeleton import Skeleton
 from halfword.compiler.rig.sockets import with_sockets
@@ -141,7 +142,7 @@ def _aligned_with_eyes(bones: dict[str, Bone], parts: dict[str, Part], rigid_bon
 def _posed_clips(
     clips: list[Clip], config: schema.Character, assembly: Assembly, skeleton: Skeleton, faults: Faults
 ) -> list[Clip]:
-    """Give each clip the rest pose and its constraints, and measure the speed of any that walks."""
+    """Give each clip the rest pose and its constraints, measure the speed of any that walks, and run its springs."""
     rest_pose = make_rest_pose(config.rest, assembly.bones, faults)
     constraints = make_constraints(config.constraints, skeleton, faults)
     if not clips and (rest_pose or constraints):
@@ -152,7 +153,9 @@ def _posed_clips(
         clip = constrained(with_rest_pose(keyed, rest_pose), not_overruled(constraints, keyed), skeleton, faults)
         if clip.walks_on:
             clip = replace(clip, speed=measure_gait(clip, skeleton, height).speed)
-        posed.append(clip)
+        own_wind = config.clips[clip.name].wind if clip.name in config.clips else None
+        clip = replace(clip, wind=own_wind or config.environment.wind, gravity=config.environment.gravity)
+        posed.append(with_recorded_springs(clip, skeleton))
     return posed
 
 

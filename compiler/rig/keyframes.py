@@ -55,7 +55,25 @@ def make_clip(
             with faults.at(f"clips.{name}.{key}"):
                 faults.pick(bones, foot, "bone")
     walks_on = tuple(foot for foot in dict.fromkeys(entry.walks_on) if foot in bones)
+    with faults.at(f"clips.{name}.velocity"):
+        clip = replace(clip, velocity=_velocity_channels(entry, duration))
     return replace(clip, walks_on=walks_on, may_tilt=entry.may_tilt)
+
+
+def _velocity_channels(entry: schema.ClipEntry, duration: float) -> tuple[Channel, ...]:
+    """Make the channels for x and y of a clip's `velocity`, which is one pair or a list of keys."""
+    match entry.velocity:
+        case []:
+            return ()
+        case [float() | int() as x, float() | int() as y]:
+            keyframes = [schema.Keyframe(0, (x, y))]
+        case _:
+            keyframes = [key for key in entry.velocity if isinstance(key, schema.Keyframe)]
+            if len(keyframes) < len(entry.velocity):
+                raise error("is neither a pair nor a list of keys", "write [x, y], or keys like [[0, [x, y]]]")
+    check_times([keyframe.time for keyframe in keyframes], duration)
+    axes = _values_by_axis("translate", keyframes).values()
+    return tuple(_keyframe_channel(keyframes, values, entry, duration) for values in axes)
 
 
 def _keyed_properties(entry: schema.ClipEntry) -> Iterator[tuple[str, str, list[schema.Keyframe]]]:

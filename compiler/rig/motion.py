@@ -2,14 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from halfword.compiler.arrays import Bools, Floats
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
+from halfword.compiler.rig.spring import Spring
+from halfword.compiler.rig.transform import TransformConstraint
 
 IDLE = "idle"  # the name of the clip that `motion` makes
 _TIME_DIGITS = 6  # decimals in the exported files
@@ -19,6 +22,7 @@ _BISECTIONS = 28
 _GAME_FPS = 60
 
 ChannelKey = tuple[str, str]  # a bone and a property
+Constraint = IkConstraint | TransformConstraint | Spring
 DrawOrder = tuple[str, ...]  # every slot, back to front
 
 
@@ -76,9 +80,12 @@ class Clip:
     switches: Mapping[str, list[tuple[float, str]]] = field(default_factory=dict)
     sines: Mapping[ChannelKey, Sine] = field(default_factory=dict)
     eyes_shut_time: float | None = None  # the middle of its blink
-    constraints: tuple[IkConstraint, ...] = ()  # applied in order, after the keys
+    constraints: tuple[Constraint, ...] = ()  # applied in order, after the keys
     walks_on: tuple[str, ...] = ()  # the bones that carry the figure over the ground
     speed: float | None = None  # pixels a second to the right, at which they do not slide
+    velocity: tuple[Channel, ...] = ()  # x and y in rig space, a second; or none, to move at `speed`
+    wind: tuple[float, float] = (1, 0)  # in rig space, for each spring's own to scale
+    gravity: tuple[float, float] = (0, 1)
     may_tilt: Mapping[str, float] = field(default_factory=dict)  # degrees, for a foot's bone
     events: Sequence[tuple[float, str]] = ()  # each time and name, in order
     draw_orders: Sequence[tuple[float, DrawOrder]] = ()  # each time that the order changes, and what it then is
@@ -89,8 +96,26 @@ class Clip:
         for (bone, prop), channel in self.channels.items():
             values[:, skeleton.index[bone], PROPERTIES.index(prop)] = channel.evaluate(times)
         for constraint in self.constraints:
-            constraint.apply(skeleton, values)
+            if isinstance(constraint, Spring):
+                constraint.apply(skeleton, values, times)
+            else:
+                constraint.apply(skeleton, values)
         return values
+
+    def velocities(self, times: Floats) -> NDArray[np.complex128]:
+        """Find how fast the game moves the figure at each time, as x + iy in world space."""
+        if not self.velocity:
+            return np.full(len(times), self.speed or 0, complex)
+        x, y = (channel.evaluate(times) for channel in self.velocity)
+        return np.asarray(x - 1j * y)
+
+    def springs(self) -> list[Spring]:
+        """List its physics constraints."""
+        return [constraint for constraint in self.constraints if isinstance(constraint, Spring)]
+
+    def without_physics(self) -> "Clip":
+        """Return the clip as its keys and its other constraints pose it."""
+        return replace(self, constraints=tuple(each for each in self.constraints if not isinstance(each, Spring)))
 
     def driven(self) -> list[ChannelKey]:
         """List the properties that its constraints change."""

@@ -199,16 +199,62 @@ class RestEntry(Table, frozen=True):
     scale: Point = (1, 1)
 
 
-class IkEntry(Table, frozen=True):
+class IkEntry(Table, frozen=True, tag="ik"):
     """A constraint that turns one bone, or a parent and its child, so that the tip reaches the bone `target`."""
 
-    type: Annotated[Literal["ik"], Meta(description='use "ik"; Halfword does not do transform or physics constraints')]
     name: Name
     bones: Annotated[list[Name], Meta(min_length=1, max_length=2, description="list a bone, or a parent and its child")]
     target: Name
     bend: Literal["clockwise", "counter-clockwise"] = "counter-clockwise"
     mix: Fraction = 1
     compress: bool = False
+
+
+Share = Annotated[float, Meta(ge=-16, le=16, description="use -16 to 16, where 1 is all of it")]
+
+
+class TransformEntry(Table, frozen=True, tag="transform"):
+    """A constraint that adds to `bones` a share of the turn, move or scale of the bone `target`."""
+
+    name: Name
+    bones: Annotated[list[Name], Meta(min_length=1, description="list the bones that follow")]
+    target: Name
+    rotate: Share = 0
+    x: Share = 0
+    y: Share = 0
+    scalex: Share = 0
+    scaley: Share = 0
+
+
+class PhysicsEntry(Table, frozen=True, tag="physics"):
+    """A damped spring on a bone. `rotate`, `x` and `y` are the shares of its turn and moves that the bone takes."""
+
+    name: Name
+    bone: Name
+    rotate: Fraction = 0
+    x: Fraction = 0
+    y: Fraction = 0
+    inertia: Fraction = 0.5
+    strength: Annotated[float, Meta(ge=-1e9, le=1e9, description="use a number above 0, such as 100")] = 100
+    damping: Fraction = 0.85
+    mass: Annotated[float, Meta(ge=0.001, le=1000, description="use 0.001 to 1,000")] = 1
+    wind: Number = 0
+    gravity: Number = 0
+    mix: Fraction = 1
+    fps: Annotated[int, Meta(ge=15, le=240, description="use 15 to 240 steps a second")] = 60
+
+
+ConstraintEntry = Annotated[
+    IkEntry | TransformEntry | PhysicsEntry,
+    Meta(description='write a table whose type is "ik", "transform" or "physics"'),
+]
+
+
+class Environment(Table, frozen=True):
+    """The directions, in rig space, that each spring's `wind` and `gravity` scale."""
+
+    wind: Point = (1, 0)
+    gravity: Point = (0, 1)
 
 
 class ClipEntry(Table, frozen=True):
@@ -218,6 +264,9 @@ class ClipEntry(Table, frozen=True):
     loop: bool = True
     curve: Curve = "linear"
     walks_on: list[Name] = []
+    # How the game moves the figure, which its springs feel. By default it is the speed of `walks_on`.
+    velocity: Annotated[list[float | Keyframe], Meta(description="write [x, y], or keys like [[0, [x, y]]]")] = []
+    wind: Point | None = None  # in place of the environment's
     may_tilt: dict[str, Annotated[float, Meta(ge=0, le=180, description="use 0 to 180 degrees")]] = {}
     keys: dict[str, BoneKeyframes] = {}
     show: dict[str, list[Annotated[tuple[Seconds, str], Meta(description='write [seconds, "ALTERNATE"]')]]] = {}
@@ -259,7 +308,8 @@ class Character(PartsConfig, frozen=True, kw_only=True):
     regions: dict[str, Name] = {}
     meshes: dict[str, MeshEntry] = {}
     rest: dict[str, RestEntry] = {}
-    constraints: list[IkEntry] = []
+    constraints: Annotated[list[ConstraintEntry], Meta(max_length=2000, description="list up to 2,000")] = []
+    environment: Environment = Environment()
     motion: Motion | None = None
     clips: dict[str, ClipEntry] = {}
     clip_files: Annotated[list[File], Meta(max_length=64, description='list up to 64, like ["walks.toml"]')] = []

@@ -75,7 +75,8 @@ def _with_own_art(entry: schema.ClipEntry, assembly: Assembly) -> tuple[schema.C
 
 
 def _has_translations(entry: schema.ClipEntry) -> bool:
-    return any(getattr(keys, prop) for keys in entry.keys.values() for prop in _TRANSLATIONS)
+    moves_a_bone = any(getattr(keys, prop) for keys in entry.keys.values() for prop in _TRANSLATIONS)
+    return moves_a_bone or bool(entry.velocity)
 
 
 def _scaled(entry: schema.ClipEntry, factor: float) -> schema.ClipEntry:
@@ -84,7 +85,10 @@ def _scaled(entry: schema.ClipEntry, factor: float) -> schema.ClipEntry:
         keyed = {prop: getattr(properties, prop) for prop in _TRANSLATIONS if getattr(properties, prop)}
         scaled = {prop: [_scaled_key(key, factor) for key in keyframes] for prop, keyframes in keyed.items()}
         keys[bone] = replace(properties, **scaled)
-    return replace(entry, keys=keys)
+    velocity = [
+        _scaled_key(each, factor) if isinstance(each, schema.Keyframe) else each * factor for each in entry.velocity
+    ]
+    return replace(entry, keys=keys, velocity=velocity)
 
 
 def _scaled_key(key: schema.Keyframe, factor: float) -> schema.Keyframe:

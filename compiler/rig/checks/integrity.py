@@ -20,12 +20,12 @@ def export_is_valid(subject: Subject) -> Iterator[Measurement]:
 
 
 def loops_close(subject: Subject) -> Iterator[Measurement]:
-    """Measure how far any vertex jumps when a looping clip starts again."""
+    """Measure how far any vertex jumps when a looping clip starts again, with physics left out."""
     rig = subject.rig
     for clip in rig.clips:
         if not clip.loop:
             continue
-        start_and_end = clip.skin_matrices(rig.skeleton, np.array([0, clip.duration]))
+        start_and_end = clip.without_physics().skin_matrices(rig.skeleton, np.array([0, clip.duration]))
         jump, piece_name = max((travel(piece.posed(start_and_end)).max(), piece.name) for piece in rig.pieces)
         unclosed = [
             f"{bone}.{prop}"

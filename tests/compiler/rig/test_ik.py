@@ -132,7 +132,7 @@ def test_a_constraint_acts_unless_the_clip_turns_its_bones_or_leaves_it_on_targe
         ({"bones": ["root"]}, "the root cannot be turned"),
         ({"target": "boot"}, "'boot' moves with 'upper'"),
         ({"compress": True}, "is for a single bone"),
-        ({"type": "physics"}, "constraints[0].type"),
+        ({"type": "path"}, "constraints[0]: "),
     ],
 )
 def test_a_faulty_constraint(change, message):
