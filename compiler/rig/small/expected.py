@@ -110,7 +110,10 @@ class JudgedFrame(NamedTuple):
 def expect(fine: FineFrame, renderer: FineRenderer) -> Expected:
     """Work out what a pose must show."""
     left, top, right, bottom = (edge // fine.samples for edge in fine.cel.box)
-    labels, _ = ndimage.label(fine.cel.alpha >= JOINING_ALPHA, EIGHT_NEIGHBOURS)
+    is_art = fine.cel.alpha >= JOINING_ALPHA
+    if fine.samples > 2:  # a crack of one sample, as where two parts only just meet, is no gap
+        is_art = np.asarray(neighbours(is_art)[:2, :2].any(axis=(0, 1)))
+    labels, _ = ndimage.label(is_art, EIGHT_NEIGHBOURS)
     islands = by_pixel(labels, fine.samples).max(axis=0)
     islands = np.where(islands > 0, islands, neighbours(islands).max(axis=(0, 1)))  # a cut-out's parts land a pixel off
     coverage = by_pixel(fine.cel.alpha, fine.samples).mean(axis=0, dtype=np.float32) / 255
