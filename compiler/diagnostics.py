@@ -20,6 +20,7 @@ class Diagnostic(NamedTuple):
     file: str = ""
     picture: tuple[str, bytes] | None = None  # a PNG that marks the location, and a name for it
     asset: str = ""  # the one that was being compiled, such as levels/zoo
+    guesses: tuple[tuple[str, str], ...] = ()  # of a question about what collides: a name and a kind for each doubt
 
     def as_dict(self) -> dict[str, str]:
         """Return the text fields for JSON, with any character that UTF-8 cannot hold replaced."""
@@ -124,6 +125,15 @@ def suggest(word: str, known: Iterable[str], what: str) -> str:
     if close := difflib.get_close_matches(word.lower(), known, n=1):
         return f"did you mean {close[0]!r}?"
     return f"the {what} are {', '.join(known[:MAX_LISTED])}" if known else f"there are no {what}: add one"
+
+
+def shell_word(text: str) -> str:
+    """Quote for a shell; with double quotes where they do, since Windows takes no others."""
+    import shlex
+
+    if shlex.quote(text) != text and set(text).isdisjoint('"$`\\!'):
+        return f'"{text}"'
+    return shlex.quote(text)
 
 
 class Faults:

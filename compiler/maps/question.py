@@ -2,11 +2,11 @@
 
 import json
 import re
-import shlex
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from halfword.compiler.diagnostics import HalfwordError, error
+from halfword.compiler.diagnostics import Diagnostic, HalfwordError, abridged, error, shell_word
 from halfword.compiler.maps.coverage import FULL
 from halfword.compiler.maps.decide import apply_rule
 from halfword.compiler.maps.decision import Decision, Doubt
@@ -19,6 +19,7 @@ from halfword.compiler.maps.surfaces import FRICTION, KINDS, SOLID_KINDS
 _MAX_LISTED = 24  # choices of one category
 _MAX_LABEL_WIDTH = 40  # characters that the table's first column is padded to
 _MAX_ROUNDS = 16  # of answers that raise further doubts
+_NEW_ROW = "\n    "  # of the help
 
 
 def decide(source: Map, rules: Rules) -> Decision:
@@ -84,8 +85,9 @@ def _guess_ground(decision: Decision) -> list[Doubt]:
             "nothing in it collides, and it has no tiles or shapes that could",
             "draw the collision in a layer named Collision",
         )
-    label, _ = max(choices, key=likelihood)
-    return [Doubt(label, "solid", "")]
+    label, elements = max(choices, key=likelihood)
+    fills_the_map = label.category == "layer" and decision.coverage.share(elements) >= FULL
+    return [Doubt(label, "none" if fills_the_map and decision.rules.is_room else "solid", "")]
 
 
 def _choices(decision: Decision) -> dict[Label, list[Element]]:
@@ -113,10 +115,34 @@ def _question(decision: Decision, doubts: Sequence[Doubt]) -> HalfwordError:
     rows = ["say what collides. These could, and cover this much of the map:"]
     rows += [f"  {row}" for row in _table(decision, doubts)]
     rows.append(f"Mark it in the editor, or give any of them a kind: {', '.join(KINDS)}.")
-    rows.append("Here is a guess to check and paste, as options or in halfword.toml:")
-    rows.append("  " + as_options(answers))
-    rows.append("  " + as_manifest_key({**decision.rules.kinds, **answers}))
-    return error(message, "\n    ".join(rows))
+    help = _NEW_ROW.join([*rows, _guess_to_paste(answers, decision.rules.kinds)])
+    return HalfwordError(Diagnostic(message, help, guesses=tuple(answers.items())))
+
+
+def as_one_question(questions: Mapping[str, Diagnostic], given: Mapping[str, str]) -> Diagnostic:
+    """Join the questions of several rooms, by their names, since one set of `kinds` must answer them all.
+
+    The first is asked in full, and then each that doubts something new. Where the guesses differ, the commonest wins.
+    """
+    (_, first), *others = questions.items()
+    rows = [first.help.removesuffix(_NEW_ROW + _guess_to_paste(dict(first.guesses), given))]
+    rows.append(f"Other rooms have doubts too: {abridged(name for name, _ in others)}.")
+    votes: dict[str, Counter[tuple[str, str]]] = {}
+    added = []
+    for room, question in questions.items():
+        new = {name: kind for name, kind in question.guesses if fold(name) not in votes}
+        if votes and new:
+            added.append(f"  {room}: {question.message.removeprefix(f'level {room}: ')} ({as_options(new)})")
+        for name, kind in question.guesses:
+            votes.setdefault(fold(name), Counter())[name, kind] += 1
+    answers = dict(counts.most_common(1)[0][0] for counts in votes.values())
+    rows += [*added[:_MAX_LISTED], "A kind goes for every room. In Tiled, the property hw_kind marks one map's layer."]
+    return first._replace(help=_NEW_ROW.join([*rows, _guess_to_paste(answers, given)]))
+
+
+def _guess_to_paste(answers: Mapping[str, str], given: Mapping[str, str]) -> str:
+    heading = "Here is a guess to check and paste, as options or in halfword.toml:"
+    return _NEW_ROW.join([heading, f"  {as_options(answers)}", f"  {as_manifest_key({**given, **answers})}"])
 
 
 def _answers(decision: Decision, doubts: Sequence[Doubt]) -> dict[str, str]:
@@ -161,7 +187,7 @@ def _table(decision: Decision, doubts: Sequence[Doubt]) -> Iterator[str]:
 
 def as_options(kinds: Mapping[str, str]) -> str:
     """Return some kinds as a command line has them."""
-    return " ".join(f"--kind {_shell_word(f'{name}={kind}')}" for name, kind in kinds.items())
+    return " ".join(f"--kind {shell_word(f'{name}={kind}')}" for name, kind in kinds.items())
 
 
 def as_manifest_key(kinds: Mapping[str, str]) -> str:
@@ -171,10 +197,3 @@ def as_manifest_key(kinds: Mapping[str, str]) -> str:
         is_bare = re.fullmatch(r"[A-Za-z0-9_-]+", name)
         entries.append(f"{name if is_bare else json.dumps(name, ensure_ascii=False)} = {json.dumps(value)}")
     return f"kinds = {{ {', '.join(entries)} }}"
-
-
-def _shell_word(text: str) -> str:
-    """Quote for a shell; with double quotes where they do, since Windows takes no others."""
-    if shlex.quote(text) != text and not re.search(r'["$`\\!]', text):
-        return f'"{text}"'
-    return shlex.quote(text)

@@ -62,6 +62,7 @@ class RoomSummary(Struct, frozen=True, kw_only=True):
     keys: list[str]  # of its objects
     feet: list[Point]  # the middle of the bottom of each
     classes: dict[str, int]  # how many objects have each
+    texts: dict[str, list[str]]  # what its text fields say, by the name that would make each a door
     absent: dict[str, str]  # a warning for each name in the settings that it lacks, with its help
     has_art: bool
     piece_count: int

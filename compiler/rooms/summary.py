@@ -7,8 +7,9 @@ import numpy as np
 
 from halfword.compiler.diagnostics import Diagnostic, refuse
 from halfword.compiler.lines.model import FLAGS, NOT_SOLID, X1, X2, Y1, Y2, Lines
+from halfword.compiler.maps.doors import possible_doors
 from halfword.compiler.maps.model import Map, nearest
-from halfword.compiler.maps.objects import PlacedObject
+from halfword.compiler.maps.objects import LevelObjects, PlacedObject
 from halfword.compiler.models import LevelModel
 from halfword.compiler.rooms.model import SIDES, Exit, Point, RoomField, RoomSummary, Side
 
@@ -37,6 +38,7 @@ def summarise(level: LevelModel, source: Map, scale: float, has_art: bool, absen
         keys=[placed.key for placed in level.objects],
         feet=[_feet(placed) for placed in level.objects],
         classes=dict(Counter(placed.class_name for placed in level.objects if placed.class_name)),
+        texts=possible_doors(LevelObjects(level.objects, level.fields)),
         absent={warning.message: warning.help for warning in absent},
         has_art=has_art,
         piece_count=len(level.pieces.pieces) if level.pieces else 0,

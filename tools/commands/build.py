@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,31 +50,38 @@ def command(
         click.echo("watching for changes; Ctrl-C stops", err=True)
 
 
-def show_summary(summary: Summary, check: bool, quiet: bool, as_json: bool) -> None:
+def show_summary(summary: Summary, check: bool, quiet: bool, as_json: bool, is_rooms: bool = False) -> None:
     """Print what a build did, and then raise its errors."""
     if as_json:
         shared.echo_json(summary)
     else:
-        _show_table(summary, check, quiet)
+        _show_table(summary, check, quiet, is_rooms or any(asset["kind"] == "rooms" for asset in summary["assets"]))
     if summary["errors"]:
         raise HalfwordError(*(Diagnostic.from_dict(fault) for fault in summary["errors"]))
 
 
-def _show_table(summary: Summary, check: bool, quiet: bool) -> None:
-    """Print the warnings, and then each asset's size and what was decided about its layers."""
+def _show_table(summary: Summary, check: bool, quiet: bool, has_rooms: bool) -> None:
+    """Print the warnings, and then each asset's size and what was decided about its layers.
+
+    Rooms have much in common, so with any of those each decision is printed once.
+    """
     assets = summary["assets"]
     built = set(summary["built"])
     shown = [asset for asset in assets if not quiet or asset["folder"] in built]
-    shared.warn(Diagnostic.from_dict(warning) for asset in shown for warning in asset["warnings"])
+    shared.warn(dict.fromkeys(Diagnostic.from_dict(warning) for asset in shown for warning in asset["warnings"]))
     if quiet or (check and summary["errors"]):
         return
     width = max([len("asset"), *(len(asset["folder"]) for asset in assets)])
     rows = [f"{'asset':<{width}}  {'ROM bytes':>11}"]
+    unsaid = Counter(decision for asset in assets if asset["folder"] in built for decision in asset["layers"])
     for asset in assets:
         row = f"{asset['folder']:<{width}}  {asset['rom_bytes']:>11,}"
         if asset["folder"] in built and not check:
             rows.append(f"{row}  built")
-            rows += [f"  {decision}" for decision in asset["layers"]]
+            for decision in asset["layers"]:
+                count = unsaid.pop(decision, 0) if has_rooms else 1
+                if count:
+                    rows.append(f"  {decision}" + (f", and in {count - 1:,} more" if count > 1 else ""))
         else:
             rows.append(row)
     budget = "" if summary["rom_budget"] is None else f"  of {summary['rom_budget']:,}"

@@ -12,13 +12,21 @@ from halfword.tools.commands.compiling import flag, meaning_options, scale_optio
 @click.command("rooms")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @shared.out_option
-@click.option("--name", help="The stem of the outputs' names.  [default: the first source's]")
+@click.option("--name", help="The stem of the outputs' names.  [default: the source's, or the folder of several]")
 @click.option("--target", metavar="gba|desktop|both", help="[default: both]")
 @click.option("--link", metavar="binary|asm|c|butano", help="Also write sources, in DIR/src.  [default: binary]")
 @scale_option
 @meaning_options
 @flag("--lossy", "Let the art lose colours and tiles to fit.")
 @flag("--no-art", "Compile only collision and objects.")
+@click.option(
+    "--door",
+    "doors",
+    multiple=True,
+    callback=shared.words,
+    metavar="[CLASS.]FIELD",
+    help="A text field that names a room, and so is a link.",
+)
 @click.option("--start", metavar="ROOM", help="Where the game begins.  [default: the first room that has the player]")
 @click.option(
     "--entrance",
@@ -47,4 +55,4 @@ def command(sources: tuple[str, ...], out: Path, no_art: bool, quiet: bool, as_j
     """
     with shared.progress_bar("building") as progress:
         summary = api.rooms(*sources, out=out, progress=progress, art=False if no_art else None, **options)
-    show_summary(summary, check=False, quiet=quiet, as_json=as_json)
+    show_summary(summary, check=False, quiet=quiet, as_json=as_json, is_rooms=True)

@@ -63,6 +63,8 @@ class _Build:
         out = self._out
         out.claim({job.folder: job.sources for job in manifest.jobs})
         errors = manifest.errors + self._compile(self._due_jobs(), workers, progress)
+        for rooms in manifest.rooms:
+            errors = rooms.with_one_question(errors)
 
         assets = [asset for job in manifest.jobs for asset in self._assets.get(job.folder, ())]
         units = {asset.row["folder"]: linking.link_unit(asset, self._compiled, out) for asset in assets}

@@ -44,6 +44,7 @@ class LevelSettings(Settings, frozen=True, kw_only=True):
     properties: dict[str, str] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
     pieces: list[str] | dict[str, str] = field(default_factory=list)  # what is switchable, by name as in `kinds`
+    doors: tuple[str, ...] = ()  # the text fields that name rooms, each as FIELD or CLASS.FIELD
     project: str | None = None  # a .tiled-project, or "" for none; by default the nearest that holds the map
     art: bool | ArtSettings = False
     structs: bool | None = None  # generate enums and structs for its objects; by default, only for a room

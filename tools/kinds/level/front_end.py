@@ -48,7 +48,7 @@ def read_level(kind: LevelKind, request: Request, read: Reader) -> Iterator[Sour
     if worlds[0].map:
         from halfword.tools.kinds.level.objects import with_objects
 
-        level, unlinked = with_objects(level, one_for_each_source, request.is_room, settings.structs)
+        level, unlinked = with_objects(level, one_for_each_source, request.is_room, settings)
     if request.is_room:
         from halfword.tools.kinds.level.room import as_room
 
@@ -90,7 +90,7 @@ def _model(worlds: list[World], settings: LevelSettings) -> LevelModel:
 
 def _warnings(world: World, level: LevelModel) -> list[Diagnostic]:
     warnings = [*world.warnings, *(() if level.room else world.absent)]
-    if not len(world.lines) and not (level.pieces and level.pieces.lines):
+    if not (len(world.lines) or level.room or (level.pieces and level.pieces.lines)):
         warnings.append(Diagnostic("has no lines, so its world is empty"))
     return [warning._replace(file=label(world.path)) for warning in warnings]
 

@@ -5,21 +5,27 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import Diagnostic, blame
+from halfword.compiler.maps.doors import with_door_types, with_doors
 from halfword.compiler.maps.object_types import level_types
 from halfword.compiler.maps.objects import join_tables, linking_fields, number_links, spawn_point
 from halfword.compiler.models import LevelModel
+from halfword.tools.kinds.level import LevelSettings
 from halfword.tools.kinds.level.sources import World
 
 
 def with_objects(
-    level: LevelModel, worlds: Sequence[World], is_room: bool, structs: bool | None
+    level: LevelModel, worlds: Sequence[World], is_room: bool, settings: LevelSettings
 ) -> tuple[LevelModel, list[Diagnostic]]:
     """Return the level with its objects, and a warning if it is no room but has fields that lead to other levels."""
     tables = [world.objects for world in worlds if world.objects]
     table = join_tables(tables)
-    if is_room if structs is None else structs:
+    declared = [world.map.types for world in worlds if world.map]
+    if settings.doors:
+        table = with_doors(table, settings.doors)
+        declared = [with_door_types(types, settings.doors) for types in declared]
+    if is_room if settings.structs is None else settings.structs:
         with blame(level.labels[0]):
-            level = replace(level, types=level_types([world.map.types for world in worlds if world.map], table))
+            level = replace(level, types=level_types(declared, table))
     warnings = []
     if is_room:
         table = number_links(table)

@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from halfword.compiler.diagnostics import blame
+from halfword.compiler.maps.doors import unused_doors
+from halfword.compiler.maps.objects import LevelObjects
 from halfword.compiler.maps.planes import has_visible_art, unknown_layers
 from halfword.compiler.models import LevelModel
 from halfword.compiler.rooms.summary import summarise
@@ -15,7 +17,7 @@ def as_room(level: LevelModel, world: World, kind: LevelKind) -> LevelModel:
     source = world.map
     assert source
     art = kind.settings.art
-    absent = list(world.absent)
+    absent = [*world.absent, *unused_doors(LevelObjects(level.objects, level.fields), kind.settings.doors)]
     if isinstance(art, ArtSettings):
         absent += unknown_layers(source, art.foreground or False, art.groups)
     has_art = art is not False and any(map(has_visible_art, source.layers))

@@ -25,5 +25,15 @@ def build_rooms(
     from halfword.tools.project.out_folder import RoomsOutFolder
 
     table = table_from_arguments([source.replace(os.sep, "/") for source in sources], settings, "rooms")
+    if len(sources) > 1 and settings.get("name") is None:
+        table["name"] = _shared_folder(sources) or table["name"]
     manifest = manifest_of_rooms(table, out)
     return build_into(RoomsOutFolder(project, out, str(table["name"])), manifest, workers, progress)
+
+
+def _shared_folder(sources: Sequence[str]) -> str:
+    """Name the folder that holds all the sources. Unlike the first of them, that stays as maps come and go."""
+    try:
+        return os.path.basename(os.path.commonpath([os.path.dirname(os.path.abspath(path)) for path in sources]))
+    except ValueError:  # they are on different drives
+        return ""

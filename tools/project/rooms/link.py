@@ -12,9 +12,10 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Struct
 
-from halfword.compiler.diagnostics import Diagnostic, abridged, error, refuse, suggest
+from halfword.compiler.diagnostics import Diagnostic, abridged, error, refuse, shell_word, suggest
 from halfword.compiler.maps.links import Link
 from halfword.compiler.rooms.model import Room, RoomFiles, RoomPlace, Rooms, RoomSummary
+from halfword.compiler.rooms.names import RoomNames, leads_to_left_out
 from halfword.compiler.rooms.resolve import resolve
 from halfword.compiler.rooms.scenes import room_scene
 from halfword.compiler.rooms.settings import UNREACHABLE
@@ -54,6 +55,7 @@ class CompiledRooms:
         self._levels = [units[job.folder] for job in plan.jobs]
         self._summaries = [self._summary(level) for level in self._levels]
         self._numbers = {place.key: number for number, place in enumerate(plan.places)}
+        self._names = RoomNames(plan.places, plan.left_out)
         self.files = []
         for level, summary in zip(self._levels, self._summaries, strict=True):
             art = asset_folder("tiles", f"{level.name}_art")
@@ -149,6 +151,8 @@ class CompiledRooms:
         return fields.encode(), objects.encode()
 
     def _find_room(self, place: RoomPlace, link: Link) -> int:
+        if link.by_name:
+            return self._names.find(link.room, place)
         if place.level:
             key = level_key(place.source, link.room)
         else:
@@ -156,7 +160,7 @@ class CompiledRooms:
         if key in self._numbers:
             return self._numbers[key]
         if left_out := next((other for other in self.plan.left_out if other.key == key), None):
-            raise error(f"leads to {left_out.name}, which is in leave_out", "take it out of there, or clear the field")
+            raise leads_to_left_out(left_out)
         if place.level:
             raise error(f"leads to a level that the project does not have, {link.room}", "point it at another entity")
         # Tiled does not rename the files in properties when it exports a map in another format.
@@ -174,8 +178,25 @@ class CompiledRooms:
         start = table.rooms[table.start].name
         message = f"{UNREACHABLE}: no link or open edge leads from {start} to {abridged(names, _MAX_NAMED)}"
         help = "`halfword preview` shows the links; if the game's own code leads there, list it in entrances"
+        if doors := self._likely_doors(names):
+            options = " ".join(f"--door {shell_word(door)}" for door in doors)
+            help = f"some text fields name these rooms: if they are doors, list them in doors ({options}). {help}"
         source = next(place.source for place in self.plan.places if place.name == names[0])
         return [Diagnostic(message, f"{help}, or silence {UNREACHABLE}", source)]
+
+    def _likely_doors(self, unreachable: list[str]) -> list[str]:
+        """List the text fields that, in some other room, name one that cannot be reached."""
+        places = self.plan.places
+        lost = set(unreachable)
+        doors = {
+            door: None
+            for place, summary in zip(places, self._summaries, strict=True)
+            for door, texts in summary.texts.items()
+            for text in texts
+            for named in self._names.matching(text, place)
+            if named.name in lost and named is not place
+        }
+        return list(doors)[:_MAX_NAMED]
 
     def _unused_names(self) -> list[Diagnostic]:
         """Warn of the names in the settings that no room has."""

@@ -54,6 +54,17 @@ class RoomsPlan(NamedTuple):
         """Return the rooms' scenes as far as they are known before any room is read: with art, and no objects."""
         return {job.name: room_scene(self.settings, f"{job.name}_art", {}) for job in self.jobs if self.has_scenes}
 
+    def with_one_question(self, errors: list[Diagnostic]) -> list[Diagnostic]:
+        """Return a build's errors, with those of these rooms that ask what collides joined into one."""
+        names = {job.folder: place.name for job, place in zip(self.jobs, self.places, strict=True)}
+        questions = {names[fault.asset]: fault for fault in errors if fault.guesses and fault.asset in names}
+        if len(questions) < 2:
+            return errors
+        from halfword.compiler.maps.question import as_one_question
+
+        rest = [fault for fault in errors if not (fault.guesses and fault.asset in names)]
+        return [*rest, as_one_question(questions, _level_of(self.jobs[0]).settings.kinds)]
+
     def number_of(self, name: str) -> int:
         """Return a room's position."""
         return [place.name for place in self.places].index(name)
