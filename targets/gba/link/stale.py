@@ -61,9 +61,12 @@ def _possible_sources(folder: Path, unit: LinkUnit) -> Iterator[dict[str, str]]:
     for naming in [spelled_out_symbol] if unit.is_in_scene else namings:
         header = folder / sources.header_name(unit, naming)
         if unit.binaries and header.is_file():
-            forms: list[Link] = ["c"] if header.with_suffix(".c").is_file() else ["asm", "butano"]
+            c_file = header.with_suffix(".c")
+            forms: list[Link] = ["c" if c_file.is_file() else "asm", "butano"]
             for form in forms:
-                yield sources.asset_sources(unit._replace(form=form), naming)
+                files = sources.asset_sources(unit._replace(form=form), naming)
+                if form != "butano" or (c_file.name in files) == c_file.is_file():  # there, only a table of rooms is C
+                    yield files
 
 
 def read_source(path: Path) -> str:
