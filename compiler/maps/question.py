@@ -48,6 +48,8 @@ def _has_ground(decision: Decision) -> bool:
         return True  # in a project, a level whose IntGrid is unpainted is a title screen or the like
     if decision.rules.is_room and any(_is_meant_for_ground(decision, layer) for layer in decision.source.layers):
         return True  # a room of open sky, or a shaft with only a ladder
+    if decision.rules.is_room and decision.rules.layers:
+        return True  # the settings name every layer that collides, and the table checks that some room has one
     if colliding and (decision.rules.layers or decision.rules.select):
         return True
     undecided = [
@@ -136,7 +138,8 @@ def as_one_question(questions: Mapping[str, Diagnostic], given: Mapping[str, str
         for name, kind in question.guesses:
             votes.setdefault(fold(name), Counter())[name, kind] += 1
     answers = dict(counts.most_common(1)[0][0] for counts in votes.values())
-    rows += [*added[:_MAX_LISTED], "A kind goes for every room. In Tiled, the property hw_kind marks one map's layer."]
+    rows += added[:_MAX_LISTED]
+    rows.append("A kind goes for every room. If some have no collision, list the layers that collide, with --layer.")
     return first._replace(help=_NEW_ROW.join([*rows, _guess_to_paste(answers, given)]))
 
 

@@ -64,6 +64,7 @@ class RoomSummary(Struct, frozen=True, kw_only=True):
     classes: dict[str, int]  # how many objects have each
     texts: dict[str, list[str]]  # what its text fields say, by the name that would make each a door
     absent: dict[str, str]  # a warning for each name in the settings that it lacks, with its help
+    has_lines: bool
     has_art: bool
     piece_count: int
 

@@ -40,6 +40,7 @@ def summarise(level: LevelModel, source: Map, scale: float, has_art: bool, absen
         classes=dict(Counter(placed.class_name for placed in level.objects if placed.class_name)),
         texts=possible_doors(LevelObjects(level.objects, level.fields)),
         absent={warning.message: warning.help for warning in absent},
+        has_lines=bool(len(level.bank.lines) or (level.pieces and level.pieces.lines)),
         has_art=has_art,
         piece_count=len(level.pieces.pieces) if level.pieces else 0,
     )

@@ -80,3 +80,9 @@ def test_several_maps_take_their_folders_name_and_each_decision_is_said_once():
     assert Path("out/castle.rooms").exists()
     assert re.findall("Collision: .*", output) == ["Collision: solid (by the name 'Collision'), and in 2 more"]
     halfword("rooms", *maps[1:], "--no-art", "-o", "out")
+
+
+def test_a_room_need_not_have_the_layers_that_collide():
+    maps = room("a"), tmx(layer("Carpet", FLOOR), path="b.tmx")
+    assert len(rooms_of(*maps, art=False, layers=["Collision"])) == 2
+    assert "nothing in them collides, in any room" in refusal(*maps, art=False, layers=["Colision"])

@@ -81,6 +81,9 @@ class CompiledRooms:
     def step(self) -> AssetStep:
         """Plan the table. Raise if a reference leads nowhere."""
         plan = self.plan
+        if plan.has_listed_layers and not any(summary.has_lines for summary in self._summaries):
+            nothing = Diagnostic("layers: nothing in them collides, in any room", "check their names", plan.sources[0])
+            refuse([*self._unused_names(), nothing])
         table, unreachable = resolve(
             plan.places,
             self._summaries,

@@ -41,6 +41,7 @@ class RoomsPlan(NamedTuple):
     scale: float
     is_silent: bool
     is_strict: bool
+    has_listed_layers: bool  # the settings list the layers that collide
     places: list[RoomPlace]
     left_out: list[RoomPlace]
     jobs: list[Job]
@@ -125,6 +126,7 @@ def plan_rooms(entry: RoomsEntry, read: Reader) -> RoomsPlan:
         scale=level.map.scale,
         is_silent=is_silent,
         is_strict=level.settings.strict,
+        has_listed_layers=bool(level.settings.layers),
         places=places,
         left_out=left_out,
         jobs=jobs,
