@@ -1,6 +1,7 @@
 """Characters: bone heat against relaxation under Node, large figures, and a cut-out against its baked frames."""
 
 import json
+import resource
 import statistics
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 from PIL import Image
-from timing import race
+from timing import measure, race
 
 from halfword.compiler.rig.heat import BoneHeat, find_sources
 from halfword.compiler.rig.weights import BoneSegments
@@ -69,6 +70,66 @@ def bench_large_figures(folder):
         race(title, commands, rounds=3)
 
 
+def springy_scout(layers, slowness):
+    """Describe the scout at 1,280 pixels, with 100 springs and eight clips that last `slowness` times as long."""
+    document = tomllib.loads((SCOUT / "scout.toml").read_text())
+    example = {key: document[key] for key in ("version", "regions", "limbs")}
+    bones = [bone for bone in document["bones"] if "chain" not in bone]
+    bones = [bone | {key: [5 * n for n in bone[key]] for key in ("at", "tip") if key in bone} for bone in bones]
+    meshes, constraints = {}, []
+    # Each part has a fan of ten chains, of five links.
+    for part, parent, top, bottom in (
+        ("skirt", "hip", [(350, 780), (530, 780)], [(310, 930), (570, 930)]),
+        ("ponytail", "head", [(250, 250), (310, 280)], [(160, 600), (240, 620)]),
+    ):
+        example["regions"].pop(part, None)
+        chains = [f"{part} {letter}" for letter in "abcdefghij"]
+        for chain, ends in zip(chains, np.linspace([top[0], bottom[0]], [top[1], bottom[1]], 10), strict=True):
+            *points, tip = np.linspace(*ends, 6).round().tolist()
+            bones.append({"chain": chain, "parent": parent, "points": points, "tip": tip})
+            settings = {"type": "physics", "rotate": 1, "inertia": 0.15, "strength": 300, "wind": 5}
+            constraints += [settings | {"name": f"{chain}{link}", "bone": f"{chain}{link}"} for link in range(5)]
+        meshes[part] = {"grid": 12, "r": 60, "segments": chains}
+    keys = {
+        bone: {prop: [[time * slowness, value] for time, value in keyframes] for prop, keyframes in props.items()}
+        for bone, props in document["clips"]["walk"]["keys"].items()
+        if bone != "hair1"
+    }
+    walk = document["clips"]["walk"] | {"duration": 0.6 * slowness, "keys": keys}
+    clips = {f"walk{number}": walk | {"velocity": [50 * number, 0], "loop": number % 4 > 0} for number in range(7)}
+    breath = {"bone": "chest", "prop": "translatey", "amp": 7, "base": 7, "period": 2}
+    motion = {"duration": 2 * slowness, "tracks": [breath]}
+    return example | {
+        "source": str(layers),
+        "bones": bones,
+        "meshes": meshes,
+        "constraints": constraints,
+        "motion": motion,
+        "clips": clips,
+    }
+
+
+def bench_springs(folder):
+    """Time a build with all its checks, and again with ten times the frames."""
+    subprocess.run([sys.executable, SCOUT / "draw.py", folder / "springy", "1280"], check=True)
+    print("\nThe scout, 1,280 pixels, with 100 springs and eight clips")
+    for title, options in (("all the default files", []), ("the console's alone", ["--target", "gba"])):
+        for slowness in (1, 10):
+            file = folder / "springy.json"
+            file.write_text(json.dumps(springy_scout(folder / "springy", slowness)))
+            output = tempfile.mkdtemp(dir=folder)
+            start = _children_cpu_seconds()
+            seconds, megabytes = measure(["halfword", "character", "build", file, "-o", output, *options], rounds=1)
+            cpu_seconds = _children_cpu_seconds() - start
+            costs = f"{cpu_seconds:.1f} s of CPU, {seconds:.1f} s, {megabytes:.0f} MB"
+            print(f"  {title}, {6.2 * slowness:g} s of clips: {costs}")
+
+
+def _children_cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def bench_forms(folder):
     """Compare a cut-out with baked frames, for twelve parts of the scout in a walk of 60 different frames."""
     document = tomllib.loads((SCOUT / "scout.toml").read_text()) | {
@@ -112,6 +173,7 @@ def bench_forms(folder):
 with tempfile.TemporaryDirectory() as name:
     bench_forms(Path(name))
     bench_large_figures(Path(name))
+    bench_springs(Path(name))
     print("\nBone heat")
     for size in ((10_000, 4), (60_000, 6), (250_000, 8)):
         bench_heat(Path(name), *size)

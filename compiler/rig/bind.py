@@ -21,7 +21,7 @@ from halfword.compiler.rig.gait import measure_gait
 from halfword.compiler.rig.idle import IDLE_FPS, make_idle
 from halfword.compiler.rig.keyframes import make_clip
 from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
-from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip
+from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip, Constraint
 from halfword.compiler.rig.part_groups import PartGroups, group_parts
 from halfword.compiler.rig.physics import with_recorded_springs
 from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
@@ -42,7 +42,9 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
     rigid_bones = _bones_of_rigid_parts(config, parts, assembly.bones, faults)
     skeleton = Skeleton(_aligned_with_eyes(assembly.bones, parts, rigid_bones).values())
     groups = group_parts(config, assembly, skeleton, rigid_bones)
-    clips = _posed_clips(_make_clips(config, assembly, groups, faults), config, assembly, skeleton, faults)
+    keyed_clips = _make_clips(config, assembly, groups, faults)
+    constraints = make_constraints(config.constraints, skeleton, faults)
+    clips = _posed_clips(keyed_clips, constraints, config, assembly, skeleton, faults)
 
     @cache
     def sample_motion() -> Floats:
@@ -61,7 +63,8 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
                 with faults.at(f"meshes.{name}"):
                     piece = skin_piece(piece, config.meshes[name], skeleton, sample_motion, faults)
             pieces.append(replace(piece, slot=name))
-    return with_sockets(Rig(skeleton, pieces, clips), config, groups, faults)
+    rig = Rig(skeleton, pieces, clips, constraints=constraints, environment=config.environment)
+    return with_sockets(rig, config, groups, faults)
 
 
 def bind_rigidly(part: Part, bone: int) -> Piece:
@@ -140,11 +143,15 @@ def _aligned_with_eyes(bones: dict[str, Bone], parts: dict[str, Part], rigid_bon
 
 
 def _posed_clips(
-    clips: list[Clip], config: schema.Character, assembly: Assembly, skeleton: Skeleton, faults: Faults
+    clips: list[Clip],
+    constraints: list[Constraint],
+    config: schema.Character,
+    assembly: Assembly,
+    skeleton: Skeleton,
+    faults: Faults,
 ) -> list[Clip]:
     """Give each clip the rest pose and its constraints, measure the speed of any that walks, and run its springs."""
     rest_pose = make_rest_pose(config.rest, assembly.bones, faults)
-    constraints = make_constraints(config.constraints, skeleton, faults)
     if not clips and (rest_pose or constraints):
         clips = [REST_CLIP]
     _, height = size_of(assembly.box)

@@ -11,7 +11,7 @@ from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.motion import Channel, ChannelKey, Clip, Constraint, make_channel
-from halfword.compiler.rig.physics import bones_read, with_recorded_springs
+from halfword.compiler.rig.physics import MAX_BATCHES, batches, bones_read, with_recorded_springs
 from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
 from halfword.compiler.rig.spring import Spring
 from halfword.compiler.rig.transform import TransformConstraint
@@ -35,7 +35,13 @@ def make_constraints(entries: Sequence[schema.ConstraintEntry], skeleton: Skelet
                 constraints[key] = _make_transform(entry, skeleton, faults)
             else:
                 constraints[key] = _make_spring(entry, skeleton, faults)
-    return list(constraints.values())
+    made = list(constraints.values())
+    depth = len(batches(made, skeleton))
+    if depth > MAX_BATCHES:
+        message = f"the springs hang {depth} deep, each under the one before; the limit is {MAX_BATCHES}"
+        faults.add("constraints", message, "use fewer links in a chain, and one fps for all")
+        return []
+    return made
 
 
 def not_overruled(constraints: Sequence[Constraint], clip: Clip) -> list[Constraint]:

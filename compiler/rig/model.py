@@ -9,7 +9,8 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats, Ints
 from halfword.compiler.parts.cel import Cel
-from halfword.compiler.rig.motion import Clip
+from halfword.compiler.rig.motion import Clip, Constraint
+from halfword.compiler.rig.schema import Environment
 from halfword.compiler.rig.skeleton import Skeleton, transform_points
 
 PADDING = 4  # transparent pixels around a piece's picture
@@ -98,6 +99,8 @@ class Rig:
     clips: list[Clip]
     sockets: Sequence[BoneSocket] = ()
     hit_boxes: Mapping[str, list[str]] = field(default_factory=dict)  # the slots that each covers
+    constraints: Sequence[Constraint] = ()  # all of them; each clip has those that act in it
+    environment: Environment = field(default_factory=Environment)
 
     def default_pieces(self) -> list[Piece]:
         """List the pieces that are shown unless a clip switches them."""

@@ -20,6 +20,7 @@ from halfword.compiler.rig.spring import Recording, Spring
 
 _Vectors = NDArray[np.complex128]
 
+MAX_BATCHES = 128
 REFERENCE_LENGTH = 100  # pixels, which a force of 1 is measured in; Spine's `referenceScale`
 _SETTLED = 1e-5  # how much of a disturbance is left after the lead-in
 _MAX_LEAD_IN = 10  # seconds
@@ -36,9 +37,10 @@ class Drive(NamedTuple):
 def with_recorded_springs(clip: Clip, skeleton: Skeleton) -> Clip:
     """Run a clip's springs, and give each its recording. Any that they had is replaced."""
     constraints = [each._replace(recording=None) if isinstance(each, Spring) else each for each in clip.constraints]
-    for numbers in _batches(constraints, skeleton):
+    reads = [bones_read(constraint, skeleton) for constraint in constraints]
+    for numbers in batches(constraints, skeleton):
         springs = [each for number in numbers if isinstance(each := constraints[number], Spring)]
-        felt = replace(clip, constraints=tuple(_felt_by(numbers, constraints, skeleton)))
+        felt = replace(clip, constraints=tuple(_felt_by(numbers, constraints, reads)))
         for number, spring, recording in zip(numbers, springs, _record(springs, felt, skeleton), strict=True):
             constraints[number] = spring._replace(recording=recording)
     return replace(clip, constraints=tuple(constraints))
@@ -96,7 +98,7 @@ def bones_read(constraint: Constraint, skeleton: Skeleton) -> set[str]:
     return {*names, *(skeleton.bones[number].name for number in ancestors)}
 
 
-def _batches(constraints: Sequence[Constraint], skeleton: Skeleton) -> list[list[int]]:
+def batches(constraints: Sequence[Constraint], skeleton: Skeleton) -> list[list[int]]:
     """Group the springs' numbers, so that each group has one rate and can be recorded after those before it."""
     written: dict[str, int] = {}  # the last level that changes each bone
     read: dict[str, int] = {}  # and the last that must not see any later change
@@ -111,16 +113,16 @@ def _batches(constraints: Sequence[Constraint], skeleton: Skeleton) -> list[list
     return [list(numbers) for _, numbers in groupby(sorted(keys, key=keys.__getitem__), keys.__getitem__)]
 
 
-def _felt_by(numbers: Sequence[int], constraints: Sequence[Constraint], skeleton: Skeleton) -> list[Constraint]:
+def _felt_by(numbers: Sequence[int], constraints: Sequence[Constraint], reads: Sequence[set[str]]) -> list[Constraint]:
     """List, in order, the earlier constraints that the numbered ones feel, directly or through others."""
     bones: set[str] = set()
     felt = []
     for number in reversed(range(max(numbers) + 1)):
         constraint = constraints[number]
         if number in numbers:
-            bones |= bones_read(constraint, skeleton)
+            bones |= reads[number]
         elif not bones.isdisjoint(constraint.bones):
-            bones |= bones_read(constraint, skeleton)
+            bones |= reads[number]
             felt.append(constraint)
     return felt[::-1]
 
@@ -140,24 +142,17 @@ def _record(springs: Sequence[Spring], clip: Clip, skeleton: Skeleton) -> list[R
     moves = own_moves + clip.velocities(times)[:, None] / fps
     rows = np.arange(-max(map(_lead_in_steps, springs)), steps + 1)
     rows = (rows - 1) % steps + 1 if clip.loop else rows.clip(0)
-    wind, gravity = (complex(x, -y) for x, y in (clip.wind, clip.gravity))
-    forces = np.array([spring.wind * wind + spring.gravity * gravity for spring in springs])
+    forces = np.array([spring.force(clip.wind, clip.gravity) for spring in springs])
     turns, shifts = step_springs(springs, Drive(moves[rows], (x_axes * lengths)[rows]), forces, lengths)
     turns, shifts = turns[-len(times) :], shifts[-len(times) :]
-
-    jumps = np.zeros(len(springs))
-    if clip.loop:
-        tips = x_axes[-1] * lengths * np.exp(1j * turns[[0, -1]]) + shifts[[0, -1]]
-        jumps = np.abs(tips[1] - tips[0])
-        progress = times[:, None] / clip.duration
-        turns = turns - progress * (turns[-1] - turns[0])
-        shifts = shifts - progress * (shifts[-1] - shifts[0])
 
     parents = world[:, [skeleton.parents[bone] for bone in bones]]
     local_shifts = _into_frames(parents, shifts)
     degrees = _local_turns(world[:, bones], values[:, bones][..., _SCALES], turns)
     offsets = np.stack([degrees, local_shifts.real, local_shifts.imag], axis=-1)
-    return [Recording(times, offsets[:, column], float(jump)) for column, jump in enumerate(jumps)]
+    jumps = (offsets[-1] - offsets[0]) * clip.loop
+    offsets -= np.multiply.outer(times / clip.duration, jumps)
+    return [Recording(times, offsets[:, column], jump) for column, jump in enumerate(jumps)]
 
 
 def _lead_in_steps(spring: Spring) -> int:

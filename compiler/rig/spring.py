@@ -15,7 +15,7 @@ class Recording(NamedTuple):
 
     times: Floats  # (steps + 1,) seconds
     offsets: Floats  # (steps + 1, 3): degrees, x and y, which are the first of PROPERTIES
-    jump: float  # pixels between its tip at a loop's end and at its start, before the loop was closed
+    jump: Floats  # (3,): a loop's last offsets less its first, before it was closed
 
 
 class Spring(NamedTuple):
@@ -50,6 +50,10 @@ class Spring(NamedTuple):
     def step_stiffness(self) -> float:
         """Return `strength * dt**2 / mass`, the share of its offset that one step from rest takes away."""
         return self.strength / self.fps**2 / self.mass
+
+    def force(self, wind: tuple[float, float], gravity: tuple[float, float]) -> complex:
+        """Find the steady force on it, as x + iy in world space, in an environment that is given in rig space."""
+        return (self.wind * complex(*wind) + self.gravity * complex(*gravity)).conjugate()
 
     def driven(self) -> list[tuple[str, str]]:
         """List the bones and properties that it changes. A move along the screen may be along either of its axes."""

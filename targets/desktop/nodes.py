@@ -60,7 +60,9 @@ class NodeTree:
     def sample(self, clip: Clip) -> tuple[Floats, Floats]:
         """Choose times, and give the poses then. An interval is halved until a straight line is close enough."""
         before_steps = [channel.step_times() - _STEP_SECONDS for channel in clip.channels.values()]
-        times = np.sort(np.concatenate([clip.key_times(), clip.sample_times(_INITIAL_FPS), *before_steps]))
+        # A spring's recording is already straight lines between its steps.
+        even_times = [clip.sample_times(fps) for fps in {spring.fps for spring in clip.springs()} or [_INITIAL_FPS]]
+        times = np.sort(np.concatenate([clip.key_times(), *even_times, *before_steps]))
         times = times[np.diff(times, prepend=-1) > _STEP_SECONDS / 2]
         starts, ends = times[:-1], times[1:]
         while len(starts):

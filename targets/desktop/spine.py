@@ -17,6 +17,7 @@ from halfword.compiler.rig.skeleton import Skeleton, transform_points
 from halfword.formats import json_text
 from halfword.targets.desktop.atlas import RigAtlas
 from halfword.targets.desktop.nodes import NodeTree
+from halfword.targets.desktop.spine_constraints import constraint_tables, constraint_timelines, inexpressible_part
 from halfword.targets.desktop.spine_marks import MarkSlots, mark_slots, mark_timelines
 
 Json = dict[str, Any]
@@ -45,6 +46,7 @@ def skeleton_document(rig: Rig) -> Json:
     body = {
         "bones": _bones(skeleton),
         "slots": slots,
+        **constraint_tables(rig),
         "skins": [{"name": "default", "attachments": attachments}],
         **({"events": {name: {} for name in event_names}} if event_names else {}),
         "animations": {clip.name: _animation(clip, rig, marks) for clip in rig.clips},
@@ -172,9 +174,10 @@ def _weighted_vertices(piece: Piece, skeleton: Skeleton) -> list[float]:
 
 def _animation(clip: Clip, rig: Rig, marks: MarkSlots) -> Json:
     channels = dict(clip.channels)
-    if clip.constraints:
-        times, _ = NodeTree(rig).sample(clip)
-        channels |= solved_channels(clip, rig.skeleton, times)
+    sampled = inexpressible_part(clip, rig.skeleton)
+    if sampled.constraints:
+        times, _ = NodeTree(rig).sample(sampled)
+        channels |= solved_channels(sampled, rig.skeleton, times)
     bones: Json = {}
     for (bone, prop), channel in channels.items():
         bones.setdefault(bone, {})[prop] = _timeline(channel)
@@ -192,9 +195,13 @@ def _animation(clip: Clip, rig: Rig, marks: MarkSlots) -> Json:
         slots[slot] = {"attachment": [{"time": time, "name": name or None} for time, name in switches]}
     slots |= {slot.name: slots[slot.part] for slot in marks.hit_boxes if slot.part in slots}
     animation: Json = {"slots": slots, "bones": bones} if slots else {"bones": bones}
-    animation |= mark_timelines(clip, rig)
+    animation |= constraint_timelines(clip, len(sampled.constraints), rig) | mark_timelines(clip, rig)
     if clip.speed is not None:
         animation["speed"] = clip.speed  # Spine has no such key, and its runtimes pass over it
+    if clip.velocity:
+        x, y = clip.velocity
+        upward = y._replace(values=0.0 - y.values, handles=y.handles * (1, -1, 1, -1))
+        animation["velocity"] = {"x": _timeline(x), "y": _timeline(upward)}  # nor this
     return animation
 
 

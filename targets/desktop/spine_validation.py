@@ -20,6 +20,8 @@ def validate_skeleton(document: Json) -> Iterator[str]:
             yield f"bone {bone['name']!r} is repeated, or comes before its parent"
         bones.append(bone["name"])
 
+    yield from _constraint_faults(document, bones)
+
     skin = document["skins"][0]["attachments"]
     for slot in document["slots"]:
         if slot["bone"] not in bones or slot["attachment"] not in skin.get(slot["name"], {}):
@@ -38,6 +40,23 @@ def validate_skeleton(document: Json) -> Iterator[str]:
         slots = [slot["name"] for slot in document["slots"]]
         if not all(_is_an_order(key.get("offsets", []), slots) for key in animation.get("drawOrder", [])):
             yield f"animation {name!r} has a draw order that puts a slot nowhere, or two in one place"
+
+
+def _constraint_faults(document: Json, bones: list[str]) -> Iterator[str]:
+    orders = []
+    for table in ("ik", "transform", "physics"):
+        constraints = document.get(table, [])
+        for constraint in constraints:
+            orders.append(constraint["order"])
+            named = [constraint["bone"]] if table == "physics" else [*constraint["bones"], constraint["target"]]
+            if not all(bone in bones for bone in named):
+                yield f"constraint {constraint['name']!r} lacks a bone"
+        names = {constraint["name"] for constraint in constraints}
+        for name, animation in document["animations"].items():
+            if not names.issuperset(animation.get(table, {})):
+                yield f"animation {name!r} keys a constraint that the skeleton does not list"
+    if sorted(orders) != list(range(len(orders))):
+        yield "the constraints are not numbered in one order"
 
 
 def _is_an_order(offsets: list[Json], slots: list[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 
 from halfword.compiler.diagnostics import Diagnostic
-from halfword.compiler.rig.checks import feet, integrity, liveliness, meshes, pixels, seams, stillness
+from halfword.compiler.rig.checks import feet, integrity, liveliness, meshes, pixels, seams, springs, stillness
 from halfword.compiler.rig.checks.measurement import Measurement, all_pass
 from halfword.compiler.rig.checks.subject import Subject
 
@@ -35,6 +35,7 @@ CHECKS = [
     RigCheck("ANIMATIONS_DO_NOT_FOLD", meshes.folds, "it needs a clip and a mesh", stops=True),
     RigCheck("FEET_STAY_LEVEL", feet.level_feet, "no clip turns footwear, or a bone above it"),
     RigCheck("FEET_DO_NOT_SLIDE", feet.planted_feet, "no clip has walks_on"),
+    RigCheck("SPRINGS_SETTLE", springs.springs_settle, "no loop has a physics constraint"),
     RigCheck("STRESS_OFF_CHAIN", meshes.stress_off_chain, "no sleeve's mesh has exactly one chain"),
     RigCheck("LIMB_ONE_BONE", meshes.limb_one_bone, "there is no limb"),
     RigCheck("SEAM_OVER_RANGE", seams.seams_over_range, "no joint has a range", stops=True, draws_joints=True),

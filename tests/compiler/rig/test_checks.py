@@ -37,6 +37,7 @@ VALID = arm(range=[-90, 90]) | {
         ],
         "blink": {"t": 0.3, "eyes": ["eye"]},
     },
+    "constraints": [{"type": "physics", "name": "cuff", "bone": "sleeve1", "x": 1, "y": 1, "inertia": 0.01}],
     "clips": {
         "kick": {"keys": {"lower": {"rotate": [[0, 0], [0.5, 40], [1, 0]]}}},
         "glide": {"walks_on": ["foot"], "keys": {"foot": {"translatey": [[0, 0], [1, 0]]}}},
@@ -99,6 +100,10 @@ FAILURES = {
     "FEET_DO_NOT_SLIDE": (
         {"changes": {("clips", "glide", "keys", "foot", "translatey"): [[0, 0], [0.7, 9], [1, 0]]}},
         "'foot' in 'glide': its slide",
+    ),
+    "SPRINGS_SETTLE": (
+        {"changes": {("constraints", 0, "damping"): 1, ("constraints", 0, "wind"): 3}},
+        "'handwear' in 'idle': its recorded jump",
     ),
     "STRESS_OFF_CHAIN": (
         {"changes": {("meshes", "handwear", "segments"): ["sleeve", ["chest", [70, 10], [82, 10]]]}},

@@ -1,7 +1,6 @@
 """The exported characters, posed by other code: glTF by three.js, and Spine by a plain reading of its format."""
 
 import json
-import math
 import subprocess
 import tomllib
 from itertools import islice
@@ -22,6 +21,7 @@ from halfword.tools.kinds.character.sources import ArtReader
 from halfword.tools.project.reader import Reader
 from support import ROOT
 from support.characters import SCOUT, block, save_layers
+from support.spine import spine_bones, spine_matrix
 
 NODE = ROOT / "build" / "node"
 GRIP_POINTS = np.array([(0, 0), (10, 0)])
@@ -142,41 +142,6 @@ def test_an_alternate_is_a_speck_until_it_is_shown_and_pixel_art_is_not_smoothed
     assert "filter: Nearest,Nearest" in Path("out/c.atlas").read_text()
 
 
-def spine_value(keys, time, setup):
-    """Evaluate a Spine timeline, by sampling its Bézier finely."""
-    past = [key for key in keys if key["time"] <= time]
-    if not past:
-        return setup
-    previous = past[-1]
-    if len(past) == len(keys) or previous.get("curve") == "stepped":
-        return previous["value"]
-    start, end = ([key["time"], key["value"]] for key in (previous, keys[len(past)]))
-    handles = previous.get("curve", [*start, *end])
-    a, b, c, d = np.reshape([*start, *handles, *end], (4, 2))
-    s = np.linspace(0, 1, 2001)[:, None]
-    curve = (1 - s) ** 3 * a + 3 * (1 - s) ** 2 * s * b + 3 * (1 - s) * s**2 * c + s**3 * d
-    return np.interp(time, *curve.T)
-
-
-def spine_matrix(x, y, degrees, scale_x=1, scale_y=1):
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return np.array([[cos * scale_x, -sin * scale_y, x], [sin * scale_x, cos * scale_y, y], [0, 0, 1]])
-
-
-def spine_bones(document, animation, time):
-    """Compute each bone's world matrix."""
-    world = {}
-    for bone in document["bones"]:
-        timelines = animation["bones"].get(bone["name"], {})
-        x, y, angle = (spine_value(timelines.get(prop, []), time, 0) for prop in ("translatex", "translatey", "rotate"))
-        scales = (spine_value(timelines.get(prop, []), time, 1) for prop in ("scalex", "scaley"))
-        local = spine_matrix(bone.get("x", 0) + x, bone.get("y", 0) + y, bone.get("rotation", 0) + angle, *scales)
-        world[bone["name"]] = world.get(bone.get("parent"), np.eye(3)) @ local
-        if bone.get("inherit") == "onlyTranslation":
-            world[bone["name"]][:2, :2] = local[:2, :2]
-    return world
-
-
 def spine_region_vertices(region, bone_matrix):
     half_size = region["width"] / 2, region["height"] / 2, 1
     corners = np.array([(-1, 1, 1), (-1, -1, 1), (1, -1, 1), (1, 1, 1)]) * half_size
@@ -230,7 +195,7 @@ def test_the_spine_skeleton_poses_as_ours_and_its_atlas_holds_the_art(here):
     document = json.loads(Path("out/a b#.spine.json").read_text())
     for clip in rig.clips:
         animation = document["animations"][clip.name]
-        limit = 0.06 if clip.constraints else 0.02  # they are sampled
+        limit = 0.02
         assert max(keys[-1]["time"] for bone in animation["bones"].values() for keys in bone.values()) == clip.duration
         for frame, time in zip(rig.frames(clip, times[clip.name][:6]), times[clip.name], strict=False):
             shown = list(spine_pose(document, animation, time))

@@ -53,6 +53,7 @@ def test_see_through_tags(here):
         "foot_l",
     ]
     del checks["NO_SHIMMER"]  # which is only for a cut-out
+    assert checks.pop("SPRINGS_SETTLE")["status"] != "FAIL"
     assert {check["status"] for check in checks.values()} == {"PASS"}
     assert list(draft["clips"]) == CLIPS
     assert Path("c.toml").read_text().count("#") > len(draft["bones"])
