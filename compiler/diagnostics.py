@@ -9,6 +9,7 @@ R = TypeVar("R")
 
 MAX_LISTED = 50  # faults of one kind in one file; more are counted, not listed
 ERROR_PICTURE = ".errors.png"  # ends the name of a picture that marks a fault
+ANY_NAME = "\0"  # in `Faults.lost`, for an entry so faulty that what it would have named is unknown
 REBUILD = "the file is damaged or out of date: compile it again"
 
 
@@ -142,9 +143,11 @@ class Faults:
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
         self.lost: set[tuple[str, str]] = set()  # what a faulty entry would have made, like ("bone", "hip")
+        self.left_out: dict[str, list[int]] = {}  # for a list's key, the numbers of the entries that were taken out
 
     def add(self, key: str, message: str, help: str) -> None:
         """Record a fault under `key`. A message that starts with a dot continues the key, as in ".name: ..."."""
+        key = self._as_in_the_file(key)
         self.found.append(Diagnostic(key + (message if message.startswith(".") else f": {message}"), help))
 
     @contextmanager
@@ -159,12 +162,28 @@ class Faults:
 
     def pick(self, table: Mapping[str, T], name: str, what: str, key: str = "") -> T:
         """Return the entry with this name, inside an `at` block. One that was lost ends the block with no new fault."""
-        if (what, name) in self.lost:
+        if (what, name) in self.lost or (name not in table and self.is_lost(what, name)):
             raise HalfwordError
         if name not in table:
             raise error(f"{key}: there is no {what} {name!r}".removeprefix(": "), suggest(name, table, f"{what}s"))
         return table[name]
 
+    def is_lost(self, what: str, name: str) -> bool:
+        """Tell whether a faulty entry would have made this, or may have."""
+        return (what, name) in self.lost or (what, ANY_NAME) in self.lost
+
     def refuse(self) -> None:
         """Raise each distinct fault, if there are any."""
         refuse(list(dict.fromkeys(self.found)))
+
+    def _as_in_the_file(self, key: str) -> str:
+        """Renumber a key such as `bones[2].parent`, counting the entries that were left out before it."""
+        name, _, rest = key.partition("[")
+        if name not in self.left_out or not rest:
+            return key
+        digits, _, rest = rest.partition("]")
+        number = int(digits)
+        for left_out in self.left_out[name]:
+            if left_out <= number:
+                number += 1
+        return f"{name}[{number}]{rest}"

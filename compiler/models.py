@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from halfword.compiler.parts.assemble import Assembly
     from halfword.compiler.rig.miniature import Miniature
     from halfword.compiler.rig.model import Rig
+    from halfword.compiler.rig.requirements.verdict import Verdict
     from halfword.compiler.rig.schema import Character
     from halfword.compiler.rooms.model import RoomSummary
     from halfword.compiler.terrain.model import Terrain
@@ -191,6 +192,15 @@ class CharacterModel(Struct, frozen=True, kw_only=True, dict=True):
             settings = self.document.gba if "rig" in self.emit else replace(self.document.gba, form="baked")
             self._miniatures[limits] = Miniature(self.rig, self.assembly.box, settings, limits)
         return self._miniatures[limits]
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """Judge its requirements, once for both its checks and its views."""
+        if not self.document.requirements:
+            return []
+        from halfword.compiler.rig.requirements.judge import judge_requirements
+
+        return judge_requirements(self.document, self.rig)
 
     @cached_property
     def _miniatures(self) -> dict[Limits, Miniature]:

@@ -1,11 +1,11 @@
 """The character file, in TOML or JSON. A draft's notes become comments in TOML."""
 
-from typing import Any
+from typing import Any, cast
 
 from halfword.compiler.diagnostics import Diagnostic, Faults
 from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.formats import json_text, toml_text
-from halfword.formats.validation import Validator
+from halfword.formats.validation import S, Validator
 
 MAX_BYTES = 4 << 20
 _UNSUPPORTED_FEATURES = {
@@ -27,7 +27,7 @@ _TABLES_OF_NAMES = (
 
 
 def parse(data: bytes, path: str, faults: Faults) -> Character:
-    """Parse a character file. Unknown keys are gathered in `faults`; a value that does not fit raises them all."""
+    """Parse a character file. Its faults are gathered in `faults`, and entries that do not fit are left out."""
     return convert(toml_text.parse_either(data, path), faults)
 
 
@@ -68,6 +68,13 @@ def write(document: dict[str, Any], path: str) -> bytes:
 
 
 class _CharacterValidator(Validator):
+    def salvage(self, values: dict[str, Any], struct: type[S], faults: Faults) -> S:
+        from halfword.formats.character_salvage import salvage
+
+        if struct is not Character:
+            return super().salvage(values, struct, faults)
+        return cast(S, salvage(values, faults))
+
     def other_key(self, where: str, key: str, known: list[str]) -> None:
         for feature, keys in _UNSUPPORTED_FEATURES.items():
             if key.lower() in keys:

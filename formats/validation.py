@@ -67,15 +67,20 @@ class Validator:
         self._misspelt: set[tuple[str, str]] = set()  # a table's key, and the field that an unknown key resembles
 
     def document(self, values: Mapping[str, Any], struct: type[S], faults: Faults) -> S:
-        """Convert a whole file. Unknown keys are gathered in `faults`; a value that does not fit raises them all."""
+        """Convert a whole file. Unknown keys are gathered in `faults`; a value that does not fit leads to `salvage`."""
         version = values.get("version")
         if isinstance(version, int) and version > _VERSION:
             raise error(f"version: is {version}; this Halfword reads {_VERSION}", "upgrade Halfword")
         cleaned = self.table(values, struct, "")
         faults.found += self.faults
         if self._fatal_count:
-            faults.refuse()
+            return self.salvage(cleaned, struct, faults)
         return msgspec.convert(cleaned, struct)
+
+    def salvage(self, values: dict[str, Any], struct: type[S], faults: Faults) -> S:
+        """Handle a file with values that do not fit. A format that can go on without them overrides this."""
+        faults.refuse()
+        raise AssertionError("a value that does not fit has a fault")
 
     def other_key(self, where: str, key: str, known: list[str]) -> str | None:
         """Handle a key that is not a field's name. Return the field that it stands for, or None to drop it."""
@@ -111,7 +116,7 @@ class Validator:
         """Check a value's entries, and then, unless one of those has a fault, the value as a whole."""
         fatal_before = self._fatal_count
         value = _floats_to_ints(value)
-        for alternative in _alternatives(annotation):
+        for alternative in alternatives(annotation):
             value = self._entries(value, alternative, where)
         if self._fatal_count > fatal_before:
             return value
@@ -187,14 +192,14 @@ def _advice(annotation: Any) -> str:
     return ""
 
 
-def _alternatives(annotation: Any) -> list[Any]:
+def alternatives(annotation: Any) -> list[Any]:
     """List the types that an annotation allows, looking through unions and `Annotated`."""
     origin = typing.get_origin(annotation)
     arguments = typing.get_args(annotation)
     if origin is typing.Annotated:
-        return _alternatives(arguments[0])
+        return alternatives(arguments[0])
     if origin in (typing.Union, types.UnionType):
-        return [alternative for member in arguments for alternative in _alternatives(member)]
+        return [alternative for member in arguments for alternative in alternatives(member)]
     return [annotation]
 
 

@@ -49,6 +49,8 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
     @cache
     def sample_motion() -> Floats:
         if not clips:
+            if any(what == "clip" for what, _ in faults.lost):
+                raise HalfwordError  # the faulty clip has been reported
             message = ".auto: is judged by how the part moves, and nothing does"
             raise error(message, "add motion or a clip, or use contour")
         return np.concatenate([clip.skin_matrices(skeleton, clip.sample_times(IDLE_FPS)) for clip in clips])
@@ -108,8 +110,8 @@ def _bones_of_rigid_parts(
         with faults.at(f"regions.{name}"):
             bone = config.regions.get(name) or default_bones.get(name)
             if not bone:
-                if ("bone", name) in faults.lost:
-                    raise HalfwordError  # the bone of this name was faulty, and has been reported
+                if faults.is_lost("bone", name) or faults.is_lost("region", name):
+                    raise HalfwordError  # its entry, or the bone of this name, was faulty and has been reported
                 raise error("the part is on no bone", 'give it one, like "root", or an entry in meshes')
             rigid_bones[name] = faults.pick(bones, bone, "bone").name
     return rigid_bones

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from halfword.compiler.arrays import Bools, Floats, Ints
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import Diagnostic, abridged, error, refuse
 from halfword.compiler.geometry.boxes import centres, intersection, slices
 from halfword.compiler.geometry.islands import eroded, islands
 from halfword.compiler.rig import multigrid
@@ -22,6 +22,7 @@ from halfword.compiler.rig.weights import BoneSegments
 MAX_PIXELS = 2_000_000
 NO_BONE = -1
 _SOURCE_RADIUS = 0.75  # pixels from a segment
+_MAX_ISLANDS_NAMED = 200  # more are dust, and are counted
 _MAX_TIES = 8  # pixels that can be equally near a vertex
 
 
@@ -35,8 +36,7 @@ class BoneHeat:
             message = f".rule: the part has {pixel_count:,} pixels; heat is solved on at most {MAX_PIXELS:,}"
             raise error(message, "lower assemble.rig_scale, or use distance")
         sources = find_sources(domain, segments)
-        _check_every_bone_has_a_source(sources, segments.bones)
-        _check_every_island_has_a_source(sources, domain, position)
+        refuse(_bones_without_heat(sources, segments.bones) + _islands_without_heat(sources, domain, position))
         self.domain = domain
         self.fields = _solve_fields(domain, sources, len(segments.bones))  # (pixels of the domain, bones)
 
@@ -80,22 +80,36 @@ def find_sources(domain: Bools, segments: BoneSegments) -> Ints:
     return sources
 
 
-def _check_every_bone_has_a_source(sources: Ints, bones: list[str]) -> None:
-    cold_bones = np.setdiff1d(np.arange(len(bones)), sources[sources != NO_BONE])
-    if len(cold_bones):
-        message = f".segments: bone {bones[cold_bones[0]]!r} does not lie on the art, so it has no source of heat"
-        raise error(message, "move it onto the part, or leave it out")
+def _bones_without_heat(sources: Ints, bones: list[str]) -> list[Diagnostic]:
+    names = [repr(bones[bone]) for bone in np.setdiff1d(np.arange(len(bones)), sources[sources != NO_BONE])]
+    if len(names) > 1:
+        message = f".segments: bones {', '.join(names)} do not lie on the art, so they have no source of heat"
+        return [Diagnostic(message, "move them onto the part, or leave them out")]
+    help = "move it onto the part, or leave it out"
+    return [
+        Diagnostic(f".segments: bone {name} does not lie on the art, so it has no source of heat", help)
+        for name in names
+    ]
 
 
-def _check_every_island_has_a_source(sources: Ints, domain: Bools, position: tuple[int, int]) -> None:
+def _islands_without_heat(sources: Ints, domain: Bools, position: tuple[int, int]) -> list[Diagnostic]:
+    """Name the largest first, each by its first pixel."""
     labels, areas = islands(domain)
-    cold_islands = np.setdiff1d(np.arange(1, len(areas)), labels[sources != NO_BONE])
-    if len(cold_islands):
-        label = cold_islands[0]
-        row, column = np.argwhere(labels == label)[0]
-        left, top = position
-        island = f"the island of {areas[label]:,} pixels at ({left + column}, {top + row})"
-        raise error(f".segments: no bone lies on {island}, so it has no source of heat", "add one, or set stray")
+    cold_labels = np.setdiff1d(np.arange(1, len(areas)), labels[sources != NO_BONE])
+    if not len(cold_labels):
+        return []
+    left, top = position
+    present, first_pixels = np.unique(labels, return_index=True)
+    descriptions = []
+    for label in cold_labels[np.argsort(-areas[cold_labels], kind="stable")]:
+        row, column = np.unravel_index(first_pixels[present.searchsorted(label)], labels.shape)
+        descriptions.append(f"{areas[label]:,} pixels at ({left + column}, {top + row})")
+    listed = abridged(descriptions, _MAX_ISLANDS_NAMED)
+    if len(descriptions) > 1:
+        message = f".segments: no bone lies on the islands of {listed}, so they have no source of heat"
+        return [Diagnostic(message, "add one for each, or set stray")]
+    message = f".segments: no bone lies on the island of {listed}, so it has no source of heat"
+    return [Diagnostic(message, "add one, or set stray")]
 
 
 class _Equations(NamedTuple):

@@ -16,7 +16,7 @@ from halfword.compiler.parts.bones import Bone
 PROPERTIES = ("rotate", "translatex", "translatey", "scalex", "scaley")
 REST_VALUES = (0.0, 0.0, 0.0, 1.0, 1.0)  # of each property
 NO_PARENT = -1
-_IGNORES_PARENT_ROTATION = ("onlyTranslation", "noRotationOrReflection")
+IGNORES_PARENT_ROTATION = ("onlyTranslation", "noRotationOrReflection")
 
 
 class BoneTransform(NamedTuple):
@@ -64,7 +64,7 @@ class Skeleton:
         for number, parent in enumerate(self.parents[1:], 1):
             x, y = transform_points(np.linalg.inv(self.rest_matrices[parent]), origins[number])
             rotation = angles[number]
-            if self.bones[number].inherit not in _IGNORES_PARENT_ROTATION:
+            if self.bones[number].inherit not in IGNORES_PARENT_ROTATION:
                 rotation -= angles[parent]
             self.setup_pose[number] = x, y, (rotation + 180) % 360 - 180
 

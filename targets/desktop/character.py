@@ -15,6 +15,7 @@ from halfword.targets.desktop.character_sheet import build_sheet
 from halfword.targets.desktop.clip_gifs import animate_clips
 from halfword.targets.desktop.parts import describe_parts
 from halfword.targets.desktop.products import Pictures
+from halfword.targets.desktop.requirement_views import draw_requirements
 from halfword.targets.product import Built, Output
 
 
@@ -68,7 +69,9 @@ def _parts(model: CharacterModel) -> tuple[list[Output], list[_Drawn]]:
 def _views(model: CharacterModel) -> list[_Drawn]:
     if "views" not in model.emit:
         return []
-    stills = rig_views.draw_stills(model.assembly, model.rig)
+    stills = list(rig_views.draw_stills(model.assembly, model.rig))
+    if model.verdicts:
+        stills.append(("requirements", draw_requirements(model.verdicts, model.rig)))
     return [_Drawn(f"views/{title}.png", "desktop view", image) for title, image in stills]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from halfword.compiler.diagnostics import ERROR_PICTURE, blame, refuse
+from halfword.compiler.diagnostics import ERROR_PICTURE, MAX_LISTED, blame, refuse
 from halfword.compiler.models import CharacterModel, LevelModel, Model, TerrainModel
 from halfword.formats import json_text
 from halfword.targets.back_end import BuildContext
@@ -28,24 +28,33 @@ def build(model: Model, context: BuildContext) -> Iterator[Built]:
 
 
 def _check_character(model: CharacterModel, context: BuildContext) -> Built:
-    """Raise the failures that stop a build, with the joints drawn if one has a gap. The others are warnings."""
+    """Raise the failures that stop a build, with a picture of any gap or unmet requirement. The others warn."""
     from halfword.compiler.rig.checks import CHECKS, run_checks
     from halfword.compiler.rig.checks.subject import Subject
     from halfword.formats import png
+    from halfword.formats.sheets import gallery
     from halfword.targets.desktop import rig_views, spine
+    from halfword.targets.desktop.requirement_views import draw_requirements
     from halfword.targets.desktop.spine_validation import validate_skeleton
 
     skeleton_faults = list(validate_skeleton(spine.skeleton_document(model.rig)))
     is_drawn_small = "rig" in model.emit or "sheet" in model.emit
     miniature = model.miniature(context.console) if context.console and is_drawn_small else None
-    report = run_checks(Subject(model.document, model.assembly, model.rig, skeleton_faults, miniature))
+    report = run_checks(Subject(model.document, model.assembly, model.rig, skeleton_faults, miniature), model.verdicts)
     errors = []
+    pictures = []
     for check, result in zip(CHECKS, report.checks, strict=True):
         if check.stops and result.status == "FAIL":
             errors += result.faults()
             if check.draws_joints:
-                joints = png.write(rig_views.draw_joints(model.assembly, model.rig))
-                errors[-1] = errors[-1]._replace(picture=(context.name + ERROR_PICTURE, joints))
+                pictures.append(("joints", rig_views.draw_joints(model.assembly, model.rig)))
+    if unmet := [verdict for verdict in model.verdicts if verdict.status != "PASS"]:
+        errors += [verdict.fault() for verdict in unmet]
+        pictures.append(("requirements", draw_requirements(unmet, model.rig)))
+    if pictures:
+        picture = gallery(pictures, columns=1) if len(pictures) > 1 else pictures[0][1]
+        last = min(len(errors), MAX_LISTED) - 1
+        errors[last] = errors[last]._replace(picture=(context.name + ERROR_PICTURE, png.write(picture)))
     refuse(errors)
     warnings = [fault._replace(file=model.label) for result in report.checks for fault in result.faults()]
     return Built([Output("check.json", "report", json_text.write(report, indent=2))], warnings=warnings)

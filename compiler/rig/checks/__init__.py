@@ -1,15 +1,27 @@
 """The checks that a character must pass. Each is a function in this package, with a row in CHECKS."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
 from halfword.compiler.diagnostics import Diagnostic
-from halfword.compiler.rig.checks import feet, integrity, liveliness, meshes, pixels, seams, springs, stillness
+from halfword.compiler.rig.checks import (
+    declarations,
+    feet,
+    integrity,
+    liveliness,
+    meshes,
+    pixels,
+    seams,
+    springs,
+    stillness,
+)
 from halfword.compiler.rig.checks.measurement import Measurement, all_pass
+from halfword.compiler.rig.checks.mesh_report import MeshReport, report_meshes
 from halfword.compiler.rig.checks.subject import Subject
+from halfword.compiler.rig.requirements.verdict import Verdict
 
 
 class RigCheck(NamedTuple):
@@ -39,6 +51,7 @@ CHECKS = [
     RigCheck("STRESS_OFF_CHAIN", meshes.stress_off_chain, "no sleeve's mesh has exactly one chain"),
     RigCheck("LIMB_ONE_BONE", meshes.limb_one_bone, "there is no limb"),
     RigCheck("SEAM_OVER_RANGE", seams.seams_over_range, "no joint has a range", stops=True, draws_joints=True),
+    RigCheck("DECLARATIONS_ARE_NEEDED", declarations.declarations_are_needed, "it declares no fault", stops=True),
     RigCheck("NO_PART_LOST", pixels.lost_parts, "it needs a rig or a sheet, 96 pixels tall or less"),
     RigCheck("NO_SHIMMER", pixels.shimmer, "it needs a cut-out, 96 pixels tall or less, with parts that move as one"),
 ]
@@ -66,13 +79,22 @@ class Report(Struct, kw_only=True):
     failed: int
     skipped: int
     checks: list[CheckResult] = field(name="bars")  # one for each of CHECKS, in order
+    requirements: list[Verdict] = []
+    mesh_reports: list[MeshReport] = field(default=[], name="meshes")
 
 
-def run_checks(subject: Subject) -> Report:
-    """Run every check on a character."""
+def run_checks(subject: Subject, verdicts: Sequence[Verdict] = ()) -> Report:
+    """Run every check on a character, and report them with the verdicts on its requirements."""
     results = [_run_check(check, subject) for check in CHECKS]
     totals = Counter(result.status for result in results)
-    return Report(passed=totals["PASS"], failed=totals["FAIL"], skipped=totals["SKIP"], checks=results)
+    return Report(
+        passed=totals["PASS"],
+        failed=totals["FAIL"],
+        skipped=totals["SKIP"],
+        checks=results,
+        requirements=list(verdicts),
+        mesh_reports=report_meshes(subject.rig),
+    )
 
 
 def _run_check(check: RigCheck, subject: Subject) -> CheckResult:

@@ -6,38 +6,43 @@ import numpy as np
 
 from halfword.compiler.geometry.boxes import size_of
 from halfword.compiler.parts.roles import role_of
-from halfword.compiler.rig.checks.measurement import Measurement, worst_frame
+from halfword.compiler.rig.checks.measurement import Measurement, upright_angles, worst_frame
 from halfword.compiler.rig.checks.subject import Subject
 from halfword.compiler.rig.gait import measure_gait
 from halfword.compiler.rig.idle import IDLE_FPS
 from halfword.compiler.rig.model import Piece
+from halfword.compiler.rig.motion import Clip
 
-_MAX_TILT = 10  # degrees
+MAX_TILT = 10  # degrees
 _MAX_SLIDE = 1 / 64  # of the figure's height
 _MIN_PLANTED = 0.15  # of the clip; a foot that only brushes the ground gives no speed to trust
 
 
 def level_feet(subject: Subject) -> Iterator[Measurement]:
     """Measure how far each foot tilts in each clip that turns it or a bone above it, against what the clip declares."""
-    skeleton = subject.rig.skeleton
-    feet = [piece for piece in subject.rig.default_pieces() if _is_foot(piece)]
-    for clip in subject.rig.clips if feet else []:
-        turning_bones = {skeleton.index[bone] for bone, prop in clip.moved() if prop == "rotate"}
-        skin_matrices = clip.skin_matrices(skeleton, np.union1d(clip.sample_times(IDLE_FPS), clip.key_times()))
-        for piece in feet:
-            foot = piece.bones[0]
-            if turning_bones.isdisjoint([foot, *skeleton.ancestors(foot)]):
-                continue
-            # The upright axis is followed, because mirroring a foot does not tilt it.
-            axis_x, axis_y = skin_matrices[:, foot, :2, 1].T
-            tilt, _ = worst_frame(np.abs(np.degrees(np.arctan2(axis_x, axis_y))))
-            name = skeleton.bones[foot].name
+    for clip in subject.rig.clips:
+        for piece, bone, tilt in foot_tilts(subject, clip):
             remedy = (
                 'give the foot a bone with inherit = "noRotationOrReflection"; or if the tilt is meant, '
-                f'give the clip may_tilt = {{ "{name}" = {np.ceil(tilt):g} }}'
+                f'give the clip may_tilt = {{ "{bone}" = {np.ceil(tilt):g} }}'
             )
-            limit = clip.may_tilt.get(name, _MAX_TILT)
+            limit = clip.may_tilt.get(bone, MAX_TILT)
             yield Measurement(f"{piece.name!r} in {clip.name!r}", "its turn", tilt, remedy, maximum=limit)
+
+
+def foot_tilts(subject: Subject, clip: Clip) -> Iterator[tuple[Piece, str, float]]:
+    """Yield each foot that a clip turns, itself or by a bone above it, with its bone and its greatest tilt."""
+    skeleton = subject.rig.skeleton
+    feet = [piece for piece in subject.rig.default_pieces() if _is_foot(piece)]
+    if not feet:
+        return
+    turning_bones = {skeleton.index[bone] for bone, prop in clip.moved() if prop == "rotate"}
+    skin_matrices = clip.skin_matrices(skeleton, np.union1d(clip.sample_times(IDLE_FPS), clip.key_times()))
+    for piece in feet:
+        foot = piece.bones[0]
+        if not turning_bones.isdisjoint([foot, *skeleton.ancestors(foot)]):
+            tilt, _ = worst_frame(np.abs(upright_angles(skin_matrices[:, foot])))
+            yield piece, skeleton.bones[foot].name, tilt
 
 
 def planted_feet(subject: Subject) -> Iterator[Measurement]:

@@ -20,6 +20,7 @@ class Measurement(Struct, omit_defaults=True):
     remedy: str
     maximum: float | None = field(default=None, name="most")
     minimum: float | None = field(default=None, name="least")
+    declared: str = ""  # the file's reason for a fault that is meant
 
     def __post_init__(self) -> None:
         self.value = round(float(self.value), 4)
@@ -53,6 +54,15 @@ def worst_frame(values: Floats) -> tuple[float, int]:
     """Find the largest of some values, (frames, ...), and the frame that it is in."""
     peaks = np.reshape(values, (len(values), -1)).max(axis=1)
     return float(peaks.max()), int(peaks.argmax())
+
+
+def upright_angles(skin_matrices: Floats) -> Floats:
+    """Measure one bone's turn on screen in each frame, in degrees counter-clockwise, from -180 to 180.
+
+    The upright axis is followed, because mirroring a part does not turn it.
+    """
+    axis_x, axis_y = skin_matrices[:, :2, 1].T
+    return np.asarray(np.degrees(np.arctan2(axis_x, axis_y)))
 
 
 def travel(points: Floats) -> Floats:

@@ -22,13 +22,14 @@ def texture_stretch(subject: Subject) -> Iterator[Measurement]:
     """Measure how far the idle stretches or squashes any edge of each mesh."""
     for piece in subject.rig.pieces:
         if subject.idle and not piece.rigid:
-            stretch, frame = _worst_stretch(piece, subject.idle_matrices)
+            stretch, frame = worst_frame(edge_stretches(piece, subject.idle_matrices))
             target = f"{piece.name!r} at frame {frame}"
             yield Measurement(target, "the stretch of an edge", stretch, _BEND_LESS, maximum=_MAX_STRETCH)
 
 
 def folds(subject: Subject) -> Iterator[Measurement]:
-    """Count the triangles of each mesh that each clip turns inside out."""
+    """Count the triangles of each mesh that each clip turns inside out. A declared fold has no limit."""
+    reasons = {(fold.part, fold.animation): fold.why for fold in subject.config.may_fold}
     for clip in subject.rig.clips:
         times = clip.game_times()
         skin_matrices = clip.skin_matrices(subject.rig.skeleton, times)
@@ -41,7 +42,10 @@ def folds(subject: Subject) -> Iterator[Measurement]:
                 (vertices,) = piece.posed(skin_matrices[[frame]])
                 worst_triangle = double_areas(vertices[piece.mesh.triangles]).argmin()
                 target += f", near {piece.mesh.corners[worst_triangle].mean(axis=0).astype(int).tolist()}"
-            yield Measurement(target, "the count of flipped triangles", flipped, _BEND_LESS, maximum=0)
+            why = reasons.get((piece.slot, clip.name), "")
+            remedy = f"{_BEND_LESS}. If the fold is meant, declare it in may_fold"
+            maximum = None if why else 0
+            yield Measurement(target, "the count of flipped triangles", flipped, remedy, maximum=maximum, declared=why)
 
 
 def count_flipped(piece: Piece, skin_matrices: Floats) -> Floats:
@@ -64,7 +68,7 @@ def stress_off_chain(subject: Subject) -> Iterator[Measurement]:
         if piece.role == "handwear" and not piece.rigid and len(chains) == 1:
             first_link = f"{chains.pop()}0"
             skin_matrices = skeleton.skin_matrices(skeleton.rotation_values(first_link, _STRESS_ANGLES))
-            stretch, frame = _worst_stretch(piece, skin_matrices)
+            stretch, frame = worst_frame(edge_stretches(piece, skin_matrices))
             target = f"{piece.name!r} with {first_link!r} at {_STRESS_ANGLES[frame]}°"
             remedy = "leave the bones that are not in its chain out of its segments"
             yield Measurement(target, "the stretch of an edge", stretch, remedy, maximum=1)
@@ -80,11 +84,12 @@ def limb_one_bone(subject: Subject) -> Iterator[Measurement]:
             yield Measurement(repr(piece.name), "the count of other bones that move it", count, remedy, maximum=0)
 
 
-def _worst_stretch(piece: Piece, skin_matrices: Floats) -> tuple[float, int]:
+def edge_stretches(piece: Piece, skin_matrices: Floats) -> Floats:
+    """Measure each edge's posed length over its length at rest, or the inverse if that is more: (frames, edges)."""
     starts, ends = piece.mesh.edges().T
 
     def edge_lengths(vertices: Floats) -> Floats:
         return np.asarray(np.linalg.norm(vertices[..., starts, :] - vertices[..., ends, :], axis=-1))
 
     ratios = np.maximum(edge_lengths(piece.posed(skin_matrices)) / edge_lengths(piece.mesh.vertices), 1e-6)
-    return worst_frame(np.maximum(ratios, 1 / ratios))
+    return np.asarray(np.maximum(ratios, 1 / ratios))

@@ -10,7 +10,7 @@ from halfword.compiler.arrays import Bools, Floats
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.fill import triangle_mask
 from halfword.compiler.geometry.islands import distance_transform, fill_holes, islands
-from halfword.compiler.parts.cel import ART_ALPHA, Cel, count_nonzero
+from halfword.compiler.parts.cel import ART_ALPHA, Cel
 from halfword.compiler.rig.model import Mesh
 
 MAX_VERTICES = 20_000
@@ -55,16 +55,21 @@ class Silhouette:
         return triangle_mask(mesh.corners, width, height)
 
     def fit(self, mesh: Mesh) -> MeshFit:
-        """Measure how well a mesh fits. A pixel whose centre is on the hull counts as covered."""
+        """Measure how well a mesh fits."""
         covered = self.coverage(mesh)
-        rows, columns = np.nonzero(self.mask & ~covered)
-        hull = shapely.polygons(mesh.vertices[: mesh.hull_size])
-        distances = shapely.distance(hull, shapely.points(columns + 0.5, rows + 0.5))
+        distances = self.distances_outside(mesh, covered)
         return MeshFit(
-            uncovered=count_nonzero(distances > 0),
+            uncovered=len(distances),
             undercut=float(distances.max(initial=0)),
             overshoot=float(self._distances[covered].max(initial=0)),
         )
+
+    def distances_outside(self, mesh: Mesh, covered: Bools) -> Floats:
+        """Measure from a mesh to each pixel of art that it leaves out. One whose centre is on the hull is covered."""
+        rows, columns = np.nonzero(self.mask & ~covered)
+        hull = shapely.polygons(mesh.vertices[: mesh.hull_size])
+        distances = shapely.distance(hull, shapely.points(columns + 0.5, rows + 0.5))
+        return np.asarray(distances[distances > 0])
 
 
 def check_vertex_count(count: float, key: str) -> None:

@@ -8,6 +8,7 @@ from halfword.compiler.parts.model import Sources
 from halfword.compiler.parts.schema import PartsConfig
 from halfword.compiler.rig.bind import bind
 from halfword.compiler.rig.checks import liveliness, seams
+from halfword.compiler.rig.checks.declarations import measure_declared_tilts
 from halfword.compiler.rig.checks.measurement import all_pass
 from halfword.compiler.rig.checks.meshes import count_flipped
 from halfword.compiler.rig.checks.subject import Subject
@@ -32,6 +33,7 @@ def tune(draft: Draft, config: PartsConfig, sources: Sources) -> None:
         if not has_changed:
             break
     _drop_failing_ranges(draft, subject)
+    _drop_needless_tilts(draft, subject)
 
 
 def as_character(draft: Draft, config: PartsConfig) -> Character:
@@ -76,6 +78,17 @@ def _strengthen_weak_sway(draft: Draft, subject: Subject) -> bool:
             track["amps"] = [round(amplitude * _SWAY_GROWTH, 2) for amplitude in track["amps"]]
             has_changed = True
     return has_changed
+
+
+def _drop_needless_tilts(draft: Draft, subject: Subject) -> None:
+    """Take out of `may_tilt` each bone that has no footwear, or that turns no more than any foot may."""
+    for clip in subject.rig.clips:
+        for bone, tilt in measure_declared_tilts(subject, clip).items():
+            if not tilt.passes:
+                table = draft.clips[clip.name]
+                del table["may_tilt"][bone]
+                if not table["may_tilt"]:
+                    del table["may_tilt"]
 
 
 def _drop_failing_ranges(draft: Draft, subject: Subject) -> None:

@@ -40,6 +40,7 @@ VALID = arm(range=[-90, 90]) | {
     "constraints": [{"type": "physics", "name": "cuff", "bone": "sleeve1", "x": 1, "y": 1, "inertia": 0.01}],
     "clips": {
         "kick": {"keys": {"lower": {"rotate": [[0, 0], [0.5, 40], [1, 0]]}}},
+        "tiptoe": {"may_tilt": {"foot": 20}, "keys": {"foot": {"rotate": [[0, 15]]}}},
         "glide": {"walks_on": ["foot"], "keys": {"foot": {"translatey": [[0, 0], [1, 0]]}}},
     },
 }
@@ -82,6 +83,7 @@ def hollow_face():
     return cel
 
 
+STOPPING = ("gate", "loop", "seam", "ANIMATIONS_DO_NOT_FOLD", "SEAM_OVER_RANGE", "DECLARATIONS_ARE_NEEDED")
 FAILURES = {
     "gate": ({"damage": lambda document: document["bones"].reverse()}, "comes before its parent"),
     "loop": ({"changes": {("clips", "kick", "keys", "lower", "rotate", 2): [1, 5]}}, "in 'kick'"),
@@ -109,6 +111,7 @@ FAILURES = {
         {"changes": {("meshes", "handwear", "segments"): ["sleeve", ["chest", [70, 10], [82, 10]]]}},
         "'handwear' with 'sleeve0' at",
     ),
+    "DECLARATIONS_ARE_NEEDED": ({"changes": {("clips", "kick", "may_tilt"): {"foot": 20}}}, "of 'foot' in 'kick'"),
     "LIMB_ONE_BONE": ({"changes": {("regions", "top"): "root"}}, "'top': the count of other bones"),
     "NO_PART_LOST": (
         {"layers": {"footwear": block((40, 90, 60, 99), (0, 0, 0, 100))}},
@@ -135,12 +138,12 @@ def test_a_check_fails(name):
     assert check.status == "FAIL"
     assert message in check.faults()[0].message
     assert check.faults()[0].help
-    assert check.stops == (name in ("gate", "loop", "seam", "ANIMATIONS_DO_NOT_FOLD", "SEAM_OVER_RANGE"))
+    assert check.stops == (name in STOPPING)
 
 
 def test_footwear_must_not_breathe():
     failed = [check.name for check in report_for({("regions", "footwear"): "chest"}).checks if check.status == "FAIL"]
-    assert failed == ["BREATH_VISIBLE", "STILL_REGIONS_DARK"]
+    assert failed == ["BREATH_VISIBLE", "STILL_REGIONS_DARK", "DECLARATIONS_ARE_NEEDED"]  # and it no longer tilts
 
 
 def test_a_check_with_nothing_to_measure_says_why_and_is_not_counted():

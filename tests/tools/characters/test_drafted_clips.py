@@ -12,7 +12,7 @@ from halfword.compiler.diagnostics import Faults
 from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.model import LayerStack, SourceLayer, Sources
 from halfword.compiler.rig.bind import range_warnings
-from halfword.compiler.rig.checks import feet
+from halfword.compiler.rig.checks import declarations, feet
 from halfword.compiler.rig.checks.subject import Subject
 from halfword.compiler.rig.propose import propose
 from halfword.compiler.rig.propose.measure import pixel_centres
@@ -72,6 +72,7 @@ def test_any_legs_walk_and_run_without_sliding(way, separate_feet, knees):
     assert all(("compress" in constraint) != knees for constraint in drafted.document["constraints"])
     assert 50 < drafted.clips["walk"].speed * way < drafted.clips["run"].speed * way / 1.5
     measurements = [*feet.planted_feet(drafted.subject), *feet.level_feet(drafted.subject)]
+    measurements += declarations.declarations_are_needed(drafted.subject)
     assert len(measurements) >= 8
     assert [measurement for measurement in measurements if not measurement.passes] == []
     assert range_warnings(drafted.rig, drafted.assembly) == []

@@ -140,7 +140,12 @@ def test_one_run_reports_every_fault_and_writes_nothing(here):
         {"arm": block((42, 15, 58, 85)), "coat": block((0, 0, 30, 30)), "hair": block((70, 0, 99, 50))},
         (100, 100),
     )
-    config = arm(cap="none.png") | {"source": "art", "colour": 1, "regions": {"coat": "hipp", "flap": "upper"}}
+    config = arm(cap="none.png") | {
+        "source": "art",
+        "colour": 1,
+        "gba": {"fps": "fast"},
+        "regions": {"coat": "hipp", "flap": "upper"},
+    }
     config["assemble"] = {"cuts": [{"from": "coat", "into": "flap", "polygon": [[50, 50], [60, 50], [60, 60]]}]}
     config["meshes"] = {"hair": {"grid": 5, "rule": "heat", "segments": ["lower"]}}
     config["motion"] = {"duration": 1, "blink": {"t": 0.9, "eyes": []}}
@@ -148,8 +153,9 @@ def test_one_run_reports_every_fault_and_writes_nothing(here):
     rows = halfword("character", "build", "c.json", "-o", "out", fails=True).stderr.splitlines()
     rows = [row for row in rows if not row.startswith("  asset: ")]
     assert [row.split(": ")[2] for row in rows[::2]] == [
-        *("colour", "limbs.arm.segments[1].cap", "assemble.cuts[0].polygon"),
-        *("regions.coat", "motion.blink.t", "meshes.hair.segments"),
+        *("colour", "gba.fps", "limbs.arm.segments[1].cap", "assemble.cuts[0].polygon"),
+        *("regions.coat", "motion.blink.t"),
+        *("meshes.hair.segments", "meshes.hair.segments"),  # the bone has no art, and the art no bone
     ]
     assert all(row.startswith("  help: ") for row in rows[1::2])
     assert not Path("out").exists()

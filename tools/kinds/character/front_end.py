@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from halfword.compiler.diagnostics import Faults, blame, error
+from halfword.compiler.diagnostics import ANY_NAME, Faults, blame, error
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.parts.assemble import Assembly, assemble
 from halfword.compiler.parts.model import Sources
 from halfword.compiler.rig.bind import bind, range_warnings
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.model import Rig
+from halfword.compiler.rig.requirements.names import check_names
 from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.compiler.rig.shared_clips import name_clip_files, with_shared_clips
 from halfword.formats import character, layers
@@ -68,7 +69,7 @@ def read_clip_files(document: Character, path: str, read: Reader, faults: Faults
     files = {}
     for reference in document.clip_files:
         clip_path = resolve_relative(path, reference)
-        with faults.at("clip_files"), blame(clip_path):
+        with faults.at("clip_files", ("clip", ANY_NAME)), blame(clip_path):
             files[clip_path] = character.parse_clips(read(clip_path, character.MAX_BYTES), clip_path)
     return files
 
@@ -81,6 +82,7 @@ def rigged(
     with_clips, warnings = with_shared_clips(document, clip_files or {}, assembly, faults)
     assembly.warnings.extend(warnings)
     rig = bind(with_clips, assembly, faults)
+    check_names(document, rig, faults)
     name_clip_files(document, clip_files or {}, faults)
     faults.refuse()
     return assembly, rig
