@@ -24,6 +24,7 @@ MAX_BATCHES = 128
 REFERENCE_LENGTH = 100  # pixels, which a force of 1 is measured in; Spine's `referenceScale`
 _SETTLED = 1e-5  # how much of a disturbance is left after the lead-in
 _MAX_LEAD_IN = 10  # seconds
+_MAX_DRIFT = 0.01  # pixels, of a settled bone's tip
 _SCALES = [PROPERTIES.index("scalex"), PROPERTIES.index("scaley")]
 
 
@@ -140,10 +141,16 @@ def _record(springs: Sequence[Spring], clip: Clip, skeleton: Skeleton) -> list[R
 
     own_moves = np.diff(origins, axis=0, prepend=origins[:1])
     moves = own_moves + clip.velocities(times)[:, None] / fps
-    rows = np.arange(-max(map(_lead_in_steps, springs)), steps + 1)
-    rows = (rows - 1) % steps + 1 if clip.loop else rows.clip(0)
     forces = np.array([spring.force(clip.wind, clip.gravity) for spring in springs])
-    turns, shifts = step_springs(springs, Drive(moves[rows], (x_axes * lengths)[rows]), forces, lengths)
+    # Travel or a force along a bone weakens its spring, which may then need longer than its settings suggest.
+    for lead_in in sorted({max(map(_lead_in_steps, springs)), _MAX_LEAD_IN * fps}):
+        rows = np.arange(-lead_in, steps + 1)
+        rows = (rows - 1) % steps + 1 if clip.loop else rows.clip(0)
+        turns, shifts = step_springs(springs, Drive(moves[rows], (x_axes * lengths)[rows]), forces, lengths)
+        alike = [lead_in, -1 if clip.loop else lead_in * 3 // 4]  # steps that would be the same, once settled
+        drift = np.ptp(turns[alike], axis=0) * lengths
+        if drift.max() <= _MAX_DRIFT:
+            break
     turns, shifts = turns[-len(times) :], shifts[-len(times) :]
 
     parents = world[:, [skeleton.parents[bone] for bone in bones]]

@@ -126,6 +126,16 @@ def test_a_tail_trails_a_walk_however_its_parent_is_scaled(body):
     assert x / (y + 30) == pytest.approx(expected_x / (expected_y + 30), rel=1e-3)
 
 
+@pytest.mark.parametrize("loop", [True, False])
+def test_a_tail_that_a_fall_only_just_lifts_has_settled_by_the_start(loop):
+    rig = rigged([spring("tail1", rotate=1)], {"loop": loop, "velocity": [0.1, 700]})
+    start, middle, end = tip_offsets(rig, [0, 0.5, 1])
+    assert start[1] < -5
+    assert middle == pytest.approx(start, abs=0.01)
+    assert end == pytest.approx(start, abs=0.01)
+    assert np.abs(rig.clips[0].springs()[0].recording.jump).max() < 0.01
+
+
 def test_a_landing_overshoots_and_settles():
     land = {"loop": False, "duration": 3, "velocity": [[0, [0, 300]], [0.03, [0, 0]]]}
     rig = rigged([spring("tail1", y=1)], land)
