@@ -9,7 +9,7 @@ from halfword.formats.validation import S, Validator
 
 MAX_BYTES = 4 << 20
 _UNSUPPORTED_FEATURES = {
-    "cloth and other physics": ("physics", "cloth"),
+    "cloth": ("cloth",),
     "head turns": ("turn", "head_turn", "headturn", "turns"),
     "ribs": ("ribs", "rib"),
     "scenes of several characters": ("scene", "scenes", "characters"),

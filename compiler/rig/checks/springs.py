@@ -9,7 +9,9 @@ from halfword.compiler.rig.checks.measurement import Measurement, travel
 from halfword.compiler.rig.checks.subject import Subject
 
 _MAX_JUMP = 1 / 128  # of the figure's height: half a pixel at 64
-_REMEDY = "the loop was closed by spreading that over the clip; lower its springs' `damping` or `inertia` to settle them"
+_REMEDY = (
+    "the loop was closed by spreading that over the clip; lower its springs' `damping` or `inertia` to settle them"
+)
 
 
 def springs_settle(subject: Subject) -> Iterator[Measurement]:

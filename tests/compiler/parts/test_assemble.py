@@ -186,7 +186,7 @@ def test_roles(name, role):
             {"regions": {"a": "root"}, "meshes": {"a": {"grid": 9, "segments": [["root", [0, 0], [1, 1]]]}}},
             "meshes.a: is in",
         ),
-        ({"physics": []}, "physics: Halfword does not do cloth and other physics"),
+        ({"physics": []}, "physics: no such key"),
         ({"motion": {"duration": 1, "turn": {}}}, "motion.turn: Halfword does not do head turns"),
         ({"version": 2}, "version: is 2"),
         ({"assemble": {"rig_scale": float("nan")}}, "assemble.rig_scale: nan does not fit"),
