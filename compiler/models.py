@@ -183,6 +183,7 @@ class CharacterModel(Struct, frozen=True, kw_only=True, dict=True):
     rig: Rig
     label: str
     emit: Collection[CharacterFile]
+    members: dict[str, CharacterModel] = {}  # for a composition, its characters as their own files make them, by id
 
     def miniature(self, limits: Limits) -> Miniature:
         """Fit the character to a console. Its checks, its sheet and the console's files share the one result."""

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from halfword.compiler.diagnostics import Diagnostic, Faults
+from halfword.compiler.rig.compose.schema import Composition
 from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.formats import json_text, toml_text
 from halfword.formats.validation import S, Validator
@@ -12,7 +13,7 @@ _UNSUPPORTED_FEATURES = {
     "cloth": ("cloth",),
     "head turns": ("turn", "head_turn", "headturn", "turns"),
     "ribs": ("ribs", "rib"),
-    "scenes of several characters": ("scene", "scenes", "characters"),
+    "paintings with a background": ("scene",),
 }
 _TABLES_OF_NAMES = (
     "regions",
@@ -29,6 +30,14 @@ _TABLES_OF_NAMES = (
 def parse(data: bytes, path: str, faults: Faults) -> Character:
     """Parse a character file. Its faults are gathered in `faults`, and entries that do not fit are left out."""
     return convert(toml_text.parse_either(data, path), faults)
+
+
+def parse_any(data: bytes, path: str, faults: Faults) -> Character | Composition:
+    """Parse a character file, or a composition, which is told by its key `characters`."""
+    document = toml_text.parse_either(data, path)
+    if "characters" in document:
+        return _CharacterValidator().document(_without_notes(document), Composition, faults)
+    return convert(document, faults)
 
 
 def parse_clips(data: bytes, path: str) -> ClipFile:

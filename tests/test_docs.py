@@ -39,6 +39,9 @@ def test_a_page(page, here):
         if "bones" in (document := tomllib.loads(text)):
             Path("examples/scout/short.toml").write_text(text)
             halfword("character", "build", "examples/scout/short.toml", "-o", "short", "--strict")
+        elif isinstance(document.get("characters"), list):
+            Path("examples/scout/ride.toml").write_text(text)
+            halfword("character", "compose", "examples/scout/ride.toml", "-o", "ride", "--target", "gba")
         elif "thresholds" in document:
             Path("recipe.toml").write_text(text)
             assert not halfword("terrain", "--seed", 1, "--recipe", "recipe.toml", "-o", "short").stderr

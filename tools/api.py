@@ -96,7 +96,7 @@ def outline(*sources: StrPath, **settings: Any) -> Asset:
 
 
 def character(file: StrPath, **settings: Any) -> Asset:
-    """Check and compile a character file. `settings` are the manifest's keys."""
+    """Check and compile a character file, or a composition of several. `settings` are the manifest's keys."""
     return _compile("character", [file], settings)
 
 

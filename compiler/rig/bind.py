@@ -75,6 +75,12 @@ def bind_rigidly(part: Part, bone: int) -> Piece:
     return rigid_piece(part.name, role_of(part.tag).kind, padded, bone)
 
 
+def rest_clip(config: schema.Character, assembly: Assembly, skeleton: Skeleton) -> Clip:
+    """Make a clip with no keys, in which a valid character holds its rest pose."""
+    (clip,) = _posed_clips([REST_CLIP], config, assembly, skeleton, Faults())
+    return clip
+
+
 def range_warnings(rig: Rig, assembly: Assembly) -> list[Diagnostic]:
     """Warn of each clip that turns a joint past its range, where it has not been checked for gaps."""
     warnings = []

@@ -35,11 +35,12 @@ def with_rest_pose(clip: Clip, pose: RestPose) -> Clip:
         still = make_channel(np.zeros(1), np.array([_AS_DRAWN[prop]]), np.empty((0, 4)))
         channel = channels.get((bone, prop), still)
         is_scale = prop.startswith("scale")
-        channels[bone, prop] = _changed(channel, value, 0) if is_scale else _changed(channel, 1, value)
+        channels[bone, prop] = changed_channel(channel, value, 0) if is_scale else changed_channel(channel, 1, value)
     return replace(clip, channels=channels)
 
 
-def _changed(channel: Channel, factor: float, offset: float) -> Channel:
+def changed_channel(channel: Channel, factor: float, offset: float) -> Channel:
+    """Multiply a channel's values by `factor`, then add `offset`."""
     handles = channel.handles.copy()
     handles[:, 1::2] = handles[:, 1::2] * factor + offset
     return make_channel(channel.times, channel.values * factor + offset, handles, channel.stepped)

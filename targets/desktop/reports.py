@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from halfword.compiler.diagnostics import ERROR_PICTURE, MAX_LISTED, blame, refuse
+from halfword.compiler.diagnostics import ERROR_PICTURE, MAX_LISTED, blame, refuse, try_each
 from halfword.compiler.models import CharacterModel, LevelModel, Model, TerrainModel
 from halfword.formats import json_text
 from halfword.targets.back_end import BuildContext
@@ -13,6 +13,7 @@ from halfword.targets.product import Built, Output
 def build(model: Model, context: BuildContext) -> Iterator[Built]:
     """Make a model's report, if it has one. A failed check may stop the build, so this back end runs first."""
     if isinstance(model, CharacterModel) and set(model.emit) - {"parts", "views"}:
+        yield from _check_members(model, context)
         with blame(model.label):
             yield _check_character(model, context)
     elif isinstance(model, LevelModel) and model.room:
@@ -27,7 +28,20 @@ def build(model: Model, context: BuildContext) -> Iterator[Built]:
         yield Built([graph], Pictures(pictures=[graph.name]))
 
 
-def _check_character(model: CharacterModel, context: BuildContext) -> Built:
+def _check_members(model: CharacterModel, context: BuildContext) -> list[Built]:
+    """Check each character of a composition by itself."""
+    from halfword.targets.desktop.parts import file_stems
+
+    stems = file_stems(model.members)
+
+    def check(id: str) -> Built:
+        with blame(model.members[id].label):
+            return _check_character(model.members[id], context, f"checks/{stems[id]}.json")
+
+    return try_each(check, model.members)
+
+
+def _check_character(model: CharacterModel, context: BuildContext, file: str = "check.json") -> Built:
     """Raise the failures that stop a build, with a picture of any gap or unmet requirement. The others warn."""
     from halfword.compiler.rig.checks import CHECKS, run_checks
     from halfword.compiler.rig.checks.subject import Subject
@@ -40,7 +54,8 @@ def _check_character(model: CharacterModel, context: BuildContext) -> Built:
     skeleton_faults = list(validate_skeleton(spine.skeleton_document(model.rig)))
     is_drawn_small = "rig" in model.emit or "sheet" in model.emit
     miniature = model.miniature(context.console) if context.console and is_drawn_small else None
-    report = run_checks(Subject(model.document, model.assembly, model.rig, skeleton_faults, miniature), model.verdicts)
+    subject = Subject(model.document, model.assembly, model.rig, skeleton_faults, miniature, bool(model.members))
+    report = run_checks(subject, model.verdicts)
     errors = []
     pictures = []
     for check, result in zip(CHECKS, report.checks, strict=True):
@@ -57,4 +72,4 @@ def _check_character(model: CharacterModel, context: BuildContext) -> Built:
         errors[last] = errors[last]._replace(picture=(context.name + ERROR_PICTURE, png.write(picture)))
     refuse(errors)
     warnings = [fault._replace(file=model.label) for result in report.checks for fault in result.faults()]
-    return Built([Output("check.json", "report", json_text.write(report, indent=2))], warnings=warnings)
+    return Built([Output(file, "report", json_text.write(report, indent=2))], warnings=warnings)

@@ -16,6 +16,24 @@ _build_options = options(
     flag("--strict", "Stop at any warning."),
     shared.json_option,
 )
+_output_options = options(
+    click.option(
+        "--height",
+        type=int,
+        metavar="PIXELS",
+        help="On the console, and in the sheet.  [default: 64, or the art's if smaller]",
+    ),
+    click.option("--form", metavar="cutout|baked", help="[default: cutout if every part is rigid]"),
+    click.option("--outline-colour", metavar="#RRGGBB", help="Draw a line one pixel wide around the figure."),
+    click.option("--target", metavar="gba|desktop|both", help="[default: both]"),
+    click.option(
+        "--emit",
+        multiple=True,
+        callback=shared.words,
+        metavar="parts,views,gif,apng,rig,spine,gltf,sheet",
+        help="[default: all but apng and sheet]",
+    ),
+)
 
 
 @click.group("character")
@@ -60,24 +78,20 @@ def propose(layers: str, out: Path, force: bool, **request: Any) -> None:
 
 @command.command()
 @_build_options
-@click.option(
-    "--height",
-    type=int,
-    metavar="PIXELS",
-    help="On the console, and in the sheet.  [default: 64, or the art's if smaller]",
-)
-@click.option("--form", metavar="cutout|baked", help="[default: cutout if every part is rigid]")
-@click.option("--outline-colour", metavar="#RRGGBB", help="Draw a line one pixel wide around the figure.")
-@click.option("--target", metavar="gba|desktop|both", help="[default: both]")
-@click.option(
-    "--emit",
-    multiple=True,
-    callback=shared.words,
-    metavar="parts,views,gif,apng,rig,spine,gltf,sheet",
-    help="[default: all but apng and sheet]",
-)
+@_output_options
 def build(file: str, out: Path, as_json: bool, **given: Any) -> None:
     """Check a character, and compile it for the console and the desktop."""
+    compile_and_save("character", [[file]], given, out, as_json)
+
+
+@command.command()
+@_build_options
+@_output_options
+def compose(file: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Join the characters that FILE lists into one rig, such as a rider and a mount, and build it.
+
+    FILE has `characters = [{ id, file, offset, scale, parent }]`. `build` takes such a file too.
+    """
     compile_and_save("character", [[file]], given, out, as_json)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from halfword.compiler.rig.checks import Report
+from halfword.compiler.rig.compose.schema import Composition
 from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.compiler.rooms.settings import UNREACHABLE, RoomSettings
 from halfword.compiler.scenes.settings import SceneSettings
@@ -37,6 +38,7 @@ TYPES: dict[str, Any] = {
     "outline": Outlines,
     "character": Character,
     "clips": ClipFile,
+    "composition": Composition,
     "parts": Parts,
     "check": Report,
     "recipe": Recipe,

@@ -55,6 +55,8 @@ CHECKS = [
     RigCheck("NO_PART_LOST", pixels.lost_parts, "it needs a rig or a sheet, 96 pixels tall or less"),
     RigCheck("NO_SHIMMER", pixels.shimmer, "it needs a cut-out, 96 pixels tall or less, with parts that move as one"),
 ]
+# The other checks are of each of a composition's characters by itself.
+_COMPOSITION_CHECKS = ("gate", "loop", "CHAIN_LAG", "TEXTURE_STRETCH", "NO_PART_LOST", "NO_SHIMMER")
 
 
 class CheckResult(Struct, omit_defaults=True):
@@ -98,6 +100,8 @@ def run_checks(subject: Subject, verdicts: Sequence[Verdict] = ()) -> Report:
 
 
 def _run_check(check: RigCheck, subject: Subject) -> CheckResult:
+    if subject.is_composition and check.name not in _COMPOSITION_CHECKS:
+        return CheckResult(check.name, "SKIP", check.stops, skip_reason="it is in each character's report, in checks/")
     measurements = list(check.measure(subject))
     if not measurements:
         return CheckResult(check.name, "SKIP", check.stops, skip_reason=check.skip_reason)

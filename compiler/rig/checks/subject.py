@@ -25,6 +25,7 @@ class Subject:
     rig: Rig
     export_faults: list[str]  # what validating the exported skeleton found
     miniature: Miniature | None = None  # if it is being built at the console's size
+    is_composition: bool = False
 
     @cached_property
     def idle(self) -> Clip | None:

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from halfword.compiler.diagnostics import ANY_NAME, Faults, blame, error
+from halfword.compiler.diagnostics import ANY_NAME, Diagnostic, Faults, blame, error
 from halfword.compiler.models import CharacterModel
 from halfword.compiler.parts.assemble import Assembly, assemble
 from halfword.compiler.parts.model import Sources
 from halfword.compiler.rig.bind import bind, range_warnings
+from halfword.compiler.rig.compose.schema import Composition
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.requirements.names import check_names
@@ -19,6 +20,7 @@ from halfword.compiler.rig.shared_clips import name_clip_files, with_shared_clip
 from halfword.formats import character, layers
 from halfword.formats.paths import resolve_relative
 from halfword.tools.kinds.character import CharacterSettings
+from halfword.tools.kinds.character.composition import read_composition
 from halfword.tools.kinds.character.sources import LAYERED, ArtReader
 from halfword.tools.kinds.contract import Request, SourceAsset
 from halfword.tools.project.reader import Reader
@@ -37,31 +39,40 @@ def read_character(settings: CharacterSettings, request: Request, read: Reader) 
     if len(request.sources) != 1:
         raise error(f"{request.name}: a character has one source, its character file, not {len(request.sources)}")
     (path,) = request.sources
-    faults = Faults()
-    with blame(path):
-        if path.lower().endswith((*LAYERED, ".png", layers.INDEX)) or os.path.isdir(str(read.source(path))):
-            raise error("is not a character file", f"draft one with `halfword character propose {path} -o NAME.toml`")
-        document = character.parse(read(path, character.MAX_BYTES), path, faults)
-        clip_files = read_clip_files(document, path, read, faults)
-        assembly, rig = rigged(document, ArtReader(path, read).sources(document, faults), faults, clip_files)
-        warnings = [*assembly.warnings, *lint(rig, assembly), *range_warnings(rig, assembly)]
+    model, warnings = _read_file(path, read)
+    document = model.document
     gba = replace(
         document.gba,
         height=settings.height or document.gba.height,
         form=settings.form or document.gba.form,
         outline_colour=settings.outline_colour or document.gba.outline_colour,
     )
-    model = CharacterModel(
-        document=replace(document, gba=gba), assembly=assembly, rig=rig, label=path, emit=settings.emit
-    )
     return SourceAsset(
         name=request.name,
-        models=[model],
-        facts=CharacterFacts(len(assembly.parts), len(assembly.bones), len(rig.clips)),
-        warnings=[warning._replace(file=path) for warning in warnings],
+        models=[replace(model, document=replace(document, gba=gba), emit=settings.emit)],
+        facts=CharacterFacts(len(model.assembly.parts), len(model.assembly.bones), len(model.rig.clips)),
+        warnings=warnings,
         strict=settings.strict,
         needs_output=True,
     )
+
+
+def _read_file(path: str, read: Reader, is_member: bool = False) -> tuple[CharacterModel, list[Diagnostic]]:
+    """Read a character file or a composition, as a model that emits nothing yet, and its warnings."""
+    faults = Faults()
+    with blame(path):
+        if path.lower().endswith((*LAYERED, ".png", layers.INDEX)) or os.path.isdir(str(read.source(path))):
+            raise error("is not a character file", f"draft one with `halfword character propose {path} -o NAME.toml`")
+        document = character.parse_any(read(path, character.MAX_BYTES), path, faults)
+        if isinstance(document, Composition):
+            if is_member:
+                raise error("is a composition, and so cannot be part of one", "list its characters instead")
+            return read_composition(document, path, read, faults, lambda file: _read_file(file, read, is_member=True))
+        clip_files = read_clip_files(document, path, read, faults)
+        assembly, rig = rigged(document, ArtReader(path, read).sources(document, faults), faults, clip_files)
+        warnings = [*assembly.warnings, *lint(rig, assembly), *range_warnings(rig, assembly)]
+    model = CharacterModel(document=document, assembly=assembly, rig=rig, label=path, emit=())
+    return model, [warning._replace(file=path) for warning in warnings]
 
 
 def read_clip_files(document: Character, path: str, read: Reader, faults: Faults) -> dict[str, ClipFile]:

@@ -1,0 +1,1 @@
+"""Join several characters into one rig. See docs/character-compose.md."""
