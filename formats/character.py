@@ -13,7 +13,6 @@ _UNSUPPORTED_FEATURES = {
     "cloth": ("cloth",),
     "head turns": ("turn", "head_turn", "headturn", "turns"),
     "ribs": ("ribs", "rib"),
-    "paintings with a background": ("scene",),
 }
 _TABLES_OF_NAMES = (
     "regions",

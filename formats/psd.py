@@ -13,7 +13,7 @@ from PIL import Image
 from psd_tools import PSDImage
 from psd_tools.composite import composite
 from psd_tools.composite.blend import BLEND_FUNC
-from psd_tools.constants import BlendMode
+from psd_tools.constants import BlendMode, Compression
 
 from halfword.compiler.diagnostics import Diagnostic, HalfwordError, error, refuse, try_each
 from halfword.compiler.geometry.boxes import Box, area, intersection
@@ -63,6 +63,16 @@ def read_groups(data: bytes, selection: Selection) -> LayerStack:
         return read_tree(
             _nodes(document), document.size, _PartPainter((0, 0, document.width, document.height)).draw, selection
         )
+
+
+def write_empty(names: Sequence[str], size: tuple[int, int]) -> bytes:
+    """Make a file of empty layers with these names, from the back."""
+    document = PSDImage.new("RGBA", size, compression=Compression.RLE)
+    for name in names:
+        document.create_pixel_layer(Image.new("RGBA", (1, 1)), name)
+    stream = io.BytesIO()
+    document.save(stream)
+    return stream.getvalue()
 
 
 @contextmanager

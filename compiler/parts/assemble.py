@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from halfword.compiler.diagnostics import Diagnostic, Faults
+from halfword.compiler.diagnostics import Diagnostic, Faults, error
 from halfword.compiler.geometry.boxes import Box, union
 from halfword.compiler.parts import schema
 from halfword.compiler.parts.bones import Bone, make_bones
@@ -11,9 +11,9 @@ from halfword.compiler.parts.cuts import CutReport, apply_cuts
 from halfword.compiler.parts.joints import Joint
 from halfword.compiler.parts.limbs import apply_limbs
 from halfword.compiler.parts.model import Part, PartStack, Sources
-from halfword.compiler.parts.painting import Holes, cut_patch, find_holes, repaint
+from halfword.compiler.parts.painting import Holes, cut_patch, figure_mask, find_holes, find_holes_in_scene, repaint
 from halfword.compiler.parts.plan import apply_plan
-from halfword.compiler.parts.rig_space import LayerReport, to_rig_space
+from halfword.compiler.parts.rig_space import LayerReport, RigSpaceArt, to_rig_space
 
 _MAX_HOLE_PIXELS = 40  # more than this, at the reference height, is worth a warning
 
@@ -28,7 +28,7 @@ class Assembly:
     joints: list[Joint]
     canvas: Box
     figure_scale: float  # the figure's height over the reference height, which thresholds are given for
-    painting: Cel | None
+    painting: Cel | None  # in a scene, only the figure
     uncut_cels: list[Cel]  # the plan's parts, before any was cut
     layers: list[LayerReport]
     cuts: list[CutReport]
@@ -58,17 +58,23 @@ def assemble(config: schema.PartsConfig, sources: Sources, faults: Faults) -> As
     for number, entry in enumerate(config.assemble.patches):
         with faults.at(f"assemble.patches[{number}]", *parts.would_add(entry.name)):
             parts.check_name_is_free(entry.name, ".name")
+            if config.scene and entry.alpha == "silhouette":
+                raise error(".alpha: a scene has no plain background to leave out", 'use "box"')
             parts.insert(parts.index_for(entry.draw), cut_patch(entry, art.painting, art.figure_scale))
 
     repainted_pixels = 0
     holes = None
-    if art.painting:
+    painting = _figure_in_scene(art, faults) if config.scene else art.painting
+    if painting:
         # This comes before the limbs, so that their caps, which are hidden at rest, get the same colours.
-        repainted, repainted_pixels = repaint(list(parts.by_name.values()), art.painting)
+        repainted, repainted_pixels = repaint(list(parts.by_name.values()), painting)
         parts.replace_all(repainted)
-        holes = find_holes(repainted, art.painting, art.figure_scale)
+        if config.scene:
+            holes = find_holes_in_scene(repainted, painting)
+        else:
+            holes = find_holes(repainted, painting, art.figure_scale)
         if holes.pixels > _MAX_HOLE_PIXELS * art.figure_scale**2:
-            warnings.append(_hole_warning(holes, sources))
+            warnings.append(_hole_warning(holes, config, sources))
 
     joints = apply_limbs(parts, config.limbs, bones, sources.images, faults)
     _check_alternates(config, parts, alternates, faults)
@@ -79,7 +85,7 @@ def assemble(config: schema.PartsConfig, sources: Sources, faults: Faults) -> As
         joints=joints,
         canvas=canvas,
         figure_scale=art.figure_scale,
-        painting=art.painting,
+        painting=painting,
         uncut_cels=uncut_cels,
         layers=list(art.reports.values()),
         cuts=cuts,
@@ -87,6 +93,17 @@ def assemble(config: schema.PartsConfig, sources: Sources, faults: Faults) -> As
         holes=holes,
         warnings=warnings,
     )
+
+
+def _figure_in_scene(art: RigSpaceArt, faults: Faults) -> Cel | None:
+    """Keep the painting only where a layer of the figure has art, whether or not that layer is in the plan."""
+    if not art.painting:
+        faults.add("scene", "describes the painting, and there is none", "name it in source.painting, or remove scene")
+        return None
+    layers = [art.cels["full"][layer.name] for layer in art.figure_layers]
+    if head := art.runs.get("head"):
+        layers += [art.cels["head"][layer.name] for layer in head.layers if layer.visible]
+    return art.painting.where(figure_mask(layers, art.painting.box))
 
 
 def _check_alternates(
@@ -104,9 +121,11 @@ def _check_alternates(
             names.add(alternate.name)
 
 
-def _hole_warning(holes: Holes, sources: Sources) -> Diagnostic:
+def _hole_warning(holes: Holes, config: schema.PartsConfig, sources: Sources) -> Diagnostic:
     message = f"{holes.pixels:,} pixels of the painting are in no part; the most are in {list(holes.boxes[0])}"
     help = "add the layer that has them to assemble.plan, or a patch"
     if sources.head:
         help += "; or correct head_box"
+    if not config.scene:
+        help += "; or if that is the painting's background, write `scene = {}`"
     return Diagnostic(message, help)

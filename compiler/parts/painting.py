@@ -1,6 +1,6 @@
 """Use the flat painting: for truer colours than a model's layers have, for patches, and to find holes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from halfword.compiler.arrays import Bools, Bytes
 from halfword.compiler.diagnostics import error
-from halfword.compiler.geometry.boxes import area, intersection, slices
+from halfword.compiler.geometry.boxes import Box, area, intersection, size_of, slices
 from halfword.compiler.geometry.islands import eroded, islands
 from halfword.compiler.parts import schema
 from halfword.compiler.parts.cel import (
@@ -86,7 +86,7 @@ def cut_patch(entry: schema.Patch, painting: Cel | None, figure_scale: float) ->
         raise error(f".box: {list(entry.box)} is empty, or off the canvas {list(painting.box)}", "move it inside")
     cel = painting.within(entry.box)
     if entry.alpha == "silhouette":
-        background = _background_colour(painting, figure_scale)
+        background = background_colour(painting, figure_scale)
         cel = cel.where(colour_difference(on_white(cel).rgba, background) > VISIBLE_DIFFERENCE)
     if not cel.art.any():
         raise error(".box: the painting has only background there", 'move the box, or set alpha = "box"')
@@ -96,12 +96,29 @@ def cut_patch(entry: schema.Patch, painting: Cel | None, figure_scale: float) ->
 def find_holes(parts: Sequence[Part], painting: Cel, figure_scale: float) -> Holes:
     """Find where the painting differs from its background, which need not be white, and no part covers it."""
     flat = on_white(painting).rgba
-    background = Cel(np.full_like(flat, _background_colour(painting, figure_scale)))
+    background = Cel(np.full_like(flat, background_colour(painting, figure_scale)))
     composite = stack([background, *(part.cel for part in parts)])
     missed = colour_difference(composite.rgba, flat) > VISIBLE_DIFFERENCE
     for part in parts:
         missed[slices(part.cel.box, painting.box)] &= part.cel.alpha <= _HALF_ALPHA
+    return _list_holes(missed)
 
+
+def figure_mask(layers: Iterable[Cel], box: Box) -> Bools:
+    """Mark the pixels of a box where any of the layers has art."""
+    mask = np.zeros(size_of(box)[::-1], bool)
+    for cel in layers:
+        overlap = intersection(cel.box, box)
+        mask[slices(overlap, box)] |= cel.art[slices(overlap, cel.box)]
+    return mask
+
+
+def find_holes_in_scene(parts: Sequence[Part], figure: Cel) -> Holes:
+    """Find where no part covers the `figure`, which is the painting without its background."""
+    return _list_holes(figure.art & ~figure_mask((part.cel for part in parts), figure.box))
+
+
+def _list_holes(missed: Bools) -> Holes:
     labels, areas = islands(missed, diagonal=True)
     windows = ndimage.find_objects(labels)
     boxes = []
@@ -111,7 +128,7 @@ def find_holes(parts: Sequence[Part], painting: Cel, figure_scale: float) -> Hol
     return Holes(count_nonzero(missed), boxes)
 
 
-def _background_colour(painting: Cel, figure_scale: float) -> Bytes:
+def background_colour(painting: Cel, figure_scale: float) -> Bytes:
     """Find the median colour of the painting's border."""
     border = max(round(_BORDER * figure_scale), 1)
     top, middle, bottom = painting.rgba[:border], painting.rgba[border:-border], painting.rgba[-border:]

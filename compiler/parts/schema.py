@@ -54,6 +54,10 @@ class SeeThrough(Table, frozen=True):
     head_box: Box | None = None
 
 
+class Scene(Table, frozen=True):
+    """Says that the painting has a background, so that only the figure in it is compared with the parts."""
+
+
 class Before(Table, frozen=True):
     """A position in the drawing order, just behind another part."""
 
@@ -152,6 +156,7 @@ class PartsConfig(Table, frozen=True, kw_only=True):
     parts: list[LoosePart] = []
     alternates: dict[str, list[str]] = {}
     seethrough: SeeThrough = SeeThrough()
+    scene: Scene | None = None
     assemble: Assemble = Assemble()
     bones: list[BoneEntry] = []
     limbs: dict[str, LimbEntry] = {}

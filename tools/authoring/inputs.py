@@ -4,22 +4,33 @@ from pathlib import Path
 
 from PIL import Image
 
-from halfword.compiler.diagnostics import blame
+from halfword.compiler.diagnostics import blame, refuse
 from halfword.compiler.geometry.boxes import Box
 from halfword.compiler.parts import seethrough
-from halfword.formats import png
+from halfword.compiler.parts.fitness import unfit_to_split
+from halfword.formats import keypoints, png
 from halfword.tools.kinds.character.sources import ArtReader
 from halfword.tools.project.reader import Reader
 from halfword.tools.project.writer import write_files
 
 
-def write_inputs(painting: str, out: Path, layers: str | None, head_box: Box | None) -> tuple[list[Path], Box | None]:
-    """Write the pictures. Return their paths, and the head's box: as given, or found in the `layers` of a full run."""
+def write_inputs(
+    painting: str, out: Path, layers: str | None, head_box: Box | None, keypoints_file: str | None = None
+) -> tuple[list[Path], Box | None]:
+    """Write the pictures. Return their paths, and the head's box: as given, or found in the `layers` of a full run.
+
+    Given keypoints, raise unless the painting is fit to split.
+    """
     read = Reader()
     art = ArtReader(painting, read)
     rgba = art.picture(painting)
     with blame(painting):
         pictures = {"square": seethrough.square_input(rgba)}
+    if keypoints_file:
+        with blame(keypoints_file):
+            pose = keypoints.parse(read(keypoints_file), (rgba.shape[1], rgba.shape[0]))
+        with blame(painting):
+            refuse(list(unfit_to_split(rgba, pose)))
     if layers and not head_box:
         with blame(layers):
             head_box = seethrough.propose_head_box(art.run(layers), (rgba.shape[1], rgba.shape[0]))

@@ -39,6 +39,7 @@ class ProposeOptions(NamedTuple):
     """The options of `halfword character propose`."""
 
     painting: str | None = None
+    scene: bool = False  # the painting has a background
     head: str | None = None  # the head run's layers
     head_box: tuple[int, int, int, int] | None = None
     keypoints: str | None = None
@@ -141,6 +142,8 @@ def _requested_keys(source: str, out: Path, request: ProposeOptions, document: R
     if request.painting or request.head:
         paths = {"full": source, "head": request.head, "painting": request.painting}
         keys["source"] = {key: _relative_path(path, out) for key, path in paths.items() if path}
+    if request.scene:
+        keys["scene"] = {}
     if request.head_box:
         keys["seethrough"] = {"head_box": request.head_box}
     if request.rig_scale:

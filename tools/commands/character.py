@@ -55,6 +55,7 @@ def command() -> None:
 )
 @click.option("--keypoints", metavar="JSON", help="Body-18 keypoints, to place the neck, hips, arms and legs.")
 @click.option("--painting", metavar="PICTURE", help="The picture that the layers were split from.")
+@click.option("--scene", is_flag=True, help="The painting has a background.")
 @click.option("--head", metavar="LAYERS", help="The layers of its head's crop.")
 @_head_box_option
 @click.option("--rig-scale", type=float, help="Scale the art by this first.  [default: 1]")
@@ -107,12 +108,29 @@ def assemble(file: str, out: Path, as_json: bool, **given: Any) -> None:
 @shared.out_option
 @click.option("--layers", metavar="LAYERS", help="The square's layers, to find the head in.")
 @_head_box_option
-def inputs(painting: str, out: Path, layers: str | None, head_box: tuple[int, int, int, int] | None) -> None:
+@click.option("--keypoints", metavar="JSON", help="Body-18 keypoints: first check that the painting is fit to split.")
+def inputs(
+    painting: str, out: Path, layers: str | None, head_box: tuple[int, int, int, int] | None, keypoints: str | None
+) -> None:
     """Write the padded square, and the head's crop, for a layer-splitting model."""
     from halfword.tools.authoring.inputs import write_inputs
 
-    files, box = write_inputs(painting, out, layers, head_box)
+    files, box = write_inputs(painting, out, layers, head_box, keypoints)
     for path in files:
         click.echo(path)
     if box:
         click.echo(f"head_box = {list(box)}")
+
+
+@command.command()
+@click.option("-o", "--out", type=shared.PATH, required=True, metavar="FILE.psd", help="The file to write.")
+@click.option("--view", default="side", metavar="side|front", help="[default: side]")
+@click.option("--width", default=256, metavar="PIXELS", help="[default: 256]")
+@click.option("--height", default=256, metavar="PIXELS", help="[default: 256]")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def template(out: Path, view: str, width: int, height: int, force: bool) -> None:
+    """Write an empty PSD to paint, with its layers named and ordered for `propose`."""
+    from halfword.tools.authoring.template import write_template
+
+    write_template(out, view, (width, height), force)
+    click.echo(out)
