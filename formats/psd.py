@@ -71,7 +71,7 @@ def write_empty(names: Sequence[str], size: tuple[int, int]) -> bytes:
     for name in names:
         document.create_pixel_layer(Image.new("RGBA", (1, 1)), name)
     stream = io.BytesIO()
-    document.save(stream)
+    document.low_level.write(stream)  # `save` would composite the layers, which takes seconds on a large canvas
     return stream.getvalue()
 
 

@@ -75,9 +75,9 @@ def bind_rigidly(part: Part, bone: int) -> Piece:
     return rigid_piece(part.name, role_of(part.tag).kind, padded, bone)
 
 
-def rest_clip(config: schema.Character, assembly: Assembly, skeleton: Skeleton) -> Clip:
+def rest_clip(config: schema.Character, assembly: Assembly, rig: Rig) -> Clip:
     """Make a clip with no keys, in which a valid character holds its rest pose."""
-    (clip,) = _posed_clips([REST_CLIP], config, assembly, skeleton, Faults())
+    (clip,) = _posed_clips([REST_CLIP], list(rig.constraints), config, assembly, rig.skeleton, Faults())
     return clip
 
 

@@ -78,7 +78,9 @@ def _timeline(constraint: Constraint, is_keyed: bool, clip: Clip, rig: Rig) -> t
         return "ik", [] if is_keyed else [{"time": 0} | _ik_settings(constraint)]
     if isinstance(constraint, TransformConstraint):
         return "transform", [dict.fromkeys(("time", *_MIXES, "mixShearY"), 0)] if is_keyed else []
-    setup = _forces(constraint, rig.environment.wind, rig.environment.gravity)
+    # A composition's springs differ from clip to clip.
+    (outside_clips,) = (each for each in rig.constraints if isinstance(each, Spring) and each.name == constraint.name)
+    setup = _forces(outside_clips, rig.environment.wind, rig.environment.gravity)
     settings = {"mix": 0} if is_keyed else _forces(constraint, clip.wind, clip.gravity)
     return "physics", {
         name: [{"time": 0, "value": value}] for name, value in settings.items() if value != setup.get(name)

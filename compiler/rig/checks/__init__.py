@@ -56,7 +56,7 @@ CHECKS = [
     RigCheck("NO_SHIMMER", pixels.shimmer, "it needs a cut-out, 96 pixels tall or less, with parts that move as one"),
 ]
 # The other checks are of each of a composition's characters by itself.
-_COMPOSITION_CHECKS = ("gate", "loop", "CHAIN_LAG", "TEXTURE_STRETCH", "NO_PART_LOST", "NO_SHIMMER")
+_COMPOSITION_CHECKS = ("gate", "loop", "SPRINGS_SETTLE", "CHAIN_LAG", "TEXTURE_STRETCH", "NO_PART_LOST", "NO_SHIMMER")
 
 
 class CheckResult(Struct, omit_defaults=True):

@@ -6,13 +6,14 @@ from dataclasses import replace
 from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.rig.compose.member import Member
 from halfword.compiler.rig.compose.order import rearranged
-from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip, DrawOrder, make_channel
+from halfword.compiler.rig.motion import IDLE, REST_CLIP, Channel, Clip, DrawOrder, make_channel
+from halfword.compiler.rig.rest import changed_channel
 
 Casts = Mapping[str, Mapping[str, str]]  # for each clip, the clip that each member plays
 
 
 def compose_clips(casts: Casts | None, members: Mapping[str, Member], at_rest: DrawOrder, faults: Faults) -> list[Clip]:
-    """Make the clips that the file's `clips` lists, or else the default ones."""
+    """Make the clips that the file's `clips` lists, or else the default ones. Their springs have not been run."""
     own_clips = {id: {clip.name: clip for clip in member.rig.clips} for id, member in members.items()}
     if casts is None:
         casts = _default_casts(own_clips, faults)
@@ -49,7 +50,7 @@ def _played_together(name: str, playing: Mapping[str, Clip], members: Mapping[st
     clips = {
         id: _stretched(each.clip(playing.get(id, each.rest_clip)), leader.duration) for id, each in members.items()
     }
-    speeds = [clips[id].speed for id in playing if clips[id].speed is not None]
+    mover = next((clips[id] for id in playing if clips[id].speed is not None or clips[id].velocity), REST_CLIP)
     return Clip(
         name=name,
         duration=leader.duration,
@@ -58,7 +59,8 @@ def _played_together(name: str, playing: Mapping[str, Clip], members: Mapping[st
         switches={slot: keys for clip in clips.values() for slot, keys in clip.switches.items()},
         sines={key: sine for clip in clips.values() for key, sine in clip.sines.items()},
         constraints=tuple(constraint for clip in clips.values() for constraint in clip.constraints),
-        speed=speeds[0] if speeds else None,
+        speed=mover.speed,
+        velocity=mover.velocity,
         events=sorted(event for clip in clips.values() for event in clip.events),
         draw_orders=_draw_orders(list(clips.values()), list(members.values()), at_rest),
     )
@@ -69,17 +71,19 @@ def _stretched(clip: Clip, duration: float) -> Clip:
     ratio = duration / clip.duration
     if ratio == 1:
         return clip
-    channels = {
-        key: make_channel(times * ratio, values, handles * (ratio, 1, ratio, 1), stepped)
-        for key, (times, values, handles, stepped) in clip.channels.items()
-    }
+
+    def retimed(channel: Channel) -> Channel:
+        times, values, handles, stepped = channel
+        return make_channel(times * ratio, values, handles * (ratio, 1, ratio, 1), stepped)
+
     return replace(
         clip,
         duration=duration,
-        channels=channels,
+        channels={key: retimed(channel) for key, channel in clip.channels.items()},
         switches={slot: [(time * ratio, piece) for time, piece in keys] for slot, keys in clip.switches.items()},
         sines={key: sine._replace(period=sine.period * ratio) for key, sine in clip.sines.items()},
         speed=None if clip.speed is None else clip.speed / ratio,
+        velocity=tuple(changed_channel(retimed(channel), 1 / ratio, 0) for channel in clip.velocity),
         events=[(time * ratio, event) for time, event in clip.events],
         draw_orders=[(time * ratio, order) for time, order in clip.draw_orders],
     )

@@ -16,6 +16,7 @@ from halfword.compiler.rig.compose.member import Member
 from halfword.compiler.rig.compose.order import order_at_rest
 from halfword.compiler.rig.compose.schema import Composition
 from halfword.compiler.rig.model import Rig
+from halfword.compiler.rig.physics import with_recorded_springs
 from halfword.compiler.rig.skeleton import Skeleton
 from halfword.compiler.rig.sockets import MAX_MARKS
 
@@ -43,9 +44,12 @@ def join(config: Composition, members: Mapping[str, Member], plate: Cel | None, 
         sockets += member.sockets(skeleton.index)
         hit_boxes |= member.hit_boxes()
     pieces.sort(key=lambda piece: order.index(piece.slot))
-    rig = Rig(skeleton, pieces, clips, sockets, hit_boxes)
+    constraints = [constraint for member in members.values() for constraint in member.constraints()]
+    rig = Rig(skeleton, pieces, clips, sockets, hit_boxes, constraints=constraints)
     _check_totals(rig, faults)
     faults.refuse()
+    # The springs are run on the whole, so that a rider's hair feels the mount.
+    rig = replace(rig, clips=[with_recorded_springs(clip, skeleton) for clip in clips])
     return _assembly(rig, parts, canvas, members), rig
 
 

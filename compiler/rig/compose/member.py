@@ -12,10 +12,10 @@ from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.resample import resampled
 from halfword.compiler.rig.bind import bind_rigidly
 from halfword.compiler.rig.compose.schema import MemberEntry
-from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.model import BoneSocket, Piece, Rig
-from halfword.compiler.rig.motion import Clip
+from halfword.compiler.rig.motion import Clip, Constraint
 from halfword.compiler.rig.rest import changed_channel
+from halfword.compiler.rig.spring import Spring
 
 
 @dataclass(frozen=True)
@@ -113,15 +113,28 @@ class Member:
             channels=channels,
             switches=switches,
             sines=sines,
-            constraints=tuple(map(self._constraint, clip.constraints)),
+            constraints=tuple(self._constraint(each, clip.wind, clip.gravity) for each in clip.constraints),
             speed=None if clip.speed is None or self.entry.parent else clip.speed * scale,
+            velocity=() if self.entry.parent else tuple(changed_channel(each, scale, 0) for each in clip.velocity),
             events=[(time, self.name(event)) for time, event in clip.events],
             draw_orders=[(time, tuple(map(self.name, order))) for time, order in clip.draw_orders],
         )
 
-    def _constraint(self, constraint: IkConstraint) -> IkConstraint:
-        bones = tuple(map(self.name, constraint.bones))
-        return constraint._replace(name=self.name(constraint.name), bones=bones, target=self.name(constraint.target))
+    def constraints(self) -> list[Constraint]:
+        """List all its constraints, as they are outside any clip."""
+        environment = self.rig.environment
+        return [self._constraint(each, environment.wind, environment.gravity) for each in self.rig.constraints]
+
+    def _constraint(self, constraint: Constraint, wind: Point, gravity: Point) -> Constraint:
+        name = self.name(constraint.name)
+        if not isinstance(constraint, Spring):
+            bones = tuple(map(self.name, constraint.bones))
+            return constraint._replace(name=name, bones=bones, target=self.name(constraint.target))
+        # Members may differ in environment, so each spring's force is restated in the default one. A force turns a
+        # longer bone further, and moves any bone equally far, so it is scaled to keep the member's look.
+        force = constraint.force(wind, gravity) * self.entry.scale ** (-1 if constraint.rotate else 1)
+        bone = self.name(constraint.bone)
+        return constraint._replace(name=name, bone=bone, wind=force.real, gravity=-force.imag, recording=None)
 
     def _bone_number(self, bone: int, bone_numbers: dict[str, int]) -> int:
         return bone_numbers[self.name(self.rig.skeleton.bones[bone].name)]

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from halfword.compiler.rig.compose.order import rearranged
+from halfword.targets.desktop.spine import skeleton_document
 from halfword.tools import api
 from halfword.tools.kinds.character.front_end import _read_file
 from halfword.tools.project.reader import Reader
@@ -109,6 +110,34 @@ def test_a_rider_is_carried_in_its_rest_pose():
     carried = posed_points(rig, "horse:rear", "horse:body", resting, times)
     assert posed_points(rig, "horse:rear", "rider:arm", (40, 11), times) == pytest.approx(carried, abs=0.01)
     assert np.ptp(carried[:, 0]) > 5
+
+
+SPRUNG = {
+    "environment": {"gravity": [0.5, 1]},
+    "constraints": [
+        {"type": "transform", "name": "follow", "bones": ["arm"], "target": "goal", "y": 0.5},
+        {"type": "physics", "name": "droop", "bone": "arm", "rotate": 1, "gravity": 60, "wind": 40},
+    ],
+    "clips": {"wave": RIDER["clips"]["wave"] | {"wind": [0, -1]}},
+}
+
+
+def test_springs_keep_their_look_at_any_scale_and_in_their_own_wind():
+    joined = rig_in(composition(SPRUNG))
+    times = np.linspace(0, 0.8, 9)
+    for own_name, name in (("idle", "idle"), ("wave", "rider:wave")):
+        alone = posed_points(rig_in("rider.json"), own_name, "arm", (30, 10), times)
+        assert posed_points(joined, name, "rider:arm", (40, 11), times) == pytest.approx(alone / 2 + (25, 6), abs=0.01)
+
+    document = skeleton_document(joined)
+    assert [document[table][0]["name"] for table in ("transform", "physics")] == ["rider:follow", "rider:droop"]
+    assert (document["physics"][0]["wind"], document["physics"][0]["gravity"]) == (140, 120)
+    assert document["animations"]["rider:wave"]["physics"]["rider:droop"]["gravity"] == [{"time": 0, "value": 40}]
+
+
+def test_a_riders_spring_feels_the_mount():
+    (spring,) = clip_of(rig_in(composition(SPRUNG)), "horse:rear").springs()
+    assert np.ptp(spring.recording.offsets[:, 0]) > 10  # degrees
 
 
 def test_clips_are_stretched_to_the_first():

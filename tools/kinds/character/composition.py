@@ -35,7 +35,7 @@ def read_composition(
     members = {}
     for entry in config.characters:
         model, _ = loaded[files[entry.id]]
-        resting = rest_clip(model.document, model.assembly, model.rig.skeleton)
+        resting = rest_clip(model.document, model.assembly, model.rig)
         members[entry.id] = Member(entry, model.assembly, model.rig, resting)
     assembly, rig = join(config, members, plate, faults)
 
