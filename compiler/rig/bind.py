@@ -22,7 +22,7 @@ from halfword.compiler.rig.idle import IDLE_FPS, make_idle
 from halfword.compiler.rig.keyframes import make_clip
 from halfword.compiler.rig.model import PADDING, Piece, Rig, rigid_piece
 from halfword.compiler.rig.motion import IDLE, REST_CLIP, Clip, Constraint
-from halfword.compiler.rig.part_groups import PartGroups, group_parts
+from halfword.compiler.rig.part_groups import PartGroups, group_parts, mark_lost_groups
 from halfword.compiler.rig.physics import with_recorded_springs
 from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
 from halfword.compiler.rig.skeleton import Skeleton
@@ -42,6 +42,7 @@ def bind(config: schema.Character, assembly: Assembly, faults: Faults) -> Rig:
     rigid_bones = _bones_of_rigid_parts(config, parts, assembly.bones, faults)
     skeleton = Skeleton(_aligned_with_eyes(assembly.bones, parts, rigid_bones).values())
     groups = group_parts(config, assembly, skeleton, rigid_bones)
+    mark_lost_groups(groups, config, skeleton, faults)
     keyed_clips = _make_clips(config, assembly, groups, faults)
     constraints = make_constraints(config.constraints, skeleton, faults)
     clips = _posed_clips(keyed_clips, constraints, config, assembly, skeleton, faults)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from halfword.compiler.diagnostics import Faults
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import chain_links
 from halfword.compiler.rig import schema
@@ -23,6 +24,13 @@ def group_parts(
                 bones.setdefault(skeleton.bones[number].name, []).append(part)
     limbs = {name: [each.part for each in limb.segments if each.part in parts] for name, limb in config.limbs.items()}
     return {name: pieces for name, pieces in limbs.items() if pieces} | bones | parts
+
+
+def mark_lost_groups(groups: PartGroups, config: schema.Character, skeleton: Skeleton, faults: Faults) -> None:
+    """A bone or a limb may have no parts only because an entry was faulty. Naming it is then no further fault."""
+    if any(what in ("bone", "part", "region") for what, _ in faults.lost):
+        lost_bones = [name for what, name in faults.lost if what == "bone"]
+        faults.lost |= {("part", name) for name in (*lost_bones, *skeleton.index, *config.limbs) if name not in groups}
 
 
 def _first_bone(mesh: schema.MeshEntry, assembly: Assembly) -> str:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.diagnostics import Faults, error
+from halfword.compiler.diagnostics import Faults, HalfwordError, error, try_each
 from halfword.compiler.parts.bones import Bone, Point, chain_links
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.rig import schema
@@ -129,18 +129,23 @@ def _bone_segments(
 ) -> BoneSegments:
     """Expand `segments`, each of which is a chain, a bone with a tip, or a bone and two points."""
     lines: list[tuple[str, Point, Point]] = []
-    for number, segment in enumerate(entry.segments):
+
+    def add_lines(number: int) -> None:
+        segment = entry.segments[number]
         key = f".segments[{number}]"
         if not isinstance(segment, str):
             name, _, _ = segment
             faults.pick(bones, name, "bone", key)
             lines.append(segment)
-            continue
+            return
         for bone in chain_links(bones, segment) or [faults.pick(bones, segment, "bone", key)]:
             if not bone.tip:
                 help = f'give it one, or write ["{segment}", [x0, y0], [x1, y1]]'
                 raise error(f"{key}: bone {segment!r} has no tip", help)
             lines.append((bone.name, bone.origin, bone.tip))
+
+    if len(try_each(add_lines, range(len(entry.segments)))) < len(entry.segments):
+        raise HalfwordError  # a bone was faulty, and has been reported
     names = list(dict.fromkeys(name for name, _, _ in lines))
     segments = [(names.index(name), np.subtract((start, end), position, dtype=float)) for name, start, end in lines]
     return BoneSegments(names, segments)

@@ -16,7 +16,7 @@ VALID = arm() | {
     "motion": {"duration": 1, "tracks": [{"chain": "tail", "amps": [1, 2], "period": 1}]},
     "clips": {"wag": {"keys": {"tail1": {"rotate": [[0, 0], [1, 9]]}, "hat": {"rotate": [[0, 1]]}}}},
     "sockets": {"top": "hat"},
-    "hit_boxes": {"body": ["end", "brim"]},
+    "hit_boxes": {"body": ["end", "brim", "arm", "lower", "tail0"]},
     "requirements": [
         {"name": "a", "kind": "stretch", "animation": "idle", "part": "brim", "within_ratio": 2},
         {"name": "b", "kind": "follow", "animation": "wag", "constraint": "half", "bone": "hat", "property": "rotate"}
@@ -63,6 +63,11 @@ def test_entries_keep_their_numbers_after_one_is_set_aside():
 def test_the_rest_of_a_clip_is_read():
     changes = {("clips", "wag", "duration"): "long", ("clips", "wag", "keys", "hat", "rotate"): [[1, 0], [0, 0]]}
     assert faulty_keys(changes) == ["clips.wag.duration", "clips.wag.keys.hat.rotate"]
+
+
+def test_each_faulty_segment_of_a_mesh_is_named():
+    changes = {("meshes", "tail", "segments"): ["nobody", "tail", "hat"], ("hit_boxes",): {}}
+    assert faulty_keys(changes) == ["meshes.tail.segments[0]", "meshes.tail.segments[2]"]
 
 
 def test_every_bone_and_island_without_heat_is_named():
