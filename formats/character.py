@@ -12,7 +12,6 @@ MAX_BYTES = 4 << 20
 _UNSUPPORTED_FEATURES = {
     "cloth": ("cloth",),
     "head turns": ("turn", "head_turn", "headturn", "turns"),
-    "ribs": ("ribs", "rib"),
 }
 _TABLES_OF_NAMES = (
     "regions",

@@ -100,6 +100,12 @@ SegmentEntry = Annotated[
 ]
 
 
+class RibsEntry(Table, frozen=True):
+    """Rows of vertices across a mesh: one at each link of a chain, and `stations` more along the link."""
+
+    stations: Annotated[int, Meta(ge=0, le=64, description="use 0 to 64")]
+
+
 class MeshEntry(Table, frozen=True):
     """A part that bends. It has exactly one of `grid`, `contour` and `auto`."""
 
@@ -111,6 +117,7 @@ class MeshEntry(Table, frozen=True):
     rule: Literal["distance", "heat"] = "distance"
     exponent: Annotated[float, Meta(gt=0, le=16, description="use above 0, up to 16")] | None = None
     influences: Influences = Influences()
+    ribs: dict[str, RibsEntry] = {}  # by chain
     stray: Count = 0
 
 

@@ -15,6 +15,7 @@ from halfword.compiler.parts.cel import Cel
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.meshes.lattice import lattice_mesh
 from halfword.compiler.rig.meshes.regions import make_regions
+from halfword.compiler.rig.meshes.ribs import make_stations
 from halfword.compiler.rig.meshes.silhouette import Silhouette
 from halfword.compiler.rig.model import Mesh, Piece
 from halfword.compiler.rig.skeleton import Skeleton
@@ -56,6 +57,7 @@ def skin_piece(
     bone_names = list(dict.fromkeys([*segments.bones, *region_bones]))
 
     silhouette = _silhouette(rigid.cel, entry)
+    stations = make_stations(entry, bones, position, silhouette, faults)
     raw_weights_at = _weighting_rule(entry, rigid.cel, silhouette, segments)
     influences = entry.auto.influences if entry.auto and entry.auto.influences else entry.influences
 
@@ -73,7 +75,7 @@ def skin_piece(
     if entry.contour:
         from halfword.compiler.rig.meshes.contour import contour_mesh
 
-        return with_mesh(contour_mesh(silhouette, entry.contour, regions))
+        return with_mesh(contour_mesh(silhouette, entry.contour, regions, stations))
     if entry.auto:
         from halfword.compiler.rig.meshes.auto import auto_mesh
 
@@ -83,7 +85,7 @@ def skin_piece(
             return with_mesh(mesh).posed(skin_matrices) - position
 
         protected = np.reshape(entry.auto.protect, (-1, 2)) - position
-        return with_mesh(auto_mesh(silhouette, entry.auto, regions, protected, animate))
+        return with_mesh(auto_mesh(silhouette, entry.auto, regions, stations, protected, animate))
     assert entry.grid
     return with_mesh(lattice_mesh(silhouette.mask, entry.grid))
 

@@ -13,6 +13,7 @@ from halfword.compiler.parts.cel import count_nonzero
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.meshes.contour import island_meshes, snap_to_subpixels
 from halfword.compiler.rig.meshes.regions import MeshRegion
+from halfword.compiler.rig.meshes.ribs import Station, rib_indices, ribbed_mesh
 from halfword.compiler.rig.meshes.silhouette import Silhouette, check_vertex_count
 from halfword.compiler.rig.model import Mesh, double_areas, homogeneous
 
@@ -24,6 +25,7 @@ def auto_mesh(
     silhouette: Silhouette,
     entry: schema.AutoEntry,
     regions: Sequence[MeshRegion],
+    stations: Sequence[Station],
     protected_points: Floats,
     animate: Callable[[Mesh], Floats],
 ) -> Mesh:
@@ -36,8 +38,8 @@ def auto_mesh(
         raise error(f".auto.minArtSamples: the art has only {pixel_count:,} pixels", "lower it, or use grid")
     outline = entry.source
     contour = schema.ContourEntry(tolerance=outline.tolerance, margin=outline.margin, spacing=outline.spacing)
-    (source,) = island_meshes(silhouette, contour, regions, ".auto.source")
-    source = _refined(source, regions)
+    (source,), ribs = island_meshes(silhouette, contour, regions, stations, ".auto.source")
+    source = _refined(source, regions, ribs)
     if fault := _fit_fault(silhouette, source, entry.source_bounds):
         raise error(f".auto.sourceBounds.{fault}", _FIT_HELP)
 
@@ -46,6 +48,8 @@ def auto_mesh(
     is_protected[nearest_vertices] = True
     for region in regions:
         is_protected[_edges_in(source, region).ravel()] = True
+    for rib in rib_indices(source.vertices, ribs):
+        is_protected[rib] = True  # an edge goes only with one of its ends, so the rib's edges stay too
     mesh = _Decimator(source, silhouette, entry, animate(source)).run(is_protected)
 
     if fault := _fit_fault(silhouette, mesh, entry.targets.art_fit):
@@ -184,14 +188,14 @@ class _Decimator:
         return hosts, float(errors.max(initial=0))
 
 
-def _refined(mesh: Mesh, regions: Sequence[MeshRegion]) -> Mesh:
+def _refined(mesh: Mesh, regions: Sequence[MeshRegion], ribs: Sequence[Floats]) -> Mesh:
     """Halve the edges in each region until none is too long."""
     while True:
         long_edges = _long_edges(mesh, regions)
         if not len(long_edges):
             return mesh
         check_vertex_count(len(mesh.vertices) + len(long_edges), ".auto.regions.maxEdgeLength")
-        mesh = _split_edges(mesh, long_edges)
+        mesh = _split_edges(mesh, long_edges, ribs)
 
 
 def _long_edges(mesh: Mesh, regions: Sequence[MeshRegion]) -> Ints:
@@ -204,7 +208,7 @@ def _long_edges(mesh: Mesh, regions: Sequence[MeshRegion]) -> Ints:
     return np.unique(np.concatenate(long_edges), axis=0)
 
 
-def _split_edges(mesh: Mesh, edges: Ints) -> Mesh:
+def _split_edges(mesh: Mesh, edges: Ints, ribs: Sequence[Floats]) -> Mesh:
     """Add a vertex in the middle of each edge, and triangulate again."""
     middles = snap_to_subpixels(mesh.vertices[edges].mean(axis=1))
     low, high = edges.T
@@ -214,7 +218,7 @@ def _split_edges(mesh: Mesh, edges: Ints) -> Mesh:
     insert_before = np.where(are_consecutive, high, mesh.hull_size)
     hull = np.insert(mesh.vertices[: mesh.hull_size], insert_before[is_on_hull], middles[is_on_hull], axis=0)
     vertices = np.concatenate([hull, mesh.vertices[mesh.hull_size :], middles[~is_on_hull]])
-    return Mesh(vertices, triangulate(vertices, len(hull)), len(hull))
+    return ribbed_mesh(vertices, len(hull), ribs)
 
 
 def _edges_in(mesh: Mesh, region: MeshRegion) -> Ints:

@@ -12,22 +12,32 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.contours import find_contours
 from halfword.compiler.geometry.crossings import is_simple
 from halfword.compiler.geometry.simplify import douglas_peucker
-from halfword.compiler.geometry.triangulate import triangulate
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.meshes.bridges import join_with_bridges
 from halfword.compiler.rig.meshes.regions import MeshRegion
-from halfword.compiler.rig.meshes.silhouette import Silhouette, check_vertex_count
+from halfword.compiler.rig.meshes.ribs import (
+    Station,
+    check_no_crossing,
+    near_ribs,
+    rib_ends,
+    ribbed_mesh,
+    with_rib_ends,
+)
+from halfword.compiler.rig.meshes.silhouette import MAX_VERTICES, Silhouette, check_vertex_count
 from halfword.compiler.rig.model import Mesh
 
 _SUBPIXELS = 256  # vertices are snapped to this fraction of a pixel
 
 
-def contour_mesh(silhouette: Silhouette, entry: schema.ContourEntry, regions: Sequence[MeshRegion]) -> Mesh:
+def contour_mesh(
+    silhouette: Silhouette, entry: schema.ContourEntry, regions: Sequence[MeshRegion], stations: Sequence[Station]
+) -> Mesh:
     """Make one mesh that covers all the art, within its budget of vertices.
 
     Overshoot needs no check: the hull is within the tolerance of the grown art, whose holes are meant to be filled.
     """
-    mesh = join_with_bridges(island_meshes(silhouette, entry, regions, ".contour"), silhouette)
+    meshes, _ = island_meshes(silhouette, entry, regions, stations, ".contour")
+    mesh = join_with_bridges(meshes, silhouette)
     uncovered = silhouette.fit(mesh).uncovered
     if uncovered:
         message = f".contour: the outline cuts off {uncovered:,} pixels of art"
@@ -39,9 +49,13 @@ def contour_mesh(silhouette: Silhouette, entry: schema.ContourEntry, regions: Se
 
 
 def island_meshes(
-    silhouette: Silhouette, entry: schema.ContourEntry, regions: Sequence[MeshRegion], key: str
-) -> list[Mesh]:
-    """Make a mesh for each island of the grown art. Without `bridges`, there must be only one."""
+    silhouette: Silhouette,
+    entry: schema.ContourEntry,
+    regions: Sequence[MeshRegion],
+    stations: Sequence[Station],
+    key: str,
+) -> tuple[list[Mesh], list[Floats]]:
+    """Make a mesh for each island of the grown art, and list the ribs. Without `bridges`, there is only one island."""
     if 0 < entry.margin < 1:
         raise error(f"{key}.margin: {entry.margin} would grow nothing", "use 0, or 1 and up")
     areas = silhouette.island_areas
@@ -55,13 +69,16 @@ def island_meshes(
     if not is_simple(rings):
         raise error(f"{key}.tolerance: at {entry.tolerance:g}, the outline collapses or crosses itself", "lower it")
 
+    ribs = _ribs(stations, rings[0].astype(float), entry.spacing, regions)
     meshes = []
     for ring in rings:
-        hull = _subdivided(ring.astype(float), entry.max_edge, regions)
+        outline = with_rib_ends(ring.astype(float), ribs, entry.spacing / 2, entry.tolerance, silhouette.mask)
+        hull = _subdivided(outline, entry.max_edge, regions)
         check_vertex_count(len(hull), f"{key}.maxEdge")
-        vertices = np.concatenate([hull, _inner_vertices(shapely.polygons(hull), entry.spacing, regions, key)])
-        meshes.append(Mesh(vertices, triangulate(vertices, len(hull)), len(hull)))
-    return meshes
+        inner = _inner_vertices(shapely.polygons(hull), entry.spacing, regions, ribs, key)
+        vertices = np.concatenate([hull, *(rib[1:-1] for rib in ribs), inner])
+        meshes.append(ribbed_mesh(vertices, len(hull), ribs))
+    return meshes, ribs
 
 
 def snap_to_subpixels(points: Floats) -> Floats:
@@ -78,6 +95,24 @@ def _simplified(ring: Ints, tolerance: float) -> Ints:
     return closed[douglas_peucker(closed, is_fixed, tolerance)][:-1]
 
 
+def _ribs(stations: Sequence[Station], ring: Floats, spacing: float, regions: Sequence[MeshRegion]) -> list[Floats]:
+    """Space each rib's vertices evenly, and as closely as any region that it crosses asks."""
+    ribs = []
+    for start, end in snap_to_subpixels(rib_ends(stations, ring)):
+        line = shapely.linestrings([start, end])
+        crossed = [region.entry for region in regions if region.polygon(region.entry.band).intersects(line)]
+        step = min([spacing, *(min(entry.spacing, entry.max_edge_length or np.inf) for entry in crossed)])
+        # Snapping must not make an edge longer than the step.
+        divisions = max(int(np.ceil(line.length / (step - 2 / _SUBPIXELS))), 2)
+        ribs.append(snap_to_subpixels(np.linspace(start, end, divisions + 1)))
+    if sum(map(len, ribs)) > MAX_VERTICES:
+        raise error(
+            f".ribs: they have over {MAX_VERTICES:,} vertices, a mesh's limit", "lower stations, or raise spacing"
+        )
+    check_no_crossing(stations, ribs)
+    return ribs
+
+
 def _subdivided(ring: Floats, max_edge: float | None, regions: Sequence[MeshRegion]) -> Floats:
     """Split each side evenly until it is within `max_edge`, and the spacing of any region that it crosses."""
     ends = np.roll(ring, -1, axis=0)
@@ -92,14 +127,17 @@ def _subdivided(ring: Floats, max_edge: float | None, regions: Sequence[MeshRegi
     return snap_to_subpixels(ring[side] + vectors[side] * (step / divisions[side])[:, None])
 
 
-def _inner_vertices(hull: Any, spacing: float, regions: Sequence[MeshRegion], key: str) -> Floats:
-    """Keep each candidate that is at least half its spacing from the hull, and from every vertex kept before it."""
+def _inner_vertices(
+    hull: Any, spacing: float, regions: Sequence[MeshRegion], ribs: Sequence[Floats], key: str
+) -> Floats:
+    """Keep each candidate that is at least half its spacing from the hull, the ribs and every vertex kept before it."""
     kept = np.empty((0, 2))
     for candidates, candidate_spacing in list(_candidates(hull, spacing, regions, key)):
         min_distance = candidate_spacing / 2 - 1e-9
         points = snap_to_subpixels(candidates)
         points = points[shapely.contains_xy(hull, *points.T)]
         points = points[~shapely.dwithin(hull.exterior, shapely.points(points), min_distance)]
+        points = points[~near_ribs(points, ribs, min_distance)]
         if len(kept) and len(points):
             distances, _ = KDTree(kept).query(points)
             points = points[distances > min_distance]
