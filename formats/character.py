@@ -11,7 +11,6 @@ from halfword.formats.validation import S, Validator
 MAX_BYTES = 4 << 20
 _UNSUPPORTED_FEATURES = {
     "cloth": ("cloth",),
-    "head turns": ("turn", "head_turn", "headturn", "turns"),
 }
 _TABLES_OF_NAMES = (
     "regions",

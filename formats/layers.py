@@ -67,7 +67,8 @@ def read(data: bytes, path: str, exists: Callable[[str], bool], load: Callable[[
                 if not area(entry.box) or intersection(entry.box, (0, 0, index.width, index.height)) != entry.box:
                     message = f"the box {list(entry.box)} is empty, or off the {index.width} by {index.height} canvas"
                     raise error(message, "correct left, top, right and bottom; the last two are outside it")
-                layers[entry.name] = SourceLayer(entry.name, _picture(entry, path, exists, load), not hidden)
+                cel = _picture(entry, path, exists, load)
+                layers[entry.name] = SourceLayer(entry.name, cel, not hidden, entry.depth_median)
         faults.refuse()
     return LayerStack(list(layers.values()), (index.width, index.height), machine_split=True)
 

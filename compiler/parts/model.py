@@ -21,6 +21,7 @@ class SourceLayer(NamedTuple):
     name: str
     cel: Cel
     visible: bool = True
+    depth: float | None = None  # as a layer-splitting model measured it; larger is further back
 
 
 class LayerStack(NamedTuple):

@@ -22,7 +22,7 @@ def _links_off_art(rig: Rig, assembly: Assembly) -> Iterator[Diagnostic]:
             continue
         x, y = map(round, bone.origin)
         nearby = grown((x, y, x, y), max_distance)
-        pieces = [piece for piece in rig.default_pieces() if number in piece.bones]
+        pieces = [piece for piece in rig.default_pieces() if number in rig.written_bones(piece)]
         if pieces and not any(piece.cel.within(nearby).art.any() for piece in pieces):
             message = f"link {bone.name!r} at {list(bone.origin)} is off the art of {pieces[0].name!r}"
             yield Diagnostic(message, "move that point of its chain onto the part")

@@ -101,10 +101,15 @@ class Rig:
     hit_boxes: Mapping[str, list[str]] = field(default_factory=dict)  # the slots that each covers
     constraints: Sequence[Constraint] = ()  # all of them; each clip has those that act in it
     environment: Environment = field(default_factory=Environment)
+    sliding_bones: Mapping[int, int] = field(default_factory=dict)  # those that `turn` added, and their parents
 
     def default_pieces(self) -> list[Piece]:
         """List the pieces that are shown unless a clip switches them."""
         return [piece for piece in self.pieces if not piece.is_alternate]
+
+    def written_bones(self, piece: Piece) -> list[int]:
+        """List a piece's bones as the character file names them, before `turn` put it on sliding ones."""
+        return [self.sliding_bones.get(bone, bone) for bone in piece.bones]
 
     def is_pixel_art(self, scale: float) -> bool:
         """Tell whether the art is hard-edged and at a whole scale, so that drawing it must not mix new colours."""

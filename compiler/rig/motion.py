@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from halfword.compiler.arrays import Bools, Floats
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
+from halfword.compiler.rig.slide import Slides
 from halfword.compiler.rig.spring import Spring
 from halfword.compiler.rig.transform import TransformConstraint
 
@@ -89,6 +90,7 @@ class Clip:
     may_tilt: Mapping[str, float] = field(default_factory=dict)  # degrees, for a foot's bone
     events: Sequence[tuple[float, str]] = ()  # each time and name, in order
     draw_orders: Sequence[tuple[float, DrawOrder]] = ()  # each time that the order changes, and what it then is
+    slides: tuple[Slides, ...] = ()  # of each head that it turns; applied last
 
     def values(self, skeleton: Skeleton, times: Floats) -> Floats:
         """Evaluate every bone's properties at each time."""
@@ -100,6 +102,8 @@ class Clip:
                 constraint.apply(skeleton, values, times)
             else:
                 constraint.apply(skeleton, values)
+        for slides in self.slides:
+            slides.apply(skeleton, values)
         return values
 
     def velocities(self, times: Floats) -> NDArray[np.complex128]:
@@ -119,7 +123,7 @@ class Clip:
 
     def driven(self) -> list[ChannelKey]:
         """List the properties that its constraints change."""
-        return [key for constraint in self.constraints for key in constraint.driven()]
+        return [key for constraint in self.constraints + self.slides for key in constraint.driven()]
 
     def moved(self) -> list[ChannelKey]:
         """List the properties that its keys or its constraints change."""

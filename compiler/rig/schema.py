@@ -385,6 +385,13 @@ class FoldEntry(Table, frozen=True):
     why: Annotated[str, Meta(pattern=r"\S", description="say in words why the fold is meant")]
 
 
+class TurnEntry(Table, frozen=True):
+    """A head turn. A larger depth is further back, and a part at the pivot's depth stays still."""
+
+    pivot: Number
+    depths: Annotated[dict[str, Number], Meta(min_length=1, description="give a depth to each part that slides")]
+
+
 class GbaSettings(Table, frozen=True):
     """How the character is compiled for the GBA."""
 
@@ -405,6 +412,7 @@ class Character(PartsConfig, frozen=True, kw_only=True):
     rest: dict[str, RestEntry] = {}
     constraints: Annotated[list[ConstraintEntry], Meta(max_length=2000, description="list up to 2,000")] = []
     environment: Environment = Environment()
+    turn: TurnEntry | None = None
     motion: Motion | None = None
     clips: dict[str, ClipEntry] = {}
     clip_files: Annotated[list[File], Meta(max_length=64, description='list up to 64, like ["walks.toml"]')] = []

@@ -4,6 +4,7 @@ import math
 import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -174,10 +175,14 @@ def _weighted_vertices(piece: Piece, skeleton: Skeleton) -> list[float]:
 
 def _animation(clip: Clip, rig: Rig, marks: MarkSlots) -> Json:
     channels = dict(clip.channels)
-    sampled = inexpressible_part(clip, rig.skeleton)
+    sampled = replace(inexpressible_part(clip, rig.skeleton), slides=())
     if sampled.constraints:
         times, _ = NodeTree(rig).sample(sampled)
         channels |= solved_channels(sampled, rig.skeleton, times)
+    if clip.slides:
+        times, _ = NodeTree(rig).sample(clip)
+        solved = solved_channels(clip, rig.skeleton, times)
+        channels |= {key: solved[key] for slides in clip.slides for key in slides.driven()}
     bones: Json = {}
     for (bone, prop), channel in channels.items():
         bones.setdefault(bone, {})[prop] = _timeline(channel)

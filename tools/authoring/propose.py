@@ -46,6 +46,7 @@ class ProposeOptions(NamedTuple):
     names: Sequence[str] = ()  # of the parts on a sheet, or of layers
     rig_scale: float | None = None
     facing: Facing | None = None
+    turn: bool = False  # draft a head turn too
     anyway: bool = False  # draft it even if most of it is not understood
 
 
@@ -82,7 +83,9 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
         doubts = [] if request.anyway or is_redraft else _doubts(config, sources)
     pose = _read_keypoints(request.keypoints, sources, read) if request.keypoints else {}
     with blame(source):
-        text = character.write(merge_proposal(document, propose(config, sources, pose, request.facing)), str(out))
+        text = character.write(
+            merge_proposal(document, propose(config, sources, pose, request.facing, turn=request.turn)), str(out)
+        )
         faults = Faults()
         assembly, rig = rigged(character.parse(text, str(out), faults), sources, faults)
 

@@ -1,6 +1,7 @@
 """Check what must not move: the face on its head, and the feet."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from halfword.compiler.rig.skeleton import transform_points
 def still_regions(subject: Subject) -> Iterator[Measurement]:
     """Measure how far the idle moves the feet on screen, and the face in the head's frame."""
     skin_matrices = subject.idle_matrices
-    for piece in subject.pieces_in_idle("face", "head", "footwear"):
+    for turned in subject.pieces_in_idle("face", "head", "footwear"):
+        piece = replace(turned, bones=subject.rig.written_bones(turned))  # a head turn is meant to move the face
         vertices = piece.posed(skin_matrices)
         if piece.role == "footwear":
             quantity = "its motion on screen"

@@ -17,10 +17,15 @@ from halfword.compiler.rig.propose.limbs import draft_limbs
 from halfword.compiler.rig.propose.riders import draft_remaining_parts
 from halfword.compiler.rig.propose.trunk import draft_trunk
 from halfword.compiler.rig.propose.tuning import as_character, tune
+from halfword.compiler.rig.propose.turn import draft_turn
 
 
 def propose(
-    config: schema.PartsConfig, sources: Sources, keypoints: Mapping[str, Point], facing: Facing | None = None
+    config: schema.PartsConfig,
+    sources: Sources,
+    keypoints: Mapping[str, Point],
+    facing: Facing | None = None,
+    turn: bool = False,
 ) -> RawTable:
     """Draft the keys for a character file that has no bones or limbs. `keypoints` are in the painting's pixels."""
     faults = Faults()
@@ -42,7 +47,8 @@ def propose(
     draft_remaining_parts(draft)
     draft_clips(draft, limbs, lambda faults: assemble(as_character(draft, config), sources, faults))
     tune(draft, config, sources)
-    return draft.document() | console_keys(draft)
+    turn_keys = draft_turn(draft, sources) if turn else {}
+    return draft.document() | turn_keys | console_keys(draft)
 
 
 def merge_proposal(document: RawTable, proposal: RawTable) -> RawTable:

@@ -187,7 +187,6 @@ def test_roles(name, role):
             "meshes.a: is in",
         ),
         ({"physics": []}, "physics: no such key"),
-        ({"motion": {"duration": 1, "turn": {}}}, "motion.turn: Halfword does not do head turns"),
         ({"version": 2}, "version: is 2"),
         ({"assemble": {"rig_scale": float("nan")}}, "assemble.rig_scale: nan does not fit"),
     ],

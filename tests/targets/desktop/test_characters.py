@@ -63,6 +63,9 @@ def exported(modes):
     document["rest"] = {"head": {"rotate": 8, "scale": [1.1, 1]}}
     lift = [[0, [0, 3], "smooth"], [0.3, [-10, 12], "stepped"], [0.4, [5, 5]], [0.7, [-20, 0]]]
     document["clips"] = {"reach": {"duration": 1, "keys": {"goal": {"translate": lift}}}} | document["clips"]
+    document["turn"] = {"pivot": 1, "depths": {"near eye": 0, "mouth": 0.2, "cap": 0.7, "ponytail": 2}}
+    look = {"turn": {"translatex": [[0, -6, "smooth"], [0.5, 6]]}, "hair2": {"rotate": [[0, 0], [0.5, 50]]}}
+    document["clips"] = {"look": {"duration": 1, "keys": look}} | document["clips"]
     document["sockets"] = {"grip": {"bone": "near forearm", "at": [81, 168], "tip": [84, 164]}}
     document["hit_boxes"] = {"hurt": ["cap", "ponytail"]}
     Path("a b#.json").write_text(json.dumps(document))
@@ -195,7 +198,7 @@ def test_the_spine_skeleton_poses_as_ours_and_its_atlas_holds_the_art(here):
     document = json.loads(Path("out/a b#.spine.json").read_text())
     for clip in rig.clips:
         animation = document["animations"][clip.name]
-        limit = 0.02
+        limit = 0.05 if clip.slides else 0.02  # a turn is sampled
         assert max(keys[-1]["time"] for bone in animation["bones"].values() for keys in bone.values()) == clip.duration
         for frame, time in zip(rig.frames(clip, times[clip.name][:6]), times[clip.name], strict=False):
             shown = list(spine_pose(document, animation, time))

@@ -17,6 +17,7 @@ from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.requirements.names import check_names
 from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.compiler.rig.shared_clips import name_clip_files, with_shared_clips
+from halfword.compiler.rig.turn import with_dial, with_turn
 from halfword.formats import character, layers
 from halfword.formats.paths import resolve_relative
 from halfword.tools.kinds.character import CharacterSettings
@@ -89,10 +90,10 @@ def rigged(
     document: Character, sources: Sources, faults: Faults, clip_files: Mapping[str, ClipFile] | None = None
 ) -> tuple[Assembly, Rig]:
     """Assemble and bind a character, and raise every fault that has been gathered."""
-    assembly = assemble(document, sources, faults)
+    assembly = with_dial(assemble(document, sources, faults), document.turn, faults)
     with_clips, warnings = with_shared_clips(document, clip_files or {}, assembly, faults)
     assembly.warnings.extend(warnings)
-    rig = bind(with_clips, assembly, faults)
+    rig = with_turn(bind(with_clips, assembly, faults), document.turn, faults)
     check_names(document, rig, faults)
     name_clip_files(document, clip_files or {}, faults)
     faults.refuse()
