@@ -110,7 +110,7 @@ def with_rib_ends(ring: Floats, ribs: Sequence[Floats], clearance: float, tolera
         is_rib = any(_joins(rib, points[before], points[after]) for rib in ribs)
         if not (loses_art or is_rib) and shapely.linearrings(points[others]).is_simple:
             kept = others
-    return points[kept]
+    return np.asarray(points[kept])
 
 
 def near_ribs(points: Floats, ribs: Sequence[Floats], distance: float) -> Bools:

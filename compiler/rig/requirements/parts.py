@@ -55,7 +55,8 @@ def _stretch(piece: Piece, shown: Bools, samples: Samples) -> Reading:
     (vertices,) = piece.posed(samples.skin_matrices[[frame]])
     shares = piece.weights[edges[edge]].sum(axis=0)
     heaviest_first = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
-    bones = ", ".join(repr(samples.rig.skeleton.bones[piece.bones[column]].name) for column in heaviest_first)
+    written = samples.rig.written_bones(piece)
+    bones = ", ".join(repr(samples.rig.skeleton.bones[written[column]].name) for column in heaviest_first)
     middle = piece.mesh.vertices[edges[edge]].mean(axis=0).astype(int).tolist()
     return Reading(ratio, frame, list(vertices[edges[edge]]), detail=f"the edge near {middle} is held by {bones}")
 
