@@ -8,7 +8,7 @@ import pytest
 
 from support import halfword
 from support.maps import box, layer, tmx
-from support.rooms import FLOOR, build, entity, field, findings, level, project, refusal, room, rooms_of, said
+from support.rooms import FLOOR, build, entity, field, findings, level, project, refusal, room, rooms_of, said, world
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -86,3 +86,12 @@ def test_a_room_need_not_have_the_layers_that_collide():
     maps = room("a"), tmx(layer("Carpet", FLOOR), path="b.tmx")
     assert len(rooms_of(*maps, art=False, layers=["Collision"])) == 2
     assert "nothing in them collides, in any room" in refusal(*maps, art=False, layers=["Colision"])
+
+
+def test_a_world_that_lists_a_deleted_map():
+    room("a")
+    world({"a": (0, 0), "gone": (128, 0)})
+    assert "game.world: lists gone.tmx, which is not there" in refusal("game.world", art=False)
+    assert list(rooms_of("game.world", art=False, leave_out=["gone"])) == ["a"]
+    room("gone")
+    assert list(rooms_of("game.world", art=False)) == ["a", "gone"]

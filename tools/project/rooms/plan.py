@@ -103,6 +103,7 @@ def plan_rooms(entry: RoomsEntry, read: Reader) -> RoomsPlan:
     places = [place for place in places if place.name not in settings.leave_out]
     if not places:
         raise error(f"{where}.leave_out: names every room".removeprefix("."))
+    refuse([_missing(place) for place in places if place.world.endswith(".world") and not read.exists(place.source)])
     _check_names("start", [settings.start] if settings.start else [], places, where)
     _check_names("entrances", settings.entrances, places, where)
 
@@ -131,6 +132,11 @@ def plan_rooms(entry: RoomsEntry, read: Reader) -> RoomsPlan:
         left_out=left_out,
         jobs=jobs,
     )
+
+
+def _missing(place: RoomPlace) -> Diagnostic:
+    help = f"take it out of the world in Tiled, or put {place.name} in leave_out"
+    return Diagnostic(f"lists {place.source}, which is not there", help, place.world)
 
 
 def _level_of(job: Job) -> LevelKind:
