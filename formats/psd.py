@@ -67,7 +67,7 @@ def read_groups(data: bytes, selection: Selection) -> LayerStack:
 
 def write_empty(names: Sequence[str], size: tuple[int, int]) -> bytes:
     """Make a file of empty layers with these names, from the back."""
-    document = PSDImage.new("RGBA", size, compression=Compression.RLE)
+    document = PSDImage.new("RGBA", size, color=255, compression=Compression.RLE)
     for name in names:
         document.create_pixel_layer(Image.new("RGBA", (1, 1)), name)
     stream = io.BytesIO()
