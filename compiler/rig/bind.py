@@ -79,7 +79,9 @@ def bind_rigidly(part: Part, bone: int) -> Piece:
 def rest_clip(config: schema.Character, assembly: Assembly, rig: Rig) -> Clip:
     """Make a clip with no keys, in which a valid character holds its rest pose."""
     (clip,) = _posed_clips([REST_CLIP], list(rig.constraints), config, assembly, rig.skeleton, Faults())
-    return clip
+    # If the rest pose turns the head, then so does each of the rig's clips.
+    slides = rig.clips[0].slides if rig.clips else ()
+    return replace(clip, slides=tuple(each for each in slides if (each.dial, "translatex") in clip.moved()))
 
 
 def range_warnings(rig: Rig, assembly: Assembly) -> list[Diagnostic]:

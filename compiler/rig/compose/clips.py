@@ -63,6 +63,7 @@ def _played_together(name: str, playing: Mapping[str, Clip], members: Mapping[st
         velocity=mover.velocity,
         events=sorted(event for clip in clips.values() for event in clip.events),
         draw_orders=_draw_orders(list(clips.values()), list(members.values()), at_rest),
+        slides=tuple(slides for clip in clips.values() for slides in clip.slides),
     )
 
 

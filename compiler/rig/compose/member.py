@@ -15,6 +15,7 @@ from halfword.compiler.rig.compose.schema import MemberEntry
 from halfword.compiler.rig.model import BoneSocket, Piece, Rig
 from halfword.compiler.rig.motion import Clip, Constraint
 from halfword.compiler.rig.rest import changed_channel
+from halfword.compiler.rig.slide import Slides
 from halfword.compiler.rig.spring import Spring
 
 
@@ -118,6 +119,7 @@ class Member:
             velocity=() if self.entry.parent else tuple(changed_channel(each, scale, 0) for each in clip.velocity),
             events=[(time, self.name(event)) for time, event in clip.events],
             draw_orders=[(time, tuple(map(self.name, order))) for time, order in clip.draw_orders],
+            slides=tuple(map(self._slides, clip.slides)),
         )
 
     def constraints(self) -> list[Constraint]:
@@ -135,6 +137,10 @@ class Member:
         force = constraint.force(wind, gravity) * self.entry.scale ** (-1 if constraint.rotate else 1)
         bone = self.name(constraint.bone)
         return constraint._replace(name=name, bone=bone, wind=force.real, gravity=-force.imag, recording=None)
+
+    def _slides(self, slides: Slides) -> Slides:
+        shares = tuple((self.name(bone), share) for bone, share in slides.shares)
+        return Slides(self.name(slides.dial), self.name(slides.head), shares)
 
     def _bone_number(self, bone: int, bone_numbers: dict[str, int]) -> int:
         return bone_numbers[self.name(self.rig.skeleton.bones[bone].name)]

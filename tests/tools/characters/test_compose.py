@@ -140,6 +140,19 @@ def test_a_riders_spring_feels_the_mount():
     assert np.ptp(spring.recording.offsets[:, 0]) > 10  # degrees
 
 
+def test_a_member_turns_its_head_in_a_clip_and_at_rest():
+    turning = {
+        "turn": {"pivot": 1, "depths": {"body": 0, "leg": 2}},
+        "rest": {"turn": {"translate": [2, 0]}},
+        "clips": {"look": {"keys": {"turn": {"translatex": [[0, 6]]}}, "duration": 1}},
+    }
+    rig = rig_in(composition(turning))
+    for clip, pixels in (("rider:look", 4), ("horse:rear", 1)):  # at half size
+        (frame,) = rig.frames(clip_of(rig, clip), [0])
+        slid = {piece.name: (vertices - piece.mesh.vertices)[0, 0] for piece, vertices in frame}
+        assert [slid[f"rider:{part}"] for part in ("body", "leg", "arm")] == pytest.approx([pixels, -pixels, 0])
+
+
 def test_clips_are_stretched_to_the_first():
     rig = rig_in(composition(clips={"charge": {"horse": "rear", "rider": "wave"}}))
     (clip,) = rig.clips
