@@ -12,6 +12,7 @@ from halfword.compiler.parts.cel import Cel
 from halfword.compiler.rig.motion import Clip, Constraint
 from halfword.compiler.rig.schema import Environment
 from halfword.compiler.rig.skeleton import Skeleton, transform_points
+from halfword.compiler.rig.slide import Slides
 
 PADDING = 4  # transparent pixels around a piece's picture
 
@@ -101,6 +102,7 @@ class Rig:
     hit_boxes: Mapping[str, list[str]] = field(default_factory=dict)  # the slots that each covers
     constraints: Sequence[Constraint] = ()  # all of them; each clip has those that act in it
     environment: Environment = field(default_factory=Environment)
+    slides: Sequence[Slides] = ()  # of each head that can turn
     sliding_bones: Mapping[int, int] = field(default_factory=dict)  # those that `turn` added, and their parents
 
     def default_pieces(self) -> list[Piece]:

@@ -121,6 +121,10 @@ class Clip:
         """Return the clip as its keys and its other constraints pose it."""
         return replace(self, constraints=tuple(each for each in self.constraints if not isinstance(each, Spring)))
 
+    def with_slides(self, slides: Sequence[Slides]) -> "Clip":
+        """Give the clip those of a rig's head turns whose dials it moves."""
+        return replace(self, slides=tuple(each for each in slides if (each.dial, "translatex") in self.moved()))
+
     def driven(self) -> list[ChannelKey]:
         """List the properties that its constraints change."""
         return [key for constraint in self.constraints + self.slides for key in constraint.driven()]

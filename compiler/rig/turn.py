@@ -60,9 +60,13 @@ def with_turn(rig: Rig, entry: schema.TurnEntry | None, faults: Faults) -> Rig:
         return rig
     head = _common_ancestor(rig.skeleton, [piece.bones[0] for piece in rig.pieces if piece.slot in shares])
     slides = Slides(DIAL, bones[head].name, tuple((bones[bone].name, share) for (_, share), bone in sliding.items()))
-    clips = [_with_slides(clip, slides, faults) for clip in rig.clips]
+    for clip in rig.clips:
+        _check_dial_keys(clip, faults)
+    clips = [clip.with_slides([slides]) for clip in rig.clips]
     sliding_bones = {bone: parent for (parent, _), bone in sliding.items()}
-    return replace(rig, skeleton=Skeleton(bones), pieces=pieces, clips=clips, sliding_bones=sliding_bones)
+    return replace(
+        rig, skeleton=Skeleton(bones), pieces=pieces, clips=clips, slides=[slides], sliding_bones=sliding_bones
+    )
 
 
 def _shares(entry: schema.TurnEntry, rig: Rig, faults: Faults) -> dict[str, float]:
@@ -85,9 +89,8 @@ def _common_ancestor(skeleton: Skeleton, bones: list[int]) -> int:
     return max(set.intersection(*({bone, *skeleton.ancestors(bone)} for bone in bones)))
 
 
-def _with_slides(clip: Clip, slides: Slides, faults: Faults) -> Clip:
+def _check_dial_keys(clip: Clip, faults: Faults) -> None:
     for bone, prop in clip.channels:
         if bone == DIAL and prop != "translatex" and clip.channels[bone, prop].values.any():
             message = f"clip {clip.name!r} keys the dial's {prop}, which turns nothing"
             faults.add("turn", message, f"key {DIAL}.translatex, in pixels that the nearest part slides")
-    return replace(clip, slides=(slides,)) if (DIAL, "translatex") in clip.moved() else clip

@@ -39,17 +39,23 @@ def join(config: Composition, members: Mapping[str, Member], plate: Cel | None, 
     pieces = [bind_rigidly(part, skeleton.index[ROOT]) for part in plates]
     sockets = []
     hit_boxes: dict[str, list[str]] = {}
+    slides = []
+    sliding_bones: dict[int, int] = {}
     for member in members.values():
         pieces += [member.piece(piece, parts[member.name(piece.name)], skeleton.index) for piece in member.rig.pieces]
         sockets += member.sockets(skeleton.index)
         hit_boxes |= member.hit_boxes()
+        slides += member.slides()
+        sliding_bones |= member.sliding_bones(skeleton.index)
     pieces.sort(key=lambda piece: order.index(piece.slot))
     constraints = [constraint for member in members.values() for constraint in member.constraints()]
-    rig = Rig(skeleton, pieces, clips, sockets, hit_boxes, constraints=constraints)
+    rig = Rig(
+        skeleton, pieces, clips, sockets, hit_boxes, constraints=constraints, slides=slides, sliding_bones=sliding_bones
+    )
     _check_totals(rig, faults)
     faults.refuse()
     # The springs are run on the whole, so that a rider's hair feels the mount.
-    rig = replace(rig, clips=[with_recorded_springs(clip, skeleton) for clip in clips])
+    rig = replace(rig, clips=[with_recorded_springs(clip, skeleton).with_slides(slides) for clip in clips])
     return _assembly(rig, parts, canvas, members), rig
 
 

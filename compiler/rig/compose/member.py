@@ -127,6 +127,20 @@ class Member:
         environment = self.rig.environment
         return [self._constraint(each, environment.wind, environment.gravity) for each in self.rig.constraints]
 
+    def slides(self) -> list[Slides]:
+        """List its head turns. A dial's keys are scaled as any translation's, so the shares stay."""
+        return [
+            Slides(self.name(dial), self.name(head), tuple((self.name(bone), share) for bone, share in shares))
+            for dial, head, shares in self.rig.slides
+        ]
+
+    def sliding_bones(self, bone_numbers: dict[str, int]) -> dict[int, int]:
+        """Map the bones that its head turn added to their parents."""
+        return {
+            self._bone_number(bone, bone_numbers): self._bone_number(parent, bone_numbers)
+            for bone, parent in self.rig.sliding_bones.items()
+        }
+
     def _constraint(self, constraint: Constraint, wind: Point, gravity: Point) -> Constraint:
         name = self.name(constraint.name)
         if not isinstance(constraint, Spring):

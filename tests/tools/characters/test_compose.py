@@ -238,3 +238,13 @@ def test_a_manifest_builds_both_forms_and_follows_the_members(here):
     Path("horse.json").write_text(Path("horse.json").read_text().replace("[0.2, 30]", "[0.2, 10]"))
     halfword("build")
     assert Path("build/characters/baked/baked.rig").read_bytes() != before
+
+
+def test_a_member_keeps_its_head_turn_at_its_scale():
+    turn = {"pivot": 1, "depths": {"body": 0, "leg": 2}}
+    rig = rig_in(composition({"turn": turn, "clips": {"look": {"keys": {"turn": {"translatex": [[0, 8]]}}}}}))
+    look = next(clip for clip in rig.clips if clip.name == "rider:look")
+    (frame,) = rig.frames(look, [0])
+    slides = {piece.name: vertices - piece.mesh.vertices for piece, vertices in frame}
+    assert np.allclose(slides["rider:body"], (4, 0))
+    assert np.allclose(slides["rider:leg"], (-4, 0))
