@@ -20,7 +20,7 @@ class Miniature:
         self.rig = rig
         self.settings = settings
         self.limits = limits
-        self.screen = screen_for(rig, figure, settings.height)
+        self.screen = screen_for(rig, figure, settings.height, settings.art_height)
         self.outline = parse_colour(settings.outline_colour or "")
         # Pixel art keeps its colours if 8 bpp can hold them. Scaled art has new ones anyway, and takes one bank.
         self.bpp = settings.bpp or (None if rig.is_pixel_art(self.screen.scale) else 4)

@@ -396,6 +396,7 @@ class GbaSettings(Table, frozen=True):
     """How the character is compiled for the GBA."""
 
     height: Annotated[int, Meta(ge=4, le=256, description="use 4 to 256 pixels")] | None = None
+    art_height: Annotated[int, Meta(ge=4, le=65536, description="use 4 to 65,536 pixels")] | None = None
     form: Literal["cutout", "cut-out", "baked"] | None = None
     fps: Annotated[int, Meta(ge=1, le=60, description="use 1 to 60")] = 20
     bpp: Literal[4, 8] | None = None

@@ -31,9 +31,13 @@ class ScreenTransform(NamedTuple):
         return np.array([[self.scale, 0, -x * self.scale], [0, self.scale, -y * self.scale], [0, 0, 1]])
 
 
-def screen_for(rig: Rig, figure: Box, height: int | None) -> ScreenTransform:
-    """Choose the scale that makes the figure `height` pixels tall, or by default no taller than DEFAULT_HEIGHT."""
-    _, art_height = size_of(figure)
+def screen_for(rig: Rig, figure: Box, height: int | None, art_height: int | None = None) -> ScreenTransform:
+    """Choose the scale that makes the figure `height` pixels tall, or by default no taller than DEFAULT_HEIGHT.
+
+    `art_height` is how tall the figure counts as in rig space, which by default is as it is drawn.
+    """
+    _, drawn_height = size_of(figure)
+    art_height = art_height or drawn_height
     screen_height = height or min(art_height, DEFAULT_HEIGHT)
     root_x, root_y = rig.skeleton.bones[0].origin
     return ScreenTransform(

@@ -16,7 +16,7 @@ from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.propose import merge_proposal, propose
 from halfword.compiler.rig.propose.art_keys import draft_layer_keys, draft_picture_keys, draft_sheet_keys
 from halfword.compiler.rig.propose.draft import Facing, RawTable
-from halfword.compiler.rig.propose.understanding import check_understanding, raised_legs
+from halfword.compiler.rig.propose.understanding import check_understanding, leg_doubts
 from halfword.compiler.rig.schema import Character
 from halfword.formats import character, keypoints, layers, png, toml_text
 from halfword.targets.desktop import rig_views
@@ -87,11 +87,14 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
             merge_proposal(document, propose(config, sources, pose, request.facing, turn=request.turn)), str(out)
         )
         faults = Faults()
-        assembly, rig = rigged(character.parse(text, str(out), faults), sources, faults)
+        drafted = character.parse(text, str(out), faults)
+        assembly, rig = rigged(drafted, sources, faults)
+    if not request.anyway:
+        doubts += leg_doubts(drafted, assembly.bones)
 
     overlay = rig_views.draw_overlay(assembly, rig, stack([part.cel for part in assembly.parts]))
     warnings = [warning._replace(file=str(out)) for warning in [*assembly.warnings, *lint(rig, assembly)]]
-    warnings += [doubt._replace(file=source) for doubt in [*doubts, *raised_legs(assembly.bones)]]
+    warnings += [doubt._replace(file=source) for doubt in doubts]
     inputs = dict(read.opened)
     if source.lower().endswith(_CHARACTER_SUFFIXES):
         inputs.pop(source, None)  # a character file may be drafted again over itself

@@ -41,8 +41,10 @@ def foot_tilts(subject: Subject, clip: Clip) -> Iterator[tuple[Piece, str, float
     for piece in feet:
         foot = piece.bones[0]
         if not turning_bones.isdisjoint([foot, *skeleton.ancestors(foot)]):
-            tilt, _ = worst_frame(np.abs(upright_angles(skin_matrices[:, foot])))
-            yield piece, skeleton.bones[foot].name, tilt
+            name = skeleton.bones[foot].name
+            level = subject.config.rest[name].rotate if name in subject.config.rest else 0
+            tilt, _ = worst_frame(np.abs((upright_angles(skin_matrices[:, foot]) - level + 180) % 360 - 180))
+            yield piece, name, tilt
 
 
 def planted_feet(subject: Subject) -> Iterator[Measurement]:

@@ -34,7 +34,7 @@ _KEYED_FOLD = 0.72  # of a knee's limit, which leaves room for what happens betw
 _MIN_KNEE_BEND = 90  # a leg that bends less cannot lift its foot, and is shortened instead
 _MIN_COMPRESSION = 0.68
 _MIN_LEG_LENGTH = 3  # pixels
-_MAX_RECESSION = 0.15  # of a leg's length; a foot that is drawn higher is lifted, and not just farther away
+MAX_RECESSION = 0.15  # of a leg's length; a foot that is drawn higher is lifted, and not just farther away
 _LEVELLING_TILTS = range(-30, 71, 5)
 _MIN_LEVELLING_GAIN = 1.6
 _SOLE = 0.1  # of a leg's length: the rows whose middle a leg with no foot stands on
@@ -65,6 +65,7 @@ class Leg(NamedTuple):
     foot: str | None
     last_bone: str
     hip: complex
+    knee: complex  # or with none, the hip
     ankle: complex
     length: float  # from hip to ankle, when straight
     min_length: float  # when folded
@@ -79,6 +80,7 @@ class Body(NamedTuple):
 
     direction: int  # 1 if it moves to the right, and -1 to the left
     height: float
+    stature: float  # the height, without the arms and what they hold
     hip: complex
     front: float  # the x of the trunk's front
     clearance: float  # from the bottom of the trunk to the ground
@@ -97,6 +99,7 @@ def draft_body(draft: Draft, limbs: list[DraftedLimb], assembly: Assembly) -> Bo
     return Body(
         direction=figure.direction,
         height=draft.height,
+        stature=figure.stature([arm.upper for arm in arms]),
         hip=figure.place(draft.origins["hip"]),
         front=max(figure.direction * trunk.x, figure.direction * trunk.right),
         clearance=ground - trunk.bottom,
@@ -130,8 +133,8 @@ class _Figure:
         shoulder = self.origin(limb.upper_bone)
         wrist = self.place(limb.tip)
         elbow = self.origin(limb.lower_bone) if limb.lower_bone else (shoulder + wrist) / 2
-        forearm_angle = _from_down(wrist - elbow)
-        turn = self._lower_arm(limb, _from_down(wrist - shoulder))
+        forearm_angle = from_down(wrist - elbow)
+        turn = self._lower_arm(limb, from_down(wrist - shoulder))
         held = next((thing for thing in self.draft.held if thing.upper_bone == limb.upper_bone), None)
         grip = self._grip_bone(limb, held) if held else None
 
@@ -144,24 +147,29 @@ class _Figure:
             lower=limb.lower_bone,
             shoulder=shoulder,
             length=abs(elbow - shoulder) + abs(wrist - elbow),
-            hang=_wrapped(_from_down(elbow - shoulder) + turn),
-            bend=_wrapped(forearm_angle - _from_down(elbow - shoulder)),
+            hang=_wrapped(from_down(elbow - shoulder) + turn),
+            bend=_wrapped(forearm_angle - from_down(elbow - shoulder)),
             max_bend=self._widen_joint(limb, self.direction),
             pieces=[parts[depth].name for depth in depths],
             is_in_front=max(depths, default=0) >= max(trunk, default=0),
             held=held,
             grip=grip,
-            grip_angle=_wrapped(_from_down(self._far_end(held.part.cel, wrist)) - forearm_angle) if held else 0,
+            grip_angle=_wrapped(from_down(self._far_end(held.part.cel, wrist)) - forearm_angle) if held else 0,
         )
 
+    def stature(self, arms: list[str]) -> float:
+        bones = {bone for arm in arms for bone in self._with_descendants(arm)}
+        tops = [part.cel.y for part in self.assembly.parts if self.bone_of.get(part.name) not in bones]
+        _, top, _, ground = self.draft.box
+        return ground - min(tops, default=top)
+
     def can_stand_on(self, limb: DraftedLimb) -> bool:
-        _, hip_y = self.draft.origins[limb.upper_bone]
-        _, ankle_y = limb.tip
+        length = math.dist(self.draft.origins[limb.upper_bone], limb.tip)
         is_apart = not limb.lower_bone or self.draft.origins[limb.lower_bone] not in (
             limb.tip,
             self.draft.origins[limb.upper_bone],
         )
-        return ankle_y - hip_y >= _MIN_LEG_LENGTH and is_apart and self.art_on(limb.last_bone).pixel_count > 0
+        return length >= _MIN_LEG_LENGTH and is_apart and self.art_on(limb.last_bone).pixel_count > 0
 
     def leg(self, limb: DraftedLimb, ground: float) -> Leg:
         foot = limb.last_bone if limb.last_bone not in (limb.upper_bone, limb.lower_bone) else None
@@ -203,7 +211,7 @@ class _Figure:
         if not foot:
             sole = sole[sole[:, 1] <= sole[:, 1].min() + 2 * _SOLE * length]
         level = _levelling_tilt(sole) if foot else 0
-        is_planted = not level and ankle.imag + lowest(sole, 0) - ground <= _MAX_RECESSION * length
+        is_planted = not level and ankle.imag + lowest(sole, 0) - ground <= MAX_RECESSION * length
         standing_y = ankle.imag if is_planted else ground - lowest(sole, level)
         return Leg(
             limb.upper_bone,
@@ -211,6 +219,7 @@ class _Figure:
             foot,
             limb.last_bone,
             hip,
+            self.origin(limb.lower_bone or limb.upper_bone),
             ankle,
             length,
             min_length,
@@ -289,17 +298,19 @@ def _heights(sole: Floats, tilt: float) -> Floats:
 
 def _levelling_tilt(sole: Floats) -> int:
     """Find the tilt that puts most of a foot near the ground, if that is much more than as it is drawn."""
+    best = max(_LEVELLING_TILTS, key=lambda tilt: contact(sole, tilt))
+    return best if contact(sole, best) > _MIN_LEVELLING_GAIN * contact(sole, 0) else 0
+
+
+def contact(sole: Floats, tilt: float) -> int:
+    """Count a foot's pixels that are near the ground, with its toe tilted up."""
     depth = max(_SOLE * np.ptp(sole, axis=0).max(), 1)
-
-    def contact(tilt: int) -> int:
-        heights = _heights(sole, tilt)
-        return int(np.count_nonzero(heights < heights.min() + depth))
-
-    best = max(_LEVELLING_TILTS, key=contact)
-    return best if contact(best) > _MIN_LEVELLING_GAIN * contact(0) else 0
+    heights = _heights(sole, tilt)
+    return int(np.count_nonzero(heights < heights.min() + depth))
 
 
-def _from_down(vector: complex) -> float:
+def from_down(vector: complex) -> float:
+    """Measure a direction in degrees, forward from straight down."""
     return math.degrees(cmath.phase(vector * 1j))
 
 

@@ -10,6 +10,7 @@ from halfword.compiler.rig.propose.body import draft_body
 from halfword.compiler.rig.propose.draft import Draft
 from halfword.compiler.rig.propose.limb_layers import LEG
 from halfword.compiler.rig.propose.limbs import DraftedLimb
+from halfword.compiler.rig.propose.stance import stand_up
 from halfword.compiler.rig.propose.walk import draft_run, draft_walk
 
 
@@ -28,10 +29,11 @@ def draft_clips(draft: Draft, limbs: list[DraftedLimb], assemble_draft: Callable
     faults = Faults()
     assembly = assemble_draft(faults)
     faults.refuse()
-    body = draft_body(draft, [*arms, *legs], assembly)
+    body = stand_up(draft, draft_body(draft, [*arms, *legs], assembly))
+    draft.stature = round(body.stature)
+    if body.legs or not legs:  # legs that it cannot move would be carried along, stiff
+        draft.clips |= {"walk": draft_walk(body), "run": draft_run(body)}
     draft.clips |= {
-        "walk": draft_walk(body),
-        "run": draft_run(body),
         "jump": draft_jump(body),
         "fall": draft_fall(body),
         "hurt": draft_hurt(body, assembly.alternates),

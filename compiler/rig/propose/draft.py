@@ -19,7 +19,7 @@ Facing = Literal["left", "right", "front"]  # left and right are seen from the s
 IDLE_SECONDS = 3.333333  # 40 frames at 12 a second
 _MAX_CELLS_DOWN = 37  # a lattice's cells are no smaller than the figure's height over this
 _MAX_STEM_LENGTH = 190  # of a part's name, which leaves room for a number
-_REST_NOTE = "The rest pose, which every clip starts from. Arms that are drawn out hang down."
+_REST_NOTE = "The rest pose, which every clip starts from. Arms hang down, and legs stand."
 _MOTION_NOTE = "The idle. A track is base + amp * sin(2 pi (t / period - phase)); rotations are in degrees."
 
 
@@ -50,6 +50,7 @@ class Draft:
         )
         self.box = assembly.box
         _, self.height = size_of(self.box)
+        self.stature = self.height  # in the rest pose, once the clips are drafted
         self.unbound = list(assembly.parts)
         self.origins: dict[str, Point] = {}  # of each bone, chain and link
         self.facing: Facing = "front"  # known once the limbs are drafted

@@ -12,6 +12,7 @@ from halfword.compiler.parts.roles import role_of
 from halfword.compiler.rig.propose.limb_layers import LEG
 from halfword.compiler.rig.propose.measure import silhouette, uncovered_share
 from halfword.compiler.rig.propose.naming import unknown_layers
+from halfword.compiler.rig.schema import Character
 
 _MOST = 0.5
 _MIN_NOTABLE = 0.02  # of the figure's pixels
@@ -51,10 +52,18 @@ def check_understanding(cels: Mapping[str, Cel], parents: Mapping[str, str], in_
     ]
 
 
-def raised_legs(bones: Mapping[str, Bone]) -> list[Diagnostic]:
-    """Warn of each drafted leg that is drawn far from straight down, since the clips start from the drawing."""
+def leg_doubts(config: Character, bones: Mapping[str, Bone]) -> list[Diagnostic]:
+    """Warn if a drafted figure will not walk on its legs. Each leg that walks has a constraint of its thigh's name."""
+    thighs = [bone for bone in bones.values() if bone.name.startswith(LEG.bones.upper)]
+    if len(thighs) < 2:
+        found = "only one leg was found" if thighs else "no legs were found"
+        help = 'if it has two, put each on its own layer, and name it; or use --names "LAYER=left leg,..."'
+        return [Diagnostic(f"{found}, so no clip takes a step", help)]
+    if not any(constraint.name == thigh.name for constraint in config.constraints for thigh in thighs):
+        help = "draw them longer and straight; or draw the frames, and build them with `halfword sprite`"
+        return [Diagnostic("its legs are too short to bend, so no walk or run was drafted", help)]
     warnings = []
-    for thigh in (bone for bone in bones.values() if bone.name.startswith(LEG.bones.upper)):
+    for thigh in [] if "hip" in config.rest else thighs:
         knee = next((bone.origin for bone in bones.values() if bone.parent == thigh.name), thigh.tip)
         if knee and knee != thigh.origin and abs(screen_angle(thigh.origin, knee) + 90) > _MAX_LEG_ANGLE:
             message = f"the leg of {thigh.name!r} is drawn raised, so the drafted clips will not stand on it"

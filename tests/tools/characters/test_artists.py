@@ -342,7 +342,24 @@ def test_given_names_are_read_as_the_artists_would_be(here):
     assert draft["assemble"]["names"] == {"a": "left shoulder", "b": "left forearm"}
 
 
-def test_a_raised_leg_is_a_warning(here):
-    save_psd((FIGURE | {"right leg": (52, 68, 97, 76)}).items())
+def test_a_raised_leg_is_a_warning_only_if_it_cannot_be_stood_up(here):
+    kicking = FIGURE | {"right leg": (52, 68, 97, 76)}
+    assert api.propose(save_psd(kicking.items()), "c.toml").warnings == []
+    (warning,) = api.propose(save_psd((kicking | {"third leg": (28, 70, 36, 115)}).items()), "c.toml").warnings
+    assert "is drawn raised" in warning.message
+
+
+@pytest.mark.parametrize(
+    ("legs", "message", "walks"),
+    [
+        ({}, "no legs were found", True),
+        ({"left leg": (40, 70, 48, 115)}, "only one leg was found", False),
+        ({"left leg": (40, 72, 43, 75), "right leg": (54, 72, 57, 75)}, "its legs are too short", False),
+    ],
+)
+def test_a_figure_that_takes_no_steps_is_told_why(here, legs, message, walks):
+    save_psd(({name: box for name, box in FIGURE.items() if "leg" not in name} | legs).items())
     (warning,) = api.propose("art.psd", "c.toml").warnings
-    assert "'thigh_l' is drawn raised" in warning.message
+    assert warning.message.startswith(message)
+    clips = draft_of("art.psd")["clips"]
+    assert ("walk" in clips, "jump" in clips) == (walks, True)

@@ -1,5 +1,6 @@
 """The clips that `propose` drafts, judged by where they put the figure's bones."""
 
+import io
 import json
 import re
 from pathlib import Path
@@ -147,3 +148,61 @@ def test_the_header_and_the_exports_give_the_speed(here):
     assert read("sheet.json")["meta"]["frameTags"][0]["speed"] == pytest.approx(speed / 4, abs=0.01)
     headers = "".join(path.read_text() for path in Path("build/src").glob("*.h"))
     assert int(re.search(r"#define C_SPEED_WALK (\d+)", headers)[1]) == round(speed / 4 * 256 / 59.7275)
+
+
+SITTING = {
+    "leg r": (68, 62, 122, 70),
+    "foot r": (116, 53, 124, 70),
+    "leg l": (84, 58, 138, 66),
+    "foot l": (132, 49, 140, 66),
+}
+KICKING = {"leg l": (84, 62, 128, 70), "foot l": (122, 53, 130, 70)}  # shorter than the other
+
+
+def posed_box(drafted, clip, time, part):
+    bone = drafted.rig.skeleton.index[drafted.document["regions"][part]]
+    matrix = drafted.clips[clip].skin_matrices(drafted.rig.skeleton, np.array([time], float))[0, bone]
+    cel = next(one.cel for one in drafted.assembly.parts if one.name == part)
+    points = transform_points(matrix, pixel_centres(cel))
+    return (*points.min(axis=0) - 0.5, *points.max(axis=0) + 0.5)
+
+
+@pytest.mark.parametrize(("legs", "way"), [(SITTING, 1), (SITTING, -1), (KICKING, 1)])
+def test_raised_legs_stand_flat_under_the_body(legs, way):
+    layers, alternates = figure()
+    layers |= {name: block(box) for name, box in legs.items()}
+    drafted = Drafted(layers if way > 0 else mirrored(layers), alternates)
+    _, _, _, ground = drafted.assembly.box
+    for clip, time in (("idle", 0), ("attack", 0), ("hurt", 0.45)):
+        _, _, _, hem = posed_box(drafted, clip, time, "body")
+        assert ground - hem > 40
+        for foot in ("foot r", "foot l"):
+            left, top, right, bottom = posed_box(drafted, clip, time, foot)
+            assert (right - left, bottom - top, bottom) == pytest.approx((17, 8, ground), abs=1)
+            assert 50 < left < right < 110
+    measurements = [*feet.planted_feet(drafted.subject), *feet.level_feet(drafted.subject)]
+    assert [measurement for measurement in measurements if not measurement.passes] == []
+
+
+def test_a_figure_that_is_drawn_standing_is_left_alone():
+    document = Drafted(*figure()).document
+    assert "rest" not in document
+    assert "art_height" not in document.get("gba", {})
+
+
+def idle_height():
+    files = api.character("c.toml", emit=["sheet"], height=48).files
+    x, y, width, height = json.loads(files["c.sheet.json"])["frames"][0]["frame"].values()
+    with Image.open(io.BytesIO(files["c.sheet.png"])) as sheet:
+        _, top, _, bottom = sheet.convert("RGBA").crop((x, y, x + width, y + height)).getbbox()
+    return bottom - top
+
+
+def test_a_raised_sword_does_not_shrink_its_bearer(here):
+    layers, _ = figure(arms_out=True)
+    layers = {name: Cel(cel.rgba, cel.x, cel.y + 40) for name, cel in layers.items()}
+    api.propose(save_layers("art", layers | {"sword": block((128, 0, 133, 76))}, (160, 160)), "c.toml").write()
+    assert idle_height() == pytest.approx(48, abs=1)
+    path = here / "c.toml"
+    path.write_text(path.read_text().replace("art_height = 120", ""))
+    assert idle_height() == pytest.approx(48 * 120 / 160, abs=1)
