@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from halfword.tools import api
+from support import halfword
 from support.changing_art import GROUND, WATER, Stage, draw_tileset
 from support.maps import box, layer, objects, properties, tmx
 from support.scenes import Project, colours, layout
@@ -177,6 +178,13 @@ def test_too_many_backgrounds_says_which_to_merge_and_that_works(here):
     groups = json.loads(str(caught.value).rpartition("groups = ")[2])
     assert groups == [["Sky", "Clouds"], ["Hills"], ["Ground"], ["Leaves"]]
     assert planes(*layers, groups=groups) == [False, False, False, True]
+
+
+def test_the_summary_says_what_is_in_front(here):
+    planes(art("A"), ACTORS, art("B"))
+    printed = halfword("level", "map.tmx", "--art", "--foreground", "-o", "out").output
+    assert "B: in front of the sprites" in printed
+    assert "A: in front" not in printed
 
 
 def test_a_scene_puts_sprites_behind_a_map_s_foreground(here):

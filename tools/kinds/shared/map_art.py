@@ -107,7 +107,9 @@ def map_background(
         tileset=tileset,
         may_use_backdrop=transparent is None,
     )
-    return SourceAsset(name=request.name, models=[model], warnings=tilesets.warnings, decisions=left_out)
+    in_front = dict.fromkeys(name for picture in pictures if picture.is_foreground for name in picture.layers)
+    decisions = [*left_out, *(f"{name}: in front of the sprites (art.foreground overrules)" for name in in_front)]
+    return SourceAsset(name=request.name, models=[model], warnings=tilesets.warnings, decisions=decisions)
 
 
 def _is_in_scene(framed: FramedMap, request: Request) -> bool:
