@@ -76,11 +76,12 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
     with blame(source):
         os.stat(source)  # raises if there is no such file
         document: RawTable = {"note": _INTRODUCTION.format(overlay_path.name), "version": 1}
-        document |= _art_keys(source, out, art, request.names)
+        doubts: list[Diagnostic] = []
+        document |= _art_keys(source, out, art, request.names, doubts)
         document |= _requested_keys(source, out, request, document)
         document, config, sources = _load_art(document, art, () if "parts" in document else request.names)
         is_redraft = source.lower().endswith(_CHARACTER_SUFFIXES) and bool(config.parts or document.get("clips"))
-        doubts = [] if request.anyway or is_redraft else _doubts(config, sources)
+        doubts += [] if request.anyway or is_redraft else _doubts(config, sources)
     pose = _read_keypoints(request.keypoints, sources, read) if request.keypoints else {}
     with blame(source):
         text = character.write(
@@ -101,7 +102,7 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
     return Proposal({out: text, overlay_path: png.write(overlay)}, warnings, list(inputs.values()))
 
 
-def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str]) -> RawTable:
+def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str], doubts: list[Diagnostic]) -> RawTable:
     """Draft `source`, and `parts` for loose pictures. From a character file, keep every key that is not drafted."""
     if source.lower().endswith(PHOTOSHOP):
         return {"source": _relative_path(source, out), "assemble": {"groups": True}}
@@ -119,9 +120,10 @@ def _art_keys(source: str, out: Path, art: ArtReader, part_names: Sequence[str])
         files = sorted(filter(_is_art_picture, os.listdir(source)))
         paths = [os.path.join(source, file) for file in files]
         if len(paths) != 1 or len(art.sheet(paths[0]).boxes()) < _MIN_SHEET_PARTS:
-            return {"source": _relative_path(source, out)} | draft_picture_keys(_read_pictures(paths, art), part_names)
+            keys = draft_picture_keys(_read_pictures(paths, art), part_names, doubts)
+            return {"source": _relative_path(source, out)} | keys
         sheet = paths[0]
-    return {"source": _relative_path(sheet, out)} | draft_sheet_keys(art.sheet(sheet), part_names)
+    return {"source": _relative_path(sheet, out)} | draft_sheet_keys(art.sheet(sheet), part_names, doubts)
 
 
 def _is_sheet(run: LayerStack) -> bool:

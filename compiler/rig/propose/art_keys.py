@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from halfword.compiler.diagnostics import error
+from halfword.compiler.diagnostics import Diagnostic, error
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.layer_names import is_working_layer
 from halfword.compiler.parts.model import LayerStack
@@ -63,13 +63,13 @@ def draft_layer_keys(run: LayerStack, config: PartsConfig, document: RawTable, a
     return keys
 
 
-def draft_picture_keys(pictures: Mapping[str, Cel], answers: Sequence[str]) -> RawTable:
-    """Draft `parts` for loose pictures, which are given by file name and all have art."""
+def draft_picture_keys(pictures: Mapping[str, Cel], answers: Sequence[str], doubts: list[Diagnostic]) -> RawTable:
+    """Draft `parts` for loose pictures, which are given by file name and all have art. This may add to `doubts`."""
     files = {file.rpartition(".")[0]: file for file in pictures}
     names = _new_names({stem: pictures[file] for stem, file in files.items()}, answers)
     files = {_numbered_like(stem, names.get(stem, stem)): file for stem, file in files.items()}
     cels = {name: pictures[file] for name, file in files.items()}
-    return _loose_part_keys(cels, {name: {"image": file} for name, file in files.items()}, _PARTS_NOTE)
+    return _loose_part_keys(cels, {name: {"image": file} for name, file in files.items()}, _PARTS_NOTE, doubts)
 
 
 def _new_names(cels: Mapping[str, Cel], answers: Sequence[str], run: LayerStack | None = None) -> dict[str, str]:
@@ -93,7 +93,7 @@ def _numbered_like(old: str, new: str) -> str:
     return f"{number[0]} {new}" if number and not new[0].isdigit() else new
 
 
-def draft_sheet_keys(sheet: PartSheet, names: Sequence[str]) -> RawTable:
+def draft_sheet_keys(sheet: PartSheet, names: Sequence[str], doubts: list[Diagnostic]) -> RawTable:
     """Draft `parts` for the pieces of art on a sheet. Without `names`, in reading order, they are guessed."""
     boxes = sheet.boxes()
     cels = [sheet.part(box) for box in boxes]
@@ -106,12 +106,20 @@ def draft_sheet_keys(sheet: PartSheet, names: Sequence[str]) -> RawTable:
         message = f"has {len(boxes)} parts, and {len(set(names))} different names were given"
         raise error(message, "name each, in reading order")
     art_keys = {name: {"box": box} for name, box in zip(names, boxes, strict=True)}
-    return _loose_part_keys(dict(zip(names, cels, strict=True)), art_keys, note)
+    return _loose_part_keys(dict(zip(names, cels, strict=True)), art_keys, note, doubts)
 
 
-def _loose_part_keys(cels: Mapping[str, Cel], art_keys: Mapping[str, RawTable], note: str) -> RawTable:
+def _loose_part_keys(
+    cels: Mapping[str, Cel], art_keys: Mapping[str, RawTable], note: str, doubts: list[Diagnostic]
+) -> RawTable:
     """`art_keys` are the keys that find each picture: its `image` or its `box`."""
     placements, left_out = place_parts(cels)
+    if doubtful := [placement.name for placement in placements if placement.is_doubtful]:
+        message = (
+            f"loose pictures do not say where they go, and these may be misplaced: {', '.join(map(repr, doubtful))}"
+        )
+        help = "look at the overlay, correct each `at`, and propose again from the draft; or export whole layers"
+        doubts.append(Diagnostic(message, help))
     parts = []
     alternates: dict[str, list[str]] = {}
     for placement in placements:

@@ -7,8 +7,9 @@ import numpy as np
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.geometry.boxes import size_of, union
+from halfword.compiler.geometry.islands import fill_holes, islands
 from halfword.compiler.parts.cel import Cel
-from halfword.compiler.parts.roles import HEAD_ROLES, LIMB_ROLES, Role, role_of
+from halfword.compiler.parts.roles import HEAD_ROLES, LIMB_ROLES, Role, role_of, words_of
 from halfword.compiler.rig.propose.measure import Midline, box_centre, centre_x, centroid, midline_of
 
 # Back to front. A limb's role is followed by its side, and "l" is the far one. What has no role goes last.
@@ -38,6 +39,10 @@ _FEATURE_DOWN = {
 }
 _FEATURE_OUT = 0.2
 _EAR_OUT = 0.5
+_MIN_OPENING = 0.3  # of the head's area, for a hole in a hood or in hair to be meant for the face
+_AROUND_THE_FACE = ("headwear", "front hair", "back hair")
+_LOWER_WORDS = {"bottom", "lower", "under"}
+_UPPER_WORDS = {"upper", "upperarm", "upperleg", "thigh", "bicep"}  # these name half of a limb
 
 _SHOULDER_WIDTH = 0.8  # the shoulders are the first row with this fraction of the body's greatest width
 _WAIST_OVERLAP = 0.2  # of the body's height
@@ -59,6 +64,7 @@ class PartPlacement(NamedTuple):
     note: str = ""
     mirror: bool = False
     alternate_of: str | None = None
+    is_doubtful: bool = False  # whether it has a role, and that says little of its place
 
 
 def arrange_figure(cels: Mapping[str, Cel]) -> list[PartPlacement]:
@@ -97,13 +103,9 @@ class _Figure:
         head = self._place_head()
         hands = self._place_limbs([("arm", "handwear"), ("forearm",), ("hand",)], pelvis=None)
         self._place_limbs([("leg",), ("shin",), ("footwear",)], pelvis)
-        for name in self.remaining:
-            target, note = self._accessory_position(role_of(name), head, hands)
-            art = self.cels[name].trimmed()
-            anchor = box_centre(art.box)
-            if role_of(name).kind == "held" and art.height > _LEVEL_ASPECT * art.width:
-                anchor[1] = art.y + _GRIP * art.height
-            self._place(name, anchor, target, note)
+        # Eyes come before their lids, and a hat before its trimmings.
+        for name in sorted(self.remaining, key=lambda name: (self._draw_order(name), -self.cels[name].pixel_count)):
+            self._place_accessory(name, head, hands)
 
         left, top, _, _ = union(cel.box for cel in self.placed_cels.values())
         placements = []
@@ -111,6 +113,28 @@ class _Figure:
             x, y = self.placements[name].position
             placements.append(self.placements[name]._replace(position=(x - left, y - top)))
         return placements
+
+    def _place_accessory(self, name: str, head: Cel, hands: list[Floats]) -> None:
+        role = role_of(name)
+        art = self.cels[name].trimmed()
+        anchor = box_centre(art.box)
+        target, note = self._accessory_position(role, head, hands)
+        namesake = self._placed_with(role)
+        is_doubtful = bool(role.kind and namesake) or role.kind in ("shoulderwear", "tail")
+        if role.kind == "held" and art.height > _LEVEL_ASPECT * art.width:
+            anchor[1] = art.y + _GRIP * art.height
+        elif role.kind in _AROUND_THE_FACE and (opening := _opening(art, _MIN_OPENING * head.pixel_count)):
+            anchor, target, note = centroid(opening), centroid(head), "With its opening around the face."
+        elif role.kind == "headwear" and namesake:
+            target, note = midline_of(namesake).points[0], "On top of the larger headwear."
+        elif role.kind == "eyelash" and (eye := self._placed_with(Role("eyewhite", role.side))):
+            edge = eye.bottom if _LOWER_WORDS.intersection(words_of(name)) else eye.y
+            target, note, is_doubtful = np.array([centre_x(eye.box), edge]), "On the rim of its eye.", True
+        self._place(name, anchor, target, note)
+        self.placements[name] = self.placements[name]._replace(is_doubtful=is_doubtful)
+
+    def _placed_with(self, role: Role) -> Cel | None:
+        return next((cel.trimmed() for name, cel in self.placed_cels.items() if role_of(name) == role), None)
 
     def _draw_order(self, name: str) -> int:
         role = role_of(name)
@@ -143,10 +167,13 @@ class _Figure:
     def _place_limbs(self, section_roles: list[tuple[str, ...]], pelvis: Cel | None) -> list[Floats]:
         """Hang the legs from `pelvis`, or without one the arms from the shoulders. Return where each limb ends."""
         sections = [self._take_pair(*roles) for roles in section_roles]
+        uppers, lowers, _ = sections
+        if not lowers:  # half a limb's picture serves for the other half too
+            lowers |= {side: name for side, name in uppers.items() if _UPPER_WORDS.intersection(words_of(name))}
         limb_ends = []
         for side, sign in _SIDE_SIGNS.items():
             limb_end = None
-            for pictures in sections:
+            for (role, *_), pictures in zip(section_roles, sections, strict=True):
                 if side not in pictures:
                     continue
                 picture = pictures[side]
@@ -161,7 +188,10 @@ class _Figure:
                     target, note = self._shoulder_joint(sign, limb_width), "At the shoulder."
                     self.one_picture_for_both_arms |= serves_both
                 name = picture
-                if serves_both:
+                if pictures is lowers and picture == uppers.get(side):
+                    name = self._sided_name(role, side)
+                    note += f" There is no picture of a {role}, so {picture!r} serves again."
+                elif serves_both:
                     name = self._sided_name(picture, side)
                     note += " One picture serves both sides."
                 cel = self._place(name, midline.points[midline.pivot], target, note, picture, mirror)
@@ -257,6 +287,15 @@ def _hip_joint(pelvis: Cel, sign: int, leg_width: float) -> Floats:
     midline = midline_of(pelvis)
     row = max(len(midline.points) - 1 - int(_LEG_INSET * leg_width), 0)
     return np.asarray(midline.points[row] + (sign * midline.widths[row] * _LEG_OUT, 0))
+
+
+def _opening(cel: Cel, min_area: float) -> Cel | None:
+    """Find the largest hole that the art surrounds, if it has that area."""
+    holes = fill_holes(cel.art) & ~cel.art
+    labels, areas = islands(holes)
+    if not holes.any() or areas.max() < min_area:
+        return None
+    return Cel(np.full_like(cel.rgba, 255), cel.x, cel.y).where(labels == areas.argmax())
 
 
 def _mirrored(cel: Cel) -> Cel:

@@ -363,3 +363,40 @@ def test_a_figure_that_takes_no_steps_is_told_why(here, legs, message, walks):
     assert warning.message.startswith(message)
     clips = draft_of("art.psd")["clips"]
     assert ("walk" in clips, "jump" in clips) == (walks, True)
+
+
+def loose(**sizes):
+    """Save a folder of a body, a head, legs and some other pictures, and propose it. Return each part's box."""
+    Path("art").mkdir(exist_ok=True)
+    for name, size in ({"body": (22, 30), "head": (30, 30), "leg": (8, 28)} | sizes).items():
+        Image.new("RGBA", size, "teal").save(f"art/{name}.png")
+    proposal = api.propose("art", "c.toml")
+    boxes = {}
+    for part in tomllib.loads(proposal.files[Path("c.toml")].decode())["parts"]:
+        with Image.open(f"art/{part['image']}") as image:
+            boxes[part["name"]] = np.array([part["at"], np.add(part["at"], image.size)])
+    return boxes, [warning.message for warning in proposal.warnings]
+
+
+def test_a_loose_hood_frames_the_face(here):
+    Path("art").mkdir()
+    hood = Image.new("RGBA", (60, 50), "grey")
+    hood.paste((0, 0, 0, 0), (30, 22, 54, 46))
+    hood.save("art/hood.png")
+    boxes, warnings = loose()
+    assert boxes["hood"][0] + (42, 34) == pytest.approx(boxes["head"].mean(axis=0), abs=1)
+    assert warnings == []
+
+
+def test_loose_lids_leave_the_eye_open_and_doubtful_places_are_named(here):
+    boxes, (warning,) = loose(eye=(8, 12), eyelid_top=(8, 4), eyelid_bottom=(8, 4), hat=(30, 10), hat_pin=(3, 3))
+    _, middle = boxes["eye"].mean(axis=0)
+    assert boxes["eyelid_top"][1, 1] + 3 < middle < boxes["eyelid_bottom"][0, 1] - 3
+    assert set(warning.partition(": ")[2].split(", ")) == {"'eyelid_top'", "'eyelid_bottom'", "'hat_pin'"}
+
+
+@pytest.mark.parametrize(("name", "lengths"), [("upper arm", 2), ("arm", 1)])
+def test_an_upper_arm_with_no_forearm_serves_as_both(here, name, lengths):
+    boxes, _ = loose(**{name: (6, 20), "hand": (6, 6)})
+    for side in "rl":
+        assert round((boxes[f"hand_{side}"][0, 1] - boxes[f"{name}_{side}"][0, 1]) / 16) == lengths
