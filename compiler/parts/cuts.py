@@ -73,7 +73,8 @@ def _check_on_canvas(cut: schema.Cut, canvas: Box | None) -> None:
         return
     width, height = size_of(canvas)
     for x, y in cut.polygon:
-        if not (0 <= x <= width and 0 <= y <= height):
+        # Only by going off the canvas can a polygon take all of the art at its edge, with none left in the band.
+        if not (-cut.overlap <= x <= width + cut.overlap and -cut.overlap <= y <= height + cut.overlap):
             raise error(f".polygon: ({x}, {y}) is off the {width} by {height} canvas", "move it inside")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from halfword.compiler.arrays import Bytes, Floats, ragged_indices
 from halfword.compiler.geometry.fill import triangle_spans
 from halfword.compiler.parts.cel import colour_difference
+from halfword.compiler.parts.roles import LIMB_ROLES, role_of
 from halfword.compiler.rig.checks.measurement import Measurement, travel
 from halfword.compiler.rig.checks.subject import Subject
 from halfword.compiler.rig.model import Piece, PosedPiece, homogeneous, pose_pieces
@@ -21,7 +22,8 @@ _MIN_TRAVEL = 0.5  # pixels, at the reference height
 
 def breath_visible(subject: Subject) -> Iterator[Measurement]:
     """Measure how much the idle changes the body's pixels, which it should, and the footwear's, which it should not."""
-    if body := subject.pieces_in_idle("topwear"):
+    # Legs that were cut from the body have its role, and are known by their names.
+    if body := [piece for piece in subject.pieces_in_idle("topwear") if role_of(piece.name).kind not in LIMB_ROLES]:
         change = _peak_change(subject, body).mean()
         remedy = "raise the amp of the chest's tracks"
         yield Measurement(_list_names(body), "the mean change", change, remedy, minimum=_MIN_BREATH)

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 
+import msgspec
+from msgspec.structs import replace
+
 from halfword.compiler.diagnostics import Faults
 from halfword.compiler.parts import schema
 from halfword.compiler.parts.assemble import assemble
@@ -14,6 +17,7 @@ from halfword.compiler.rig.propose.face import draft_face
 from halfword.compiler.rig.propose.hanging import draft_hanging_parts
 from halfword.compiler.rig.propose.held import draft_held_things
 from halfword.compiler.rig.propose.limbs import draft_limbs
+from halfword.compiler.rig.propose.painted_legs import painted_legs_cut, with_cut_legs
 from halfword.compiler.rig.propose.riders import draft_remaining_parts
 from halfword.compiler.rig.propose.trunk import draft_trunk
 from halfword.compiler.rig.propose.tuning import as_character, tune
@@ -31,12 +35,18 @@ def propose(
     faults = Faults()
     assembly = assemble(config, sources, faults)
     faults.refuse()
+    if leg_cut := painted_legs_cut(assembly):
+        cuts = [msgspec.convert(leg_cut, schema.Cut)]
+        assembly = assemble(replace(config, assemble=replace(config.assemble, cuts=cuts)), sources, faults)
+        faults.refuse()
     rig_scale = config.assemble.rig_scale
 
     def scaled(points: Mapping[str, Point]) -> dict[str, Point]:
         return {name: (x * rig_scale, y * rig_scale) for name, (x, y) in points.items()}
 
-    draft = Draft(assembly, scaled(keypoints), sources.full.parents, scaled(sources.full.pivots))
+    draft = Draft(with_cut_legs(assembly), scaled(keypoints), sources.full.parents, scaled(sources.full.pivots))
+    if leg_cut:
+        draft.cuts.append(leg_cut)
     if facing:
         draft.facing, draft.facing_reason = facing, "--facing says so"
     draft_trunk(draft)
@@ -60,7 +70,10 @@ def merge_proposal(document: RawTable, proposal: RawTable) -> RawTable:
         merged["assemble"] = assemble_table | {"cuts": cuts}
     merged |= {key: value for key, value in proposal.items() if key != "assemble"}
     if "gba" in document:
-        merged["gba"] = document["gba"]
+        merged["gba"] = dict(document["gba"])
+        # A measurement is taken again, since parts may have moved.
+        if merged["gba"].pop("art_height", None) and (art_height := proposal.get("gba", {}).get("art_height")):
+            merged["gba"]["art_height"] = art_height
     if document.get("clip_files"):
         merged.pop("clips", None)  # a drafted clip would replace the shared one of its name
     if document.get("clips"):

@@ -147,10 +147,10 @@ def _x_between_legs(draft: Draft, cel: Cel) -> float | None:
         left_knee_x, _ = draft.keypoints["knee_l"]
         return (right_knee_x + left_knee_x) / 2
     shins = clipped(cel, top=cel.bottom - _PARTED_FRACTION * cel.height)
-    return _x_between_twins(shins)
+    return x_between_twins(shins)
 
 
-def _x_between_twins(cel: Cel) -> float | None:
+def x_between_twins(cel: Cel) -> float | None:
     """Find the middle of the gap, if the art is two islands."""
     twins = blobs(cel, _MIN_TWIN_FRACTION)
     if len(twins) != 2:
@@ -187,7 +187,7 @@ def _cut_pair_apart(draft: Draft, whole: Part, uppers: list[_UpperArt]) -> list[
     """Cut a layer that holds both of a pair, such as shoes, down the middle. Return no parts if it cannot be cut."""
     if whole.hidden or whole.name in draft.assembly.alternates:
         return []
-    between = _x_between_twins(whole.cel)
+    between = x_between_twins(whole.cel)
     if between is None:
         limb_ends_x = [midline_of(upper.cel).points[-1, 0] for upper in uppers]
         between = sum(limb_ends_x) / 2

@@ -204,5 +204,18 @@ def test_a_raised_sword_does_not_shrink_its_bearer(here):
     api.propose(save_layers("art", layers | {"sword": block((128, 0, 133, 76))}, (160, 160)), "c.toml").write()
     assert idle_height() == pytest.approx(48, abs=1)
     path = here / "c.toml"
+    path.write_text(path.read_text().replace("art_height = 120", "art_height = 99"))
+    api.propose("c.toml", "c.toml").write(overwrite=True)
+    assert "art_height = 120" in path.read_text()
     path.write_text(path.read_text().replace("art_height = 120", ""))
     assert idle_height() == pytest.approx(48 * 120 / 160, abs=1)
+
+
+@pytest.mark.parametrize(("gap", "steps"), [(45, True), (8, False)])
+def test_legs_that_are_painted_on_the_body_are_cut_from_it(gap, steps):
+    layers = {name: cel for name, cel in figure()[0].items() if name[:3] not in ("leg", "foo")}
+    layers["body"] = stack([block((66, 24, 94, 120 - gap)), block((66, 70, 76, 120)), block((84, 70, 94, 120))])
+    drafted = Drafted(layers, {})
+    body = next(part.cel for part in drafted.assembly.parts if part.name == "body")
+    assert body.bottom == (120 - gap if steps else 120)
+    assert bool(drafted.clips["walk"].speed) == steps
