@@ -136,6 +136,7 @@ def bench_forms(folder):
         "source": str(SCOUT / "layers"),
         "meshes": {},
         "motion": None,
+        "constraints": [],
     }
     plan = ["far arm", "far leg", "far boot", "near leg", "near boot", "body", "head", "near arm"]
     document |= {

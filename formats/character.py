@@ -9,9 +9,6 @@ from halfword.formats import json_text, toml_text
 from halfword.formats.validation import S, Validator
 
 MAX_BYTES = 4 << 20
-_UNSUPPORTED_FEATURES = {
-    "cloth": ("cloth",),
-}
 _TABLES_OF_NAMES = (
     "regions",
     "meshes",
@@ -82,12 +79,10 @@ class _CharacterValidator(Validator):
         return cast(S, salvage(values, faults))
 
     def other_key(self, where: str, key: str, known: list[str]) -> None:
-        for feature, keys in _UNSUPPORTED_FEATURES.items():
-            if key.lower() in keys:
-                message = f"{where}.{key}: Halfword does not do {feature}".removeprefix(".")
-                self.faults.append(Diagnostic(message, f"remove it, or keep it as x-{key}, which is ignored"))
-                return
-        if not _is_ignored_key(key):
+        if key == "cloth" and not where:
+            help = "move it to a file of its own, and give that to `halfword character propose --cloth`"
+            self.faults.append(Diagnostic("cloth: a recipe is not part of a character file", help))
+        elif not _is_ignored_key(key):
             super().other_key(where, key, known)
 
 

@@ -12,13 +12,14 @@ from halfword.compiler.parts.cel import Cel, stack
 from halfword.compiler.parts.model import LayerStack, Sources, check_size
 from halfword.compiler.parts.rig_space import drawn_layers
 from halfword.compiler.parts.sheets import PartSheet
+from halfword.compiler.rig.cloth_schema import ClothRecipe
 from halfword.compiler.rig.lint import lint
 from halfword.compiler.rig.propose import merge_proposal, propose
 from halfword.compiler.rig.propose.art_keys import draft_layer_keys, draft_picture_keys, draft_sheet_keys
 from halfword.compiler.rig.propose.draft import Facing, RawTable
 from halfword.compiler.rig.propose.understanding import check_understanding, leg_doubts
 from halfword.compiler.rig.schema import Character
-from halfword.formats import character, keypoints, layers, png, toml_text
+from halfword.formats import character, cloth, keypoints, layers, png, toml_text
 from halfword.targets.desktop import rig_views
 from halfword.tools.kinds.character.front_end import rigged
 from halfword.tools.kinds.character.sources import ASEPRITE, PHOTOSHOP, ArtReader
@@ -28,7 +29,7 @@ from halfword.tools.project.writer import write_files
 OVERLAY = ".overlay.png"
 _CHARACTER_SUFFIXES = (".toml", ".json")
 _OUTPUT_SUFFIXES = (OVERLAY, ".atlas.png", ERROR_PICTURE)  # of pictures that Halfword wrote, which are not art
-_DRAFTED_KEYS = ("note", "bones", "limbs", "regions", "meshes", "rest", "constraints", "motion")
+_DRAFTED_KEYS = ("note", "bones", "limbs", "regions", "meshes", "rest", "constraints", "environment", "motion")
 _MIN_SHEET_PARTS = 3  # a folder's only picture is a sheet if it has this many
 _INTRODUCTION = (
     "Drafted by `halfword character propose`. Every comment is a guess: check them against {}, then edit freely."
@@ -47,6 +48,7 @@ class ProposeOptions(NamedTuple):
     rig_scale: float | None = None
     facing: Facing | None = None
     turn: bool = False  # draft a head turn too
+    cloth: str | None = None  # a recipe's file
     anyway: bool = False  # draft it even if most of it is not understood
 
 
@@ -72,6 +74,7 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
     read = Reader()
     art = ArtReader(str(out), read)
     overlay_path = out.with_name(out.stem + OVERLAY)
+    recipe = _read_recipe(request.cloth, read) if request.cloth else None
 
     with blame(source):
         os.stat(source)  # raises if there is no such file
@@ -84,9 +87,8 @@ def make_proposal(source: str, out: Path, request: ProposeOptions) -> Proposal:
         doubts += [] if request.anyway or is_redraft else _doubts(config, sources)
     pose = _read_keypoints(request.keypoints, sources, read) if request.keypoints else {}
     with blame(source):
-        text = character.write(
-            merge_proposal(document, propose(config, sources, pose, request.facing, turn=request.turn)), str(out)
-        )
+        keys = propose(config, sources, pose, request.facing, request.turn, recipe)
+        text = character.write(merge_proposal(document, keys), str(out))
         faults = Faults()
         drafted = character.parse(text, str(out), faults)
         assembly, rig = rigged(drafted, sources, faults)
@@ -187,6 +189,11 @@ def _doubts(config: Character, sources: Sources) -> list[Diagnostic]:
     cels = {layer.name: layer.cel for layer in layers if layer.cel.art.any()}
     in_position = len({part.at for part in config.parts}) < 2
     return check_understanding(cels, sources.full.parents, in_position) if cels else []
+
+
+def _read_recipe(path: str, read: Reader) -> ClothRecipe:
+    with blame(path):
+        return cloth.parse(read(path, cloth.MAX_BYTES), path)
 
 
 def _read_keypoints(path: str, sources: Sources, read: Reader) -> dict[str, Point]:

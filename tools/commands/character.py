@@ -61,6 +61,7 @@ def command() -> None:
 @click.option("--rig-scale", type=float, help="Scale the art by this first.  [default: 1]")
 @click.option("--facing", metavar="left|right|front", help="[default: guessed from the toes, face and arms]")
 @click.option("--turn", is_flag=True, help="Draft a head turn, and a clip that looks both ways.")
+@click.option("--cloth", metavar="RECIPE", help="A recipe for the bones and springs of a skirt or hair.")
 @click.option("--anyway", is_flag=True, help="Draft it even if most of it is not understood.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def propose(layers: str, out: Path, force: bool, **request: Any) -> None:

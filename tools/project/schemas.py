@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from halfword.compiler.rig.checks import Report
+from halfword.compiler.rig.cloth_schema import ClothRecipe
 from halfword.compiler.rig.compose.schema import Composition
 from halfword.compiler.rig.schema import Character, ClipFile
 from halfword.compiler.rooms.settings import UNREACHABLE, RoomSettings
@@ -39,6 +40,7 @@ TYPES: dict[str, Any] = {
     "character": Character,
     "clips": ClipFile,
     "composition": Composition,
+    "cloth": ClothRecipe,
     "parts": Parts,
     "check": Report,
     "recipe": Recipe,

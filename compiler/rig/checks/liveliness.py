@@ -57,8 +57,13 @@ def tip_over_root(subject: Subject) -> Iterator[Measurement]:
 
 
 def swaying_pieces(subject: Subject) -> list[Piece]:
-    """List the sleeves and skirts that the idle should sway."""
+    """List the sleeves and skirts that the idle should sway. Those that it leaves wholly to springs are not."""
     pieces = subject.pieces_in_idle("handwear", "bottomwear")
+    if idle := subject.idle:
+        index = subject.rig.skeleton.index
+        sprung = {index[spring.bone] for spring in idle.springs()}
+        keyed = sprung.intersection(index[bone] for bone, _ in idle.channels)
+        pieces = [piece for piece in pieces if sprung.isdisjoint(piece.bones) or keyed.intersection(piece.bones)]
     return [piece for piece in pieces if not piece.rigid and piece.name not in subject.limb_bones]
 
 

@@ -10,6 +10,7 @@ from halfword.compiler.parts import schema
 from halfword.compiler.parts.assemble import assemble
 from halfword.compiler.parts.bones import Point
 from halfword.compiler.parts.model import Sources
+from halfword.compiler.rig.cloth_schema import ClothRecipe
 from halfword.compiler.rig.propose.clips import draft_clips
 from halfword.compiler.rig.propose.console import console_keys
 from halfword.compiler.rig.propose.draft import Draft, Facing, RawTable
@@ -19,6 +20,7 @@ from halfword.compiler.rig.propose.held import draft_held_things
 from halfword.compiler.rig.propose.limbs import draft_limbs
 from halfword.compiler.rig.propose.painted_legs import painted_legs_cut, with_cut_legs
 from halfword.compiler.rig.propose.riders import draft_remaining_parts
+from halfword.compiler.rig.propose.springs import draft_air
 from halfword.compiler.rig.propose.trunk import draft_trunk
 from halfword.compiler.rig.propose.tuning import as_character, tune
 from halfword.compiler.rig.propose.turn import draft_turn
@@ -30,6 +32,7 @@ def propose(
     keypoints: Mapping[str, Point],
     facing: Facing | None = None,
     turn: bool = False,
+    cloth: ClothRecipe | None = None,
 ) -> RawTable:
     """Draft the keys for a character file that has no bones or limbs. `keypoints` are in the painting's pixels."""
     faults = Faults()
@@ -53,9 +56,10 @@ def propose(
     draft_face(draft)
     limbs = draft_limbs(draft)
     draft_held_things(draft, limbs)
-    draft_hanging_parts(draft)
+    draft_hanging_parts(draft, cloth or ClothRecipe())
     draft_remaining_parts(draft)
     draft_clips(draft, limbs, lambda faults: assemble(as_character(draft, config), sources, faults))
+    draft_air(draft)
     tune(draft, config, sources)
     turn_keys = draft_turn(draft, sources) if turn else {}
     return draft.document() | turn_keys | console_keys(draft)

@@ -64,6 +64,9 @@ class Draft:
         self.meshes: RawTable = {}
         self.rest: RawTable = {}
         self.constraints: list[RawTable] = []
+        self.springs: dict[str, list[RawTable]] = {}  # the constraints that swing each chain, or lone bone
+        self.recipe_chains: set[str] = set()  # those that a cloth recipe asked for
+        self.environment: RawTable = {}
         self.tracks: list[RawTable] = []
         self.blink: RawTable = {}
         self.clips: RawTable = {}
@@ -150,7 +153,8 @@ class Draft:
         tables = {
             "assemble": {"cuts": self.cuts} if self.cuts else {},
             "bones": self.bones,
-            "constraints": self.constraints,
+            "constraints": [*self.constraints, *(spring for springs in self.springs.values() for spring in springs)],
+            "environment": self.environment,
             "regions": self.regions,
             "limbs": self.limbs,
             "meshes": self.meshes,

@@ -7,22 +7,37 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.geometry.boxes import union
+from halfword.compiler.diagnostics import Faults
+from halfword.compiler.geometry.boxes import size_of, union
 from halfword.compiler.parts.cel import Cel
 from halfword.compiler.parts.model import Part
 from halfword.compiler.parts.roles import role_of, words_of
+from halfword.compiler.rig.cloth_schema import ClothBlock, ClothRecipe
+from halfword.compiler.rig.propose.cloth import Panel, add_trees
 from halfword.compiler.rig.propose.draft import Draft, tidy_point
-from halfword.compiler.rig.propose.measure import blobs, centre_x, centroid, clipped, midline_of, strand_points
+from halfword.compiler.rig.propose.measure import (
+    above_hem,
+    blobs,
+    centre_x,
+    centroid,
+    clipped,
+    midline_of,
+    strand_points,
+)
+from halfword.compiler.rig.propose.springs import add_springs
 
 
 class _Sway(NamedTuple):
     amplitudes: tuple[float, float, float]  # degrees, link by link
     lag: float  # cycles behind the link before
+    trail: tuple[float, float, float]  # degrees, link by link, by which its springs trail a run
 
 
-_HAIR_SWAY = _Sway((0.6, 1.4, 2.4), lag=0.1)
-_SLEEVE_SWAY = _Sway((0.25, 0.9, 1.8), lag=0.1)
-_SKIRT_SWAY = _Sway((0.15, 0.35, 0.7), lag=0.07)
+_HAIR_SWAY = _Sway((0.6, 1.4, 2.4), lag=0.1, trail=(18, 14, 12))
+_FRINGE_SWAY = _HAIR_SWAY._replace(trail=(5, 5, 5))
+_SLEEVE_SWAY = _Sway((0.25, 0.9, 1.8), lag=0.1, trail=(7, 6, 6))
+_CAPE_SWAY = _SLEEVE_SWAY._replace(trail=(16, 12, 12))
+_SKIRT_SWAY = _Sway((0.15, 0.35, 0.7), lag=0.07, trail=(10, 9, 8))
 _FIRST_PHASE = 0.45  # cycles
 _PHASE_STAGGER = 0.02  # so that chains side by side do not move as one
 
@@ -42,25 +57,29 @@ _MIN_COAT_LENGTH = 0.25  # below the hip, as a fraction of the distance from the
 _MIN_CLASP_OVERLAP = 0.3  # of the hands' width, on each side of the chest
 _MIN_PENDANT_ASPECT = 1.5  # height over width
 _MIN_TAIL_LENGTH = 8  # pixels
+_SOFTNESS = 0.2  # a mesh's r, over its shorter side
+_MIN_SIDE = 0.2  # of back hair's pixels, for a side to have trees of its own
+_RECIPE_ROLES = {"skirt": "bottomwear", "back_hair": "back hair", "front_hair": "front hair"}
 
 
-def draft_hanging_parts(draft: Draft) -> None:
-    """Give each part that hangs its chains, its mesh and its tracks in the idle."""
+def draft_hanging_parts(draft: Draft, recipe: ClothRecipe) -> None:
+    """Give each part that hangs its chains, its mesh, its springs and its tracks in the idle."""
+    _check_has_parts(draft, recipe)
     faces = [part for part in draft.assembly.parts if role_of(part.tag).kind in ("face", "head")]
     _, face_top, _, chin = union(face.cel.box for face in faces)
     face_height = (chin - face_top) or draft.height / _FACES_PER_FIGURE
     eye_level = (face_top + chin) / 2 if chin > face_top else _y_of(draft, "head")
 
     for part in draft.unbound_parts("bottomwear"):
-        _draft_skirt(draft, part)
+        _draft_skirt(draft, part, recipe.skirt)
     for part in draft.unbound_parts("topwear"):
         _draft_coat(draft, part)
     for part in draft.unbound_parts("handwear"):
         _draft_sleeves(draft, part)
     for part in draft.unbound_parts("front hair"):
-        _draft_front_hair(draft, part, face_height)
+        _draft_front_hair(draft, part, face_height, recipe.front_hair)
     for part in draft.unbound_parts("back hair"):
-        _draft_back_hair(draft, part, face_height)
+        _draft_back_hair(draft, part, face_height, recipe.back_hair)
     for part in draft.unbound_parts("headwear", "earwear"):
         _draft_ornament(draft, part, eye_level)
     for part in draft.unbound_parts("cape"):
@@ -69,9 +88,22 @@ def draft_hanging_parts(draft: Draft) -> None:
         _draft_tail(draft, part)
 
 
-def _draft_skirt(draft: Draft, part: Part) -> None:
+def _check_has_parts(draft: Draft, recipe: ClothRecipe) -> None:
+    faults = Faults()
+    for key in recipe.blocks():
+        if not draft.unbound_parts(_RECIPE_ROLES[key]):
+            help = f'remove it, or say which layer that is with --names "LAYER={key.replace("_", " ")}"'
+            faults.add(f"the cloth recipe's {key}", "the figure has no such part", help)
+    faults.refuse()
+
+
+def _draft_skirt(draft: Draft, part: Part, block: ClothBlock | None) -> None:
     hip_y = _y_of(draft, "hip")
-    chains = _add_strips(draft, "skirt", _THREE_STRIPS, "hip", clipped(part.cel, top=hip_y), _SKIRT_SWAY)
+    below_hip = clipped(part.cel, top=hip_y)
+    if block:
+        chains = add_trees(draft, "skirt", block, Panel("skirt", below_hip), "hip")
+    else:
+        chains = _add_strips(draft, "skirt", _THREE_STRIPS, "hip", below_hip, _SKIRT_SWAY)
     bodice = [_chest_segment(draft)] if part.cel.y < _y_of(draft, "chest") else []
     _hang(draft, part, "hip", hip_y, chains, bodice)
 
@@ -106,25 +138,42 @@ def _draft_sleeves(draft: Draft, part: Part) -> None:
         draft.add_region(part, "chest")
 
 
-def _draft_front_hair(draft: Draft, part: Part, face_height: float) -> None:
+def _draft_front_hair(draft: Draft, part: Part, face_height: float, block: ClothBlock | None) -> None:
     fringe_top = part.cel.y + _FRINGE_STILL_FRACTION * min(part.cel.height, _MAX_FRINGE_HEIGHT * face_height)
+    if block:
+        chains = add_trees(draft, "front_hair", block, Panel("fringe", clipped(part.cel, top=fringe_top)), "head")
+        _hang(draft, part, "head", (part.cel.y + fringe_top) / 2, chains)
+        return
     fringe_bottom = _y_of(draft, "head") + _FRINGE_BELOW_HEAD * face_height
     fringe = clipped(part.cel, top=fringe_top, bottom=fringe_bottom)
-    chains = _add_strips(draft, "fringe", _THREE_STRIPS, "head", fringe, _HAIR_SWAY)
+    chains = _add_strips(draft, "fringe", _THREE_STRIPS, "head", fringe, _FRINGE_SWAY)
     for lock in blobs(clipped(part.cel, top=fringe_bottom)):
         chains += _add_strand(draft, "lock", "head", lock, _HAIR_SWAY)
     _hang(draft, part, "head", (part.cel.y + fringe_top) / 2, chains)
 
 
-def _draft_back_hair(draft: Draft, part: Part, face_height: float) -> None:
-    if part.cel.bottom <= _y_of(draft, "neck") + _BUN_BELOW_NECK * face_height:
+def _draft_back_hair(draft: Draft, part: Part, face_height: float, block: ClothBlock | None) -> None:
+    if not block and part.cel.bottom <= _y_of(draft, "neck") + _BUN_BELOW_NECK * face_height:
         bun = draft.add_bone("bun", "head", centroid(part.cel), f"{part.name!r} ends above the shoulders.")
         draft.add_region(part, bun)
         draft.add_track(bone=bun, prop="rotate", amp=_HAIR_SWAY.amplitudes[0], phase=_FIRST_PHASE + _PHASE_STAGGER)
         return
     chains_top = max(_y_of(draft, "head") - _BACK_HAIR_ABOVE_HEAD * face_height, part.cel.y)
-    chains = _add_strips(draft, "hair", _TWO_STRIPS, "head", clipped(part.cel, top=chains_top), _HAIR_SWAY)
+    hair = clipped(part.cel, top=chains_top)
+    if block:
+        chains = [chain for side in _sides(draft, hair) for chain in add_trees(draft, "back_hair", block, side, "head")]
+    else:
+        chains = _add_strips(draft, "hair", _TWO_STRIPS, "head", hair, _HAIR_SWAY)
     _hang(draft, part, "head", (part.cel.y + chains_top) / 2, chains)
+
+
+def _sides(draft: Draft, hair: Cel) -> list[Panel]:
+    """Divide hair at the middle of the head. Hair that is nearly all on one side, like a ponytail, stays whole."""
+    middle, _ = draft.origins["head"]
+    sides = [Panel("hair_r", clipped(hair, right=middle), [0]), Panel("hair_l", clipped(hair, left=middle), [1])]
+    if all(side.cel.pixel_count > _MIN_SIDE * hair.pixel_count for side in sides):
+        return sides
+    return [Panel("hair", hair)]
 
 
 def _draft_ornament(draft: Draft, part: Part, eye_level: float) -> None:
@@ -145,7 +194,7 @@ def _draft_ornament(draft: Draft, part: Part, eye_level: float) -> None:
 
 def _draft_cape(draft: Draft, part: Part) -> None:
     below_chest = clipped(part.cel, top=_y_of(draft, "chest"))
-    chains = _add_strips(draft, "cape", _TWO_STRIPS, "chest", below_chest, _SLEEVE_SWAY)
+    chains = _add_strips(draft, "cape", _TWO_STRIPS, "chest", below_chest, _CAPE_SWAY)
     _hang(draft, part, "chest", part.cel.y, chains)
 
 
@@ -177,10 +226,13 @@ def _hang(
     left, _, right, _ = row.box if row.pixel_count else part.cel.box
     held_row = [bone, tidy_point((left, y)), tidy_point((right, y))]
     draft.add_mesh(part, [held_row, *other_segments, *chains], f"Held by {bone}, and swayed by its chains.")
+    # Chains that swing apart tear less at the art between them if their weights blend widely.
+    draft.meshes[part.name]["r"] = max(draft.meshes[part.name]["r"], round(_SOFTNESS * min(size_of(part.cel.box))))
 
 
 def _add_strips(draft: Draft, name: str, suffixes: Sequence[str], parent: str, cel: Cel, sway: _Sway) -> list[str]:
     """Divide art into an upright strip for each suffix, add a chain down each, and return the chains' names."""
+    cel = above_hem(cel)
     edges = np.linspace(cel.x, cel.right, len(suffixes) + 1)
     chains = []
     for suffix, (left, right) in zip(suffixes, pairwise(edges), strict=True):
@@ -198,4 +250,5 @@ def _add_swaying_chain(draft: Draft, name: str, parent: str, line: list[Floats],
     chain = draft.add_chain(name, parent, line, "Three links, down the middle of the art.")
     phase = _FIRST_PHASE + len(draft.tracks) % 3 * _PHASE_STAGGER
     draft.add_track(chain=chain, amps=list(sway.amplitudes), lag=sway.lag, phase=phase)
+    add_springs(draft, chain, parent, line, sway.trail)
     return chain

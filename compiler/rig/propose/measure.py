@@ -15,6 +15,7 @@ _MAX_BLOBS = 8
 _MIN_ELONGATION = 1.5  # the ratio of variances above which art has a long axis
 _UNBOUNDED = 1e9
 _STRAND_LINKS = 3
+_MIN_HEM_WIDTH = 0.75  # of the median row's
 _ROW_COST = 1e4  # a pixel in the same row is nearer than any in another
 _LINE_HALF_WIDTH = 0.75  # pixels
 _DEPTH_TOLERANCE = 0.25  # pixels
@@ -112,6 +113,15 @@ def strand_points(cel: Cel) -> list[Floats]:
         costs = np.abs(pixels - ideal) @ [1, _ROW_COST]
         points.append(pixels[costs.argmin()])
     return points
+
+
+def above_hem(cel: Cel) -> Cel:
+    """Leave off the narrow rows at the bottom of some art, where chains side by side would run together."""
+    widths = np.count_nonzero(cel.art, axis=1)
+    if not widths.any():
+        return cel
+    hem = np.flatnonzero(widths >= _MIN_HEM_WIDTH * np.median(widths[widths > 0]))[-1]
+    return clipped(cel, bottom=cel.y + hem + 1)
 
 
 def innermost_points(cel: Cel, points: list[Floats], axis: Floats) -> list[Floats]:

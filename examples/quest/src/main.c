@@ -70,6 +70,14 @@ static void enter_field(void)
     }
 }
 
+/* From the end of a fall until the ponytail and skirt have settled. */
+static int is_landing(void)
+{
+    const hw_animation *playing = &scout.animation;
+
+    return playing->tag == SCOUT_CLIP_FALL || (playing->tag == SCOUT_CLIP_LAND && !playing->finished);
+}
+
 /* Run and jump, seen from the side. Returns the clip to play. */
 static int move_in_field(unsigned held, unsigned pressed)
 {
@@ -79,8 +87,10 @@ static int move_in_field(unsigned held, unsigned pressed)
     if (hw_move(&field, body, how) & HW_OUTSIDE)
         player_place(&hero, LEVEL_FIELD_START_X, LEVEL_FIELD_START_Y);
     if (!(body->touched & HW_FLOOR))
-        return SCOUT_CLIP_JUMP;
-    return body->vx ? SCOUT_CLIP_WALK : SCOUT_CLIP_IDLE;
+        return body->vy < 0 ? SCOUT_CLIP_JUMP : SCOUT_CLIP_FALL;
+    if (body->vx)
+        return SCOUT_CLIP_RUN;
+    return is_landing() ? SCOUT_CLIP_LAND : SCOUT_CLIP_IDLE;
 }
 
 /* Walk, seen from above. High ground is slow going. Returns the clip to play. */

@@ -28,9 +28,9 @@ def compiled(document, folder="out", **settings):
 
 
 def scout(**gba):
-    """Load the example's character file, without its mesh, so that it can be a cut-out."""
+    """Load the example's character file, without its meshes, so that it can be a cut-out."""
     document = tomllib.loads((SCOUT / "scout.toml").read_text()) | {"source": str(SCOUT / "layers"), "gba": gba}
-    document["regions"]["ponytail"] = "hair0"
+    document["regions"] |= {"ponytail": "hair0", "skirt": "hip"}
     return document | {"meshes": {}}
 
 
