@@ -12,13 +12,12 @@ from halfword.compiler.rig import schema
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.motion import Channel, ChannelKey, Clip, Constraint, make_channel
 from halfword.compiler.rig.physics import MAX_BATCHES, batches, bones_read, with_recorded_springs
-from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
+from halfword.compiler.rig.skeleton import PROPERTIES, SCALES, Skeleton
 from halfword.compiler.rig.spring import Spring
 from halfword.compiler.rig.transform import TransformConstraint
 
 _ON_TARGET = 0.01  # pixels
 _BENDS = {"counter-clockwise": 1, "clockwise": -1}
-_SCALES = [PROPERTIES.index("scalex"), PROPERTIES.index("scaley")]
 
 
 def make_constraints(entries: Sequence[schema.ConstraintEntry], skeleton: Skeleton, faults: Faults) -> list[Constraint]:
@@ -63,7 +62,7 @@ def constrained(clip: Clip, constraints: Sequence[Constraint], skeleton: Skeleto
             if not is_swung and constraint.misses(skeleton, values).max() <= _ON_TARGET:
                 continue
             first = constraint.bones[0]
-            scale_x, scale_y = np.abs(values[:, skeleton.index[first], _SCALES]).T
+            scale_x, scale_y = np.abs(values[:, skeleton.index[first], SCALES]).T
             if len(constraint.bones) == 2 and not np.allclose(scale_x, scale_y):
                 message = f"scales {first!r} unevenly, so constraint {constraint.name!r} cannot be solved"
                 faults.add(f"clips.{clip.name}", message, "scale it equally in x and y, or key its rotation instead")

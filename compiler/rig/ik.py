@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton, transform_points
+from halfword.compiler.rig.skeleton import (
+    ROTATE,
+    SCALE_X,
+    Skeleton,
+    transform_points,
+)
 
 _Vectors = NDArray[np.complex128]  # x + iy for each frame, which a product turns
 
-_ROTATE = PROPERTIES.index("rotate")
-_SCALE_X = PROPERTIES.index("scalex")
 _MIN_LENGTH = 1e-9  # pixels; a bone that is scaled to nothing has no direction
 
 
@@ -61,7 +64,7 @@ class IkConstraint(NamedTuple):
         self._turn(values[:, first], np.degrees(np.angle(to_target) - np.angle(scaled_reach)) - upper.degrees)
         if self.compress:
             ratio = np.minimum(np.abs(to_target) / np.maximum(np.abs(scaled_reach), _MIN_LENGTH), 1)
-            values[:, first, _SCALE_X] *= 1 + (ratio - 1) * self.mix
+            values[:, first, SCALE_X] *= 1 + (ratio - 1) * self.mix
 
     def misses(self, skeleton: Skeleton, values: Floats) -> Floats:
         """Measure how far the tip is from the target in each frame, in pixels."""
@@ -73,7 +76,7 @@ class IkConstraint(NamedTuple):
 
     def _turn(self, bone_values: Floats, degrees: Floats) -> None:
         """Turn a bone the short way round, by its share of `degrees`."""
-        bone_values[:, _ROTATE] += ((degrees + 180) % 360 - 180) * self.mix
+        bone_values[:, ROTATE] += ((degrees + 180) % 360 - 180) * self.mix
 
 
 def _bend_angles(upper: Floats, lower: Floats, distance: Floats) -> Floats:

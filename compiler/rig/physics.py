@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.rig.motion import Clip, Constraint
-from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
+from halfword.compiler.rig.skeleton import SCALES, Skeleton
 from halfword.compiler.rig.spring import Recording, Spring
 
 _Vectors = NDArray[np.complex128]
@@ -25,7 +25,6 @@ REFERENCE_LENGTH = 100  # pixels, which a force of 1 is measured in; Spine's `re
 _SETTLED = 1e-5  # how much of a disturbance is left after the lead-in
 _MAX_LEAD_IN = 10  # seconds
 _MAX_DRIFT = 0.01  # pixels, of a settled bone's tip
-_SCALES = [PROPERTIES.index("scalex"), PROPERTIES.index("scaley")]
 
 
 class Drive(NamedTuple):
@@ -155,7 +154,7 @@ def _record(springs: Sequence[Spring], clip: Clip, skeleton: Skeleton) -> list[R
 
     parents = world[:, [skeleton.parents[bone] for bone in bones]]
     local_shifts = _into_frames(parents, shifts)
-    degrees = _local_turns(world[:, bones], values[:, bones][..., _SCALES], turns)
+    degrees = _local_turns(world[:, bones], values[:, bones][..., SCALES], turns)
     offsets = np.stack([degrees, local_shifts.real, local_shifts.imag], axis=-1)
     jumps = (offsets[-1] - offsets[0]) * clip.loop
     offsets -= np.multiply.outer(times / clip.duration, jumps)

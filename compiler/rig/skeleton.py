@@ -15,6 +15,8 @@ from halfword.compiler.parts.bones import Bone
 
 PROPERTIES = ("rotate", "translatex", "translatey", "scalex", "scaley")
 REST_VALUES = (0.0, 0.0, 0.0, 1.0, 1.0)  # of each property
+ROTATE, TRANSLATE_X, TRANSLATE_Y, SCALE_X, SCALE_Y = range(len(PROPERTIES))
+SCALES = [SCALE_X, SCALE_Y]
 NO_PARENT = -1
 IGNORES_PARENT_ROTATION = ("onlyTranslation", "noRotationOrReflection")
 
@@ -76,7 +78,7 @@ class Skeleton:
         """Make the values for a frame at each angle of one bone, with the others at rest."""
         angles = list(angles)
         values = self.rest_values(len(angles))
-        values[:, self.index[bone], PROPERTIES.index("rotate")] = angles
+        values[:, self.index[bone], ROTATE] = angles
         return values
 
     def length(self, bone: int) -> float:

@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
-
-_X, _Y = PROPERTIES.index("translatex"), PROPERTIES.index("translatey")
+from halfword.compiler.rig.skeleton import TRANSLATE_X, TRANSLATE_Y, Skeleton
 
 
 class Slides(NamedTuple):
@@ -27,10 +25,10 @@ class Slides(NamedTuple):
         bones = [skeleton.index[bone] for bone, _ in self.shares]
         parents = [skeleton.parents[bone] for bone in bones]
         world = skeleton.world_matrices(values, only=[head, *parents])[..., :2, :2]
-        dial = values[:, skeleton.index[self.dial], [_X]]
+        dial = values[:, skeleton.index[self.dial], [TRANSLATE_X]]
         slide = dial * (world[:, head] @ skeleton.rig_to_bone[head, :2, 0])  # in world space
         # A bone that is scaled to nothing has no inverse, and shows nothing.
         local = (np.linalg.pinv(world[:, parents]) @ slide[:, None, :, None])[..., 0]
         shares = np.array([share for _, share in self.shares])
-        values[:, bones, _X] = local[..., 0] * shares
-        values[:, bones, _Y] = local[..., 1] * shares
+        values[:, bones, TRANSLATE_X] = local[..., 0] * shares
+        values[:, bones, TRANSLATE_Y] = local[..., 1] * shares

@@ -8,7 +8,7 @@ import numpy as np
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import Clip, Constraint
-from halfword.compiler.rig.skeleton import PROPERTIES, Skeleton
+from halfword.compiler.rig.skeleton import ROTATE, SCALES, Skeleton
 from halfword.compiler.rig.spring import Spring
 from halfword.compiler.rig.transform import TransformConstraint
 
@@ -18,8 +18,6 @@ _DIGITS = 6  # decimals
 _MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY")  # for each of PROPERTIES
 _SPRING_SETTINGS = ("rotate", "x", "y", "inertia", "strength", "damping", "mass", "mix", "fps")
 _NO_SPEED_LIMIT = 1_000_000  # pixels a second. By default, Spine's springs feel no more than 5,000
-_ROTATE = PROPERTIES.index("rotate")
-_SCALES = [PROPERTIES.index("scalex"), PROPERTIES.index("scaley")]
 
 
 def constraint_tables(rig: Rig) -> Json:
@@ -44,8 +42,8 @@ def inexpressible_part(clip: Clip, skeleton: Skeleton) -> Clip:
     if len(clip.springs()) == len(clip.constraints):
         return replace(clip, constraints=())
     values = clip.values(skeleton, clip.game_times())
-    is_mirrored = values[..., _SCALES].min(axis=(0, 2)) <= 0
-    is_past_half_turn = np.abs(values[..., _ROTATE] + skeleton.setup_pose[:, 2]).max(axis=0) >= 180
+    is_mirrored = values[..., SCALES].min(axis=(0, 2)) <= 0
+    is_past_half_turn = np.abs(values[..., ROTATE] + skeleton.setup_pose[:, 2]).max(axis=0) >= 180
     count = 0
     swung: set[str] = set()
     for number, constraint in enumerate(clip.constraints, 1):

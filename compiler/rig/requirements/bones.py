@@ -7,9 +7,12 @@ from halfword.compiler.rig import schema
 from halfword.compiler.rig.checks.measurement import ROUNDING_ERROR, upright_angles, worst_frame
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.requirements.sampling import NotMeasurableError, Reading, Samples
-from halfword.compiler.rig.skeleton import IGNORES_PARENT_ROTATION, PROPERTIES, Skeleton
+from halfword.compiler.rig.skeleton import (
+    IGNORES_PARENT_ROTATION,
+    ROTATE,
+    Skeleton,
+)
 
-_ROTATE = PROPERTIES.index("rotate")
 _DRAWN_LENGTH = 1 / 8  # of the figure's height; the line that is drawn for a bone with no tip
 
 
@@ -74,7 +77,7 @@ def axis_line(samples: Samples, name: str, frame: int) -> tuple[Floats, Floats]:
 
 def _turns(skeleton: Skeleton, bone: int, values: Floats) -> Floats:
     """Measure a bone's turn against its parent, from how it is drawn."""
-    turns = values[:, bone, _ROTATE]
+    turns = values[:, bone, ROTATE]
     if skeleton.bones[bone].inherit in IGNORES_PARENT_ROTATION:
         parent_turns = upright_angles(skeleton.skin_matrices(values)[:, skeleton.parents[bone]])
         return np.asarray(turns - np.unwrap(parent_turns, period=360))

@@ -7,7 +7,7 @@ import numpy as np
 
 from halfword.compiler.arrays import Bools, Ints
 from halfword.compiler.geometry.boxes import Box, intersection, slices
-from halfword.compiler.parts.cel import Cel, blank_cel, stack
+from halfword.compiler.parts.cel import Cel, stack
 
 NOBODY = -1
 EIGHT_NEIGHBOURS = np.ones((3, 3), bool)
@@ -31,12 +31,6 @@ class Drawing(NamedTuple):
     def trimmed(self) -> "Drawing":
         """Crop a copy to the pixels that are drawn."""
         return self.within(self.cel.trimmed().box)
-
-
-def blank_drawing(box: Box) -> Drawing:
-    """Make an empty drawing that covers `box`."""
-    cel = blank_cel(box)
-    return Drawing(cel, np.full(cel.alpha.shape, NOBODY))
 
 
 def stacked(drawings: Sequence[Drawing], box: Box) -> Drawing:

@@ -9,8 +9,7 @@ from msgspec import Struct
 from halfword.compiler.scenes.settings import LayerSettings
 from halfword.formats.tileset import HardwareTileset
 from halfword.targets.gba.hardware import PLAYFIELD
-from halfword.targets.gba.link.scenes.display import FULL_SPEED
-from halfword.targets.gba.products.background import PictureFile, TiledBackground, stored
+from halfword.targets.gba.products.background import FULL_SPEED, PictureFile, TiledBackground, stored
 from halfword.targets.gba.products.scene import CompiledScene
 from halfword.targets.stored import StoredAsset
 

@@ -10,9 +10,8 @@ from halfword.targets.gba.hardware import GBA, PLAYFIELD
 from halfword.targets.gba.link.scenes.assets import Assets
 from halfword.targets.gba.link.scenes.backgrounds import padded_shape
 from halfword.targets.gba.link.scenes.members import Layer, Scene
-from halfword.targets.gba.products.background import PictureFile
+from halfword.targets.gba.products.background import FULL_SPEED, PictureFile
 
-FULL_SPEED = 256
 TEXT_BG = 0
 
 # For each tiled mode, the BGs that are regular and those that are affine.
@@ -164,8 +163,7 @@ def _merging(scene: Scene, assets: Assets) -> str:
 def _parallax(layer: Layer, picture: PictureFile) -> tuple[int, int]:
     given = layer.settings.parallax
     if given is None:
-        x, y = picture.parallax_x, picture.parallax_y
-        return (FULL_SPEED, FULL_SPEED) if x is None or y is None else (x, y)
+        return picture.parallax
     speed_x, speed_y = given if isinstance(given, tuple) else (given, given)
     return round(speed_x * FULL_SPEED), round(speed_y * FULL_SPEED)
 

@@ -23,6 +23,8 @@ Packing = Literal["none", "lz77", "rle"]
 Layout = Literal["rows", "screenblocks", "metatiles", "affine"]
 Count = Annotated[int, Meta(ge=1)]
 
+FULL_SPEED = 256  # the parallax of a layer that moves with the camera
+
 
 class PictureLayout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How a map or a bitmap is stored. A bitmap's columns and rows are pixels."""
@@ -36,6 +38,12 @@ class PictureLayout(Struct, frozen=True, kw_only=True, omit_defaults=True):
     parallax_x: int | None = None  # of a map's layers, in 256ths
     parallax_y: int | None = None
     foreground: bool = False  # it is a map's, and goes in front of the sprites
+
+    @property
+    def parallax(self) -> tuple[int, int]:
+        """Return its speeds in x and y. A picture that is not a map's moves with the camera."""
+        x, y = self.parallax_x, self.parallax_y
+        return (FULL_SPEED, FULL_SPEED) if x is None or y is None else (x, y)
 
     def constants(self) -> Constants:
         """Return the constants of its header."""

@@ -8,7 +8,6 @@ from halfword.targets.gba.products.background import BitmapBackground, PictureFi
 from halfword.targets.gba.symbols import Naming
 
 LAYOUT_NUMBERS = {"rows": 0, "affine": 0, "screenblocks": 1, "metatiles": 2, "streamed": 3}  # HW_ROWS and the rest
-FULL_SPEED = 256  # the parallax of a layer that moves with the camera
 
 
 def initialiser_name(picture: PictureFile, symbol: Naming) -> str:
@@ -106,17 +105,17 @@ def butano_layers(background: TiledBackground, name: str, symbol: Naming) -> lis
     is_one_map = stems in ([name], [f"{name}_{number}" for number in range(len(stems))])
     if background.mode != "regular" or not is_one_map or not all(picture.layers for picture in background.pictures):
         return []
-    layers = [
-        f"{{&bn::regular_bg_items::{butano.identifier(symbol(_stem(picture)))}, "
-        f"{_speed(picture.parallax_x)}, {_speed(picture.parallax_y)}, {str(picture.foreground).lower()}, "
-        f"{changes_name(picture, symbol) if picture.changes else '{}'}}}"
-        for picture in background.pictures
-    ]
+    layers = [_layer_initialiser(picture, symbol) for picture in background.pictures]
     return [f"#define {layers_name(name, symbol)} {{{{{', '.join(layers)}}}}}"]
 
 
-def _speed(parallax: int | None) -> int:
-    return FULL_SPEED if parallax is None else parallax
+def _layer_initialiser(picture: PictureFile, symbol: Naming) -> str:
+    """Initialise a `halfword::art_layer`."""
+    item = f"&bn::regular_bg_items::{butano.identifier(symbol(_stem(picture)))}"
+    is_foreground = "true" if picture.foreground else "false"
+    changes = changes_name(picture, symbol) if picture.changes else "{}"
+    fields = [item, *map(str, picture.parallax), is_foreground, changes]
+    return "{" + ", ".join(fields) + "}"
 
 
 def butano_bitmap_items(background: BitmapBackground, symbol: Naming) -> list[str]:

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from halfword.compiler.rooms.model import Box, Point, Room, RoomFiles, Rooms
 from halfword.formats.sheets import BACKGROUND, INK, limited_scale, one_row
-from halfword.targets.gba.products.background import TiledBackground, stored
+from halfword.targets.gba.products.background import FULL_SPEED, TiledBackground, stored
 from halfword.targets.gba.products.graphics_views import draw_colours
 from halfword.targets.gba.products.line_bank import LineBank
 from halfword.targets.gba.products.line_bank.preview import COLOURS, kind_of
@@ -26,7 +26,6 @@ _UNREACHABLE = "#ff5050"
 _LINK = "#ffb030"
 _START = "#50e0ff"
 _ARROW = 12
-_FULL_SPEED = 256
 _KEY = {"start": _START, "link": _LINK, "cannot be reached": _UNREACHABLE}
 
 Plane = tuple[int, int]  # a world and a depth
@@ -138,7 +137,7 @@ def _draw_room(image: Image.Image, sheet: _Sheet, room: Room, files: RoomFiles, 
 def _pictures(art: StoredAsset) -> Iterator[Image.Image]:
     """Yield the layers that move with the room, from the back."""
     if background := art.product(TiledBackground):
-        still = [each for each in background.pictures if {each.parallax_x, each.parallax_y} <= {None, _FULL_SPEED}]
+        still = [each for each in background.pictures if each.parallax == (FULL_SPEED, FULL_SPEED)]
         yield from (draw_colours(tileset.picture(0), 1) for tileset in stored.read_tilesets(background, art, still))
 
 
