@@ -6,6 +6,7 @@ from halfword.compiler.diagnostics import Faults
 from halfword.compiler.parts.assemble import Assembly
 from halfword.compiler.parts.bones import chain_links
 from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes.schema import MeshEntry
 from halfword.compiler.rig.skeleton import Skeleton
 
 PartGroups = Mapping[str, Sequence[str]]
@@ -33,7 +34,7 @@ def mark_lost_groups(groups: PartGroups, config: schema.Character, skeleton: Ske
         faults.lost |= {("part", name) for name in (*lost_bones, *skeleton.index, *config.limbs) if name not in groups}
 
 
-def _first_bone(mesh: schema.MeshEntry, assembly: Assembly) -> str:
+def _first_bone(mesh: MeshEntry, assembly: Assembly) -> str:
     segment = mesh.segments[0]
     if not isinstance(segment, str):
         name, _, _ = segment

@@ -5,120 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from halfword.compiler.options import HexColour
-from halfword.compiler.parts.schema import Count, File, Name, Number, PartsConfig, Point, Table
+from halfword.compiler.parts.schema import File, Name, Number, PartsConfig, Point, Table
+from halfword.compiler.rig.meshes.schema import MeshEntry
+from halfword.compiler.rig.quantities import Fraction, Period, Seconds, Share
+from halfword.compiler.rig.requirements.schema import FoldEntry, RequirementEntry
 
-Length = Annotated[float, Meta(ge=0, le=4096, description="use 0 to 4,096 pixels")]
-Spacing = Annotated[float, Meta(ge=1, le=4096, description="use 1 to 4,096 pixels")]
-Fraction = Annotated[float, Meta(ge=0, le=1, description="use 0 to 1")]
-Seconds = Annotated[float, Meta(ge=0, le=60, description="use 0 to 60 seconds")]
-Period = Annotated[float, Meta(ge=0.04, le=60, description="use 0.04 to 60 seconds")]
 Property = Literal["rotate", "translatex", "translatey", "scalex", "scaley"]
-
-
-class RegionEntry(Table, frozen=True, rename="camel"):
-    """A finer area of a mesh that one bone takes over. A circle has `cx`, `cy` and `r`, and a polygon `points`."""
-
-    name: Name
-    shape: Literal["circle", "polygon"]
-    bone: Name
-    spacing: Spacing
-    band: Length = 0
-    cx: Number | None = None
-    cy: Number | None = None
-    r: Spacing | None = None
-    points: list[Point] = []
-    ease: bool = False
-    max_edge_length: Spacing | None = None  # for an automatic mesh
-
-
-class OutlineEntry(Table, frozen=True):
-    """How closely a mesh follows the art's outline, and how far apart its inner vertices are."""
-
-    tolerance: Length
-    margin: Annotated[float, Meta(ge=0, le=64, description="use 0, or 1 to 64 pixels")]
-    spacing: Spacing
-    stray: Count | None = None
-
-
-class ContourEntry(OutlineEntry, frozen=True, rename="camel"):
-    """A mesh that follows the art's outline."""
-
-    max_edge: Spacing | None = None
-    budget: Count | None = None
-    bridges: bool = False
-    regions: list[RegionEntry] = []
-
-
-class FitBounds(Table, frozen=True, rename="camel"):
-    """How well a mesh must cover its art."""
-
-    min_coverage: Fraction
-    max_overshoot: Length
-    max_undercut: Length
-
-
-class AutoTargets(Table, frozen=True, rename="camel"):
-    """The bounds that an automatic mesh stays within as its vertices are removed."""
-
-    art_fit: FitBounds
-    max_boundary_deviation: Length
-    min_angle: Annotated[float, Meta(ge=0, le=60, description="use 0 to 60 degrees")] = 0
-
-
-class Influences(Table, frozen=True, rename="camel"):
-    """How many bones may move one vertex, and the smallest weight that is kept."""
-
-    max_influences: Annotated[
-        Annotated[int, Meta(ge=1)] | Literal["all"] | None, Meta(description='use 1 or more, or "all"')
-    ] = 4
-    min_weight: Fraction = 0.03
-    floor: Literal["drop", "continuous"] = "drop"
-
-
-class AutoBudget(Table, frozen=True, rename="camel"):
-    """How many vertices an automatic mesh may try to remove."""
-
-    max_candidates: Count = 2000
-
-
-class AutoEntry(Table, frozen=True, rename="camel"):
-    """A fine contour mesh, less every vertex that neither its art nor its motion needs."""
-
-    source: OutlineEntry
-    source_bounds: FitBounds
-    targets: AutoTargets
-    motion: Length
-    influences: Influences | None = None
-    budget: AutoBudget = AutoBudget()
-    min_art_samples: Count = 1
-    protect: list[Point] = []
-    regions: list[RegionEntry] = []
-
-
-SegmentEntry = Annotated[
-    str | tuple[Name, Point, Point], Meta(description='write "BONE" or ["BONE", [x0, y0], [x1, y1]]')
-]
-
-
-class RibsEntry(Table, frozen=True):
-    """Rows of vertices across a mesh: one at each link of a chain, and `stations` more along the link."""
-
-    stations: Annotated[int, Meta(ge=0, le=64, description="use 0 to 64")]
-
-
-class MeshEntry(Table, frozen=True):
-    """A part that bends. It has exactly one of `grid`, `contour` and `auto`."""
-
-    segments: Annotated[list[SegmentEntry], Meta(min_length=1, description="list the bones or chains that move it")]
-    grid: Annotated[int, Meta(ge=1, le=4096, description="use 1 to 4,096 pixels")] | None = None
-    contour: ContourEntry | None = None
-    auto: AutoEntry | None = None
-    r: Annotated[float, Meta(gt=0, le=4096, description="use above 0, up to 4,096 pixels")] | None = None
-    rule: Literal["distance", "heat"] = "distance"
-    exponent: Annotated[float, Meta(gt=0, le=16, description="use above 0, up to 16")] | None = None
-    influences: Influences = Influences()
-    ribs: dict[str, RibsEntry] = {}  # by chain
-    stray: Count = 0
 
 
 class Track(Table, frozen=True):
@@ -217,9 +109,6 @@ class IkEntry(Table, frozen=True, tag="ik"):
     compress: bool = False
 
 
-Share = Annotated[float, Meta(ge=-16, le=16, description="use -16 to 16, where 1 is all of it")]
-
-
 class TransformEntry(Table, frozen=True, tag="transform"):
     """A constraint that adds to `bones` a share of the turn, move or scale of the bone `target`."""
 
@@ -295,94 +184,6 @@ class SocketEntry(Table, frozen=True):
     bone: Name
     at: Point | None = None
     tip: Point | None = None
-
-
-BoneEnd = Literal["origin", "tip"]
-Degrees = Annotated[float, Meta(ge=-3600, le=3600, description="use a number of degrees within 3,600 of 0")]
-
-
-class BonePoint(Table, frozen=True):
-    """One end of a bone."""
-
-    bone: Name
-    point: BoneEnd = "origin"
-
-
-Target = Annotated[str | Point | BonePoint, Meta(description='write "BONE", [x, y] or { bone, point = "tip" }')]
-
-
-class Requirement(Table, frozen=True, kw_only=True, tag_field="kind"):
-    """What every requirement has. It must hold throughout the clip `animation`."""
-
-    name: Name
-    animation: Name
-    fps: Annotated[int, Meta(ge=1, le=240, description="use 1 to 240")] = 60
-
-
-class ContactEntry(Requirement, frozen=True, tag="contact"):
-    """A bone's point stays near the target."""
-
-    bone: Name
-    target: Target
-    within_px: Length
-    point: BoneEnd = "origin"
-
-
-class AimEntry(Requirement, frozen=True, tag="aim"):
-    """A bone points at the target."""
-
-    bone: Name
-    target: Target
-    within_degrees: Annotated[float, Meta(ge=0, lt=180, description="use 0 or more degrees, under 180")]
-
-
-class RangeEntry(Requirement, frozen=True, tag="range"):
-    """A bone's turn against its parent stays within a range, counted from the rest pose."""
-
-    bone: Name
-    lo_degrees: Degrees
-    hi_degrees: Degrees
-
-
-class StretchEntry(Requirement, frozen=True, tag="stretch"):
-    """No edge of a part's mesh grows or shrinks by more than a ratio."""
-
-    part: Name
-    within_ratio: Annotated[float, Meta(ge=1, le=1000, description="use 1 to 1,000")]
-
-
-class SeamEntry(Requirement, frozen=True, tag="seam"):
-    """Two parts stay together where they meet."""
-
-    part: Name
-    neighbour: Name
-    within_px: Length
-
-
-class FollowEntry(Requirement, frozen=True, tag="follow"):
-    """A bone takes a known share of what a constraint would do to it at full strength."""
-
-    constraint: Name
-    bone: Name
-    property: Literal["rotate", "translate", "translatex", "translatey", "scalex", "scaley"]
-    fraction: Share
-    tolerance: Annotated[float, Meta(ge=0, le=16, description="use 0 to 16, such as 0.05")]
-    least_drive: Annotated[float, Meta(ge=0.001, le=4096, description="use 0.001 to 4,096, in the property's unit")]
-    type: Literal["ik", "transform", "physics"] | None = None  # if two constraints have the name
-
-
-RequirementEntry = Annotated[
-    ContactEntry | AimEntry | RangeEntry | StretchEntry | SeamEntry | FollowEntry,
-    Meta(description='write a table whose kind is "contact", "aim", "range", "stretch", "seam" or "follow"'),
-]
-
-
-class FoldEntry(Table, frozen=True):
-    """A mesh that is meant to fold in one clip."""
-
-    part: Name
-    animation: Name
-    why: Annotated[str, Meta(pattern=r"\S", description="say in words why the fold is meant")]
 
 
 class TurnEntry(Table, frozen=True):

@@ -12,7 +12,7 @@ from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import Faults, HalfwordError, error, try_each
 from halfword.compiler.parts.bones import Bone, Point, chain_links
 from halfword.compiler.parts.cel import Cel
-from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes import schema
 from halfword.compiler.rig.meshes.lattice import lattice_mesh
 from halfword.compiler.rig.meshes.regions import make_regions
 from halfword.compiler.rig.meshes.ribs import make_stations

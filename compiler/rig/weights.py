@@ -8,7 +8,7 @@ import numpy as np
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.simplify import segment_distance
-from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes import schema
 from halfword.compiler.rig.meshes.regions import MeshRegion
 
 _UNLIMITED = 1 << 30

@@ -10,7 +10,7 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.simplify import segment_distance
 from halfword.compiler.geometry.triangulate import triangulate
 from halfword.compiler.parts.cel import count_nonzero
-from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes import schema
 from halfword.compiler.rig.meshes.contour import island_meshes, snap_to_subpixels
 from halfword.compiler.rig.meshes.regions import MeshRegion
 from halfword.compiler.rig.meshes.ribs import Station, rib_indices, ribbed_mesh

@@ -12,7 +12,7 @@ from halfword.compiler.diagnostics import error
 from halfword.compiler.geometry.contours import find_contours
 from halfword.compiler.geometry.crossings import is_simple
 from halfword.compiler.geometry.simplify import douglas_peucker
-from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes import schema
 from halfword.compiler.rig.meshes.bridges import join_with_bridges
 from halfword.compiler.rig.meshes.regions import MeshRegion
 from halfword.compiler.rig.meshes.ribs import (

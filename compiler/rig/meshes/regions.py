@@ -8,7 +8,7 @@ import shapely
 
 from halfword.compiler.arrays import Floats
 from halfword.compiler.diagnostics import error
-from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes import schema
 
 _QUARTER_CIRCLE_SIDES = 32
 

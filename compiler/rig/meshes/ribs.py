@@ -16,7 +16,7 @@ from halfword.compiler.geometry.fill import triangle_mask
 from halfword.compiler.geometry.simplify import segment_distance
 from halfword.compiler.geometry.triangulate import triangulate
 from halfword.compiler.parts.bones import Bone, chain_links
-from halfword.compiler.rig import schema
+from halfword.compiler.rig.meshes import schema
 from halfword.compiler.rig.meshes.silhouette import Silhouette
 from halfword.compiler.rig.model import Mesh
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.rig import schema
 from halfword.compiler.rig.checks.measurement import ROUNDING_ERROR, upright_angles, worst_frame
 from halfword.compiler.rig.ik import IkConstraint
+from halfword.compiler.rig.requirements import schema
 from halfword.compiler.rig.requirements.sampling import NotMeasurableError, Reading, Samples
 from halfword.compiler.rig.skeleton import (
     IGNORES_PARENT_ROTATION,

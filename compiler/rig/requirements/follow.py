@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from halfword.compiler.arrays import Floats
-from halfword.compiler.rig import schema
 from halfword.compiler.rig.checks.measurement import upright_angles, worst_frame
 from halfword.compiler.rig.constraints import without_constraint
 from halfword.compiler.rig.ik import IkConstraint
 from halfword.compiler.rig.motion import Constraint
 from halfword.compiler.rig.physics import with_recorded_springs
+from halfword.compiler.rig.requirements import schema
 from halfword.compiler.rig.requirements.bones import axis_line
 from halfword.compiler.rig.requirements.sampling import NotMeasurableError, Reading, Samples
 from halfword.compiler.rig.spring import Spring

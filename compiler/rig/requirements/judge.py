@@ -13,6 +13,7 @@ from halfword.compiler.rig.model import Rig
 from halfword.compiler.rig.motion import REST_CLIP
 from halfword.compiler.rig.requirements import bones, follow, parts
 from halfword.compiler.rig.requirements.sampling import NotMeasurableError, Reading, Samples
+from halfword.compiler.rig.requirements.schema import RequirementEntry
 from halfword.compiler.rig.requirements.verdict import Verdict
 from halfword.compiler.rig.rest import make_rest_pose, with_rest_pose
 
@@ -81,7 +82,7 @@ def judge_requirements(config: schema.Character, rig: Rig) -> list[Verdict]:
     return [_judge(entry, sampled(entry.animation, entry.fps)) for entry in config.requirements]
 
 
-def _judge(entry: schema.RequirementEntry, samples: Samples) -> Verdict:
+def _judge(entry: RequirementEntry, samples: Samples) -> Verdict:
     kind_name = str(entry.__struct_config__.tag)
     kind = _KINDS[kind_name]
     minimum, maximum = kind.limits(entry)

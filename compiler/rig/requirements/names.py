@@ -3,6 +3,15 @@
 from halfword.compiler.diagnostics import Faults, error
 from halfword.compiler.rig import schema
 from halfword.compiler.rig.model import Rig
+from halfword.compiler.rig.requirements.schema import (
+    BonePoint,
+    ContactEntry,
+    FoldEntry,
+    FollowEntry,
+    RangeEntry,
+    RequirementEntry,
+    SeamEntry,
+)
 
 
 def check_names(config: schema.Character, rig: Rig, faults: Faults) -> None:
@@ -14,7 +23,7 @@ def check_names(config: schema.Character, rig: Rig, faults: Faults) -> None:
         "constraint": dict.fromkeys(entry.name for entry in config.constraints),
     }
 
-    def check_references(key: str, entry: schema.RequirementEntry | schema.FoldEntry) -> None:
+    def check_references(key: str, entry: RequirementEntry | FoldEntry) -> None:
         for field, what, name in _references(entry):
             with faults.at(f"{key}.{field}"):
                 faults.pick(tables[what], name, what)
@@ -25,7 +34,7 @@ def check_names(config: schema.Character, rig: Rig, faults: Faults) -> None:
         check_references(key, entry)
         with faults.at(key):
             _check_is_not_empty(entry)
-            if isinstance(entry, schema.FollowEntry):
+            if isinstance(entry, FollowEntry):
                 _check_constraint_type(entry, config, faults)
         if entry.name in names:
             faults.add(f"{key}.name", f"there is already a requirement {entry.name!r}", "rename one")
@@ -40,19 +49,19 @@ def check_names(config: schema.Character, rig: Rig, faults: Faults) -> None:
         declared.add((fold.part, fold.animation))
 
 
-def _references(entry: schema.RequirementEntry | schema.FoldEntry) -> list[tuple[str, str, str]]:
+def _references(entry: RequirementEntry | FoldEntry) -> list[tuple[str, str, str]]:
     """List each key of an entry that names something, with what it must be and the name."""
     kinds = {"animation": "clip", "bone": "bone", "part": "part", "neighbour": "part", "constraint": "constraint"}
     references = [(field, what, getattr(entry, field)) for field, what in kinds.items() if hasattr(entry, field)]
     target = getattr(entry, "target", None)
     if isinstance(target, str):
         references.append(("target", "bone", target))
-    elif isinstance(target, schema.BonePoint):
+    elif isinstance(target, BonePoint):
         references.append(("target.bone", "bone", target.bone))
     return references
 
 
-def _check_constraint_type(entry: schema.FollowEntry, config: schema.Character, faults: Faults) -> None:
+def _check_constraint_type(entry: FollowEntry, config: schema.Character, faults: Faults) -> None:
     """Constraints of different types may have one name."""
     types = sorted({str(each.__struct_config__.tag) for each in config.constraints if each.name == entry.constraint})
     help = f"write type = {' or '.join(map(repr, types))}"
@@ -62,13 +71,13 @@ def _check_constraint_type(entry: schema.FollowEntry, config: schema.Character, 
         raise error(f".type: there is no {entry.type} constraint {entry.constraint!r}", help)
 
 
-def _check_is_not_empty(entry: schema.RequirementEntry) -> None:
+def _check_is_not_empty(entry: RequirementEntry) -> None:
     """Refuse a requirement that no clip could meet, or that every clip would."""
-    if isinstance(entry, schema.RangeEntry) and entry.lo_degrees > entry.hi_degrees:
+    if isinstance(entry, RangeEntry) and entry.lo_degrees > entry.hi_degrees:
         raise error(f".lo_degrees: {entry.lo_degrees:g} is above hi_degrees, {entry.hi_degrees:g}", "swap them")
-    if isinstance(entry, schema.SeamEntry) and entry.part == entry.neighbour:
+    if isinstance(entry, SeamEntry) and entry.part == entry.neighbour:
         raise error(".neighbour: is the part itself", "name the part that it must stay against")
-    if isinstance(entry, schema.ContactEntry):
-        target = schema.BonePoint(entry.target) if isinstance(entry.target, str) else entry.target
-        if target == schema.BonePoint(entry.bone, entry.point):
+    if isinstance(entry, ContactEntry):
+        target = BonePoint(entry.target) if isinstance(entry.target, str) else entry.target
+        if target == BonePoint(entry.bone, entry.point):
             raise error(".target: is the point itself", "name another bone, or write [x, y]")

@@ -8,9 +8,9 @@ import shapely
 
 from halfword.compiler.arrays import Bools, Floats, Ints
 from halfword.compiler.geometry.boxes import grown, intersection
-from halfword.compiler.rig import schema
 from halfword.compiler.rig.checks.meshes import edge_stretches
 from halfword.compiler.rig.model import Piece, homogeneous
+from halfword.compiler.rig.requirements import schema
 from halfword.compiler.rig.requirements.sampling import NotMeasurableError, Reading, Samples
 
 _BATCH_POINTS = 200_000  # posed at a time, to bound the memory

@@ -7,7 +7,7 @@ import shapely
 from halfword.compiler.parts.cel import stack
 from halfword.compiler.rig import multigrid
 from halfword.compiler.rig.heat import BoneHeat, find_sources
-from halfword.compiler.rig.schema import Influences
+from halfword.compiler.rig.meshes.schema import Influences
 from halfword.compiler.rig.weights import BoneSegments, distance_weights, limit_influences
 from support.characters import block, faults_of, rig_of
 from support.relaxation import relax
